@@ -91,8 +91,8 @@ Deno.test("a relink, which rewrites files, leaves no extra version, and adoption
   );
   await home.aht("backup");
   assert.equal(home.read(join(ARCHIVE, "lineage.jsonl")), home.read(".aht/lineage.jsonl"));
-  const { earlier_versions, existing_kept } = await home.aht("restore", "code/a longer name");
-  assert.deepEqual([earlier_versions, existing_kept], [0, 2]);
+  const { earlier_versions, existing_kept, notes } = await home.aht("restore", "code/a longer name");
+  assert.deepEqual([earlier_versions, existing_kept, notes], [0, 2, []]);
 });
 
 Deno.test("the user hears of it when many sessions vanish, but not when a store is only turned off", async () => {
@@ -258,4 +258,12 @@ Deno.test("a backup follows a session that is moved from under it again and agai
   };
   const { failed, projects } = await backup(home.context(), { progress });
   assert.deepEqual([moves, failed, projects.map(({ sessions }) => sessions)], [3, false, [1]]);
+});
+
+Deno.test("a quiet backup still tells of what it passed over", async () => {
+  await using home = fakeHome();
+  home.session("claude", "code/a", "one");
+  assert.equal(await home.shows("backup", "--quiet"), "");
+  home.write(join(ARCHIVE, "damaged/a.json.zst"), "");
+  assert.match(await home.shows("backup", "--prune", "--quiet"), /^No room is freed/);
 });

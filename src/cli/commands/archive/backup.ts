@@ -36,7 +36,8 @@ export const backup: Handler = async (invocation) => {
     ? await (await import("../handover/offsite.ts")).fetch(invocation)
     : await back(context, options, mode === "auto");
   if (args.has("offsite")) output = await (await import("../handover/offsite.ts")).send(invocation, output);
-  return args.has("quiet") && !output.exit ? { ...output, text: () => [] } : output;
+  if (!args.has("quiet") || output.exit) return output;
+  return { ...output, text: () => (output.data as { notes?: string[] }).notes ?? [] };
 };
 
 function scopeOf(args: Arguments, context: Context): Scope | undefined {
