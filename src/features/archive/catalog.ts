@@ -1,6 +1,5 @@
 import { PathMap } from "../../base/path_map.ts";
 import type { Context } from "../../projects/context.ts";
-import type { LineageRecord } from "../../projects/lineage.ts";
 import { Owners } from "../../projects/owners.ts";
 import type { State } from "../../projects/state.ts";
 import { type Entry, folderUnder, itemKey } from "./entries.ts";
@@ -30,11 +29,7 @@ export function catalog(
 ): Archived[] {
   const { spelling } = context.platform, owners = new Owners(state, spelling);
   const settled = settledIn(shelves, spelling);
-  let moves: LineageRecord[][] | undefined;
-  // A folder that was not tracked then may have been since, and moved. The moves of one operation apply as one.
-  const followed = ({ root, at }: Entry): string =>
-    (moves ??= [...Map.groupBy(knownMoves(context), (move) => move.operation ?? move.at).values()])
-      .filter(([first]) => first.at >= at).reduce((path, pairs) => new PathMap(pairs, spelling).apply(path), root);
+  const followed = follower(context);
 
   return shelves.flatMap((shelf) => {
     const own = shelf.entries.filter((entry) => entry.state !== "moved" || !settled.has(itemKey(entry, spelling)));
@@ -47,4 +42,19 @@ export function catalog(
       return { shelf, entry, earlier, root, folder, project: shelf.project ?? owners.places.around(folder)?.project };
     });
   });
+}
+
+/** Gives where an entry's root is today. A folder that was not tracked then may have been since, and moved. */
+function follower(context: Context): (entry: Entry) => string {
+  const { spelling } = context.platform, known = new Map<string, string>();
+  let operations: { at: number; paths: PathMap }[] | undefined;
+  return ({ root, at }) => {
+    // The moves of one operation apply as one.
+    operations ??= [...Map.groupBy(knownMoves(context), (move) => move.operation ?? move.at).values()]
+      .map((moves) => ({ at: moves[0].at, paths: new PathMap(moves, spelling) }));
+    const first = operations.findIndex((operation) => operation.at >= at), key = `${first} ${root}`;
+    if (first < 0) return root;
+    if (!known.has(key)) known.set(key, operations.slice(first).reduce((path, { paths }) => paths.apply(path), root));
+    return known.get(key)!;
+  };
 }
