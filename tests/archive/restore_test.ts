@@ -5,7 +5,7 @@ import { filesBelow } from "../../src/base/files.ts";
 import { DAY } from "../../src/base/time.ts";
 import { bucket, message } from "../agents/claude/fake.ts";
 import { FAKE_AGENTS, fakeHome } from "../support/fake_home.ts";
-import { claudeFile, stamps, wipe } from "./support.ts";
+import { ARCHIVE, claudeFile, stamps, stored, wipe } from "./support.ts";
 
 for (const agent of ["copilot", "cursor", "kimi", "kimi-code"]) {
   Deno.test(`${agent}: is restored after a clean-up that deleted its files and left their folders`, async () => {
@@ -221,4 +221,81 @@ Deno.test("a session without a turn is restored once, however often one asks", a
   wipe(home);
   await home.rename("code/a", "code/b");
   for (const added of [1, 0]) assert.equal((await home.aht("restore", "code/b", "--apply")).added, added);
+});
+
+Deno.test("a session that two machines have filed under two projects is restored as one file", async () => {
+  await using home = fakeHome(), other = fakeHome();
+  const id = other.session("claude", "code/a", "one");
+  await other.aht("backup");
+  const text = other.read(claudeFile(other, "code/a", id));
+  const [from, to] = [other.path("code/a"), home.mkdir("code/b")].map((path) => JSON.stringify(path));
+  home.write(claudeFile(home, "code/b", id), text.replaceAll(from, to));
+  home.carryOn("claude", "code/b", id, "two");
+  await home.aht("backup");
+  home.copy(other.path(ARCHIVE), ARCHIVE);
+  wipe(home);
+  assert.equal((await home.aht("restore", "--all", "--apply")).added, 1);
+  assert.equal(filesBelow(home.path(".claude/projects")).filter((name) => name.includes(id)).length, 1);
+  assert.deepEqual(home.prompts("claude", "code/b"), ["one", "two"]);
+});
+
+Deno.test("prompt history that was emptied and begun again outlasts thinning, and is restored", async () => {
+  await using home = fakeHome();
+  await home.aht("config", "--set", "backup_keep=1");
+  for (const prompt of ["before", "after"]) {
+    home.write(".claude/history.jsonl", "");
+    home.session("claude", "code/a", prompt);
+    await home.aht("backup");
+  }
+  assert.match(await home.shows("restore", "code/a"), /earlier version of the prompt history/);
+  await home.aht("restore", "code/a", "--versions", "--apply");
+  assert.deepEqual(home.records(".claude/history.jsonl").map(({ display }) => display).sort(), ["after", "before"]);
+});
+
+Deno.test("a restore tells of memory files that only an earlier version has", async () => {
+  await using home = fakeHome();
+  home.session("claude", "code/a", "one");
+  const memory = (name) => join(bucket(home, home.path("code/a")), "memory", name);
+  for (const name of ["MEMORY.md", "otters.md"]) home.write(memory(name), "facts");
+  await home.aht("backup");
+  home.remove(memory("otters.md"));
+  await home.aht("backup");
+  assert.match(await home.shows("restore", "code/a", "--apply"), /earlier version of the memory .* --versions/);
+  assert.ok(!home.exists(memory("otters.md")));
+  await home.aht("restore", "code/a", "--versions", "--apply");
+  assert.equal(home.read(memory("otters.md")), "facts");
+});
+
+Deno.test("each account gets its own memory of a folder back", async () => {
+  await using home = fakeHome();
+  home.session("claude", "code/a", "one");
+  const own = join(bucket(home, home.path("code/a")), "memory/MEMORY.md"), work = own.replace(".claude", "work");
+  home.write(own, "private");
+  home.copy(".claude", "work");
+  home.write(work, "for work");
+  await home.aht(
+    "config",
+    "--set",
+    `backend_roots=${JSON.stringify({ claude: ["~/.claude/projects", "~/work/projects"] })}`,
+  );
+  await home.aht("backup");
+  for (const path of [own, work]) home.remove(path);
+  await home.aht("restore", "code/a", "--apply");
+  assert.deepEqual([home.read(own), home.read(work)], ["private", "for work"]);
+});
+
+Deno.test("a restore says so when it falls back on an earlier version", async () => {
+  await using home = fakeHome();
+  const id = home.session("claude", "code/a", "one"), short = home.read(claudeFile(home, "code/a", id));
+  home.carryOn("claude", "code/a", id, "rewound");
+  await home.aht("backup");
+  const first = stored(home, "packs");
+  home.write(claudeFile(home, "code/a", id), short);
+  home.carryOn("claude", "code/a", id, "instead");
+  await home.aht("backup");
+  for (const pack of stored(home, "packs")) if (!first.includes(pack)) home.remove(pack);
+  wipe(home);
+  const { notes, earlier_versions } = JSON.parse((await home.run(["restore", "code/a", "--apply", "--json"])).out);
+  assert.match(notes.join(), RegExp(`latest version of ${id} is damaged`));
+  assert.deepEqual([earlier_versions, home.prompts("claude", "code/a")], [0, ["one", "rewound"]]);
 });

@@ -12,7 +12,7 @@ import { deliver, type Delivered, type Delivery } from "../../projects/arrivals.
 import { recordLineage } from "../../projects/lineage.ts";
 import { knownFolders, openStore, rootsOf, Survey } from "../../projects/stores.ts";
 import type { Transaction } from "../../projects/transaction.ts";
-import { folderUnder, type Packed, sessionIdOf } from "./entries.ts";
+import { folderUnder, itemKey, type Packed, sessionIdOf } from "./entries.ts";
 import { retentionOf } from "./retention.ts";
 
 const ROOM_CHECK_FROM = 4 << 20;
@@ -27,8 +27,6 @@ export interface Parcel {
   root: string;
   target: string;
   project?: string;
-  /** Versions of one item go in one after the other, by this number. */
-  round?: number;
 }
 
 /** Puts the files of items on disk, and gives the reason for each item that it could not. */
@@ -85,7 +83,10 @@ export function requireRoom(folder: string, files: readonly { size: number }[]):
   }
 }
 
-/** Adds what the agents' stores lack. Files that are streams are fetched only when they are needed. */
+/**
+ * Adds what the agents' stores lack. Files that are streams are fetched only when they are needed. Of the versions of
+ * one session, the first in `parcels` gets its id.
+ */
 export async function putBack(
   transaction: Transaction,
   parcels: readonly Parcel[],
@@ -96,20 +97,30 @@ export async function putBack(
     ...knownFolders(transaction),
     ...new Set(parcels.map((parcel) => destinationOf(transaction, parcel))),
   ];
-  const ordered = parcels.toSorted((a, b) => (a.round ?? 0) - (b.round ?? 0));
-  for (const batch of Map.groupBy(ordered, ({ round = 0, agent }) => `${round} ${agent}`).values()) {
-    const agent = agentNamed(batch[0].agent);
-    if (!agent) fail(outcomes, batch, "this aht does not know the agent; update it");
-    for (const [survey, own] of agent ? await byStore(transaction, agent, batch, folders) : []) {
-      progress?.("Restoring", outcomes.size, parcels.length);
-      if (survey.error) fail(outcomes, own, `its store could not be read: ${survey.error}`);
-      else {await fill(transaction, survey, own, fetch, outcomes).catch((error) =>
-          fail(outcomes, own, messageOf(error))
-        );}
+  for (const [n, round] of inRounds(transaction, parcels).entries()) {
+    for (const [name, batch] of Map.groupBy(round, ({ agent }) => agent)) {
+      const agent = agentNamed(name);
+      if (!agent) fail(outcomes, batch, "this aht does not know the agent; update it");
+      for (const [survey, own] of agent ? await byStore(transaction, agent, batch, folders) : []) {
+        progress?.("Restoring", outcomes.size, parcels.length);
+        if (survey.error) fail(outcomes, own, `its store could not be read: ${survey.error}`);
+        else {
+          await fill(transaction, survey, own, { fetch, isFirst: n === 0 }, outcomes)
+            .catch((error) => fail(outcomes, own, messageOf(error)));
+        }
+      }
     }
   }
   transaction.flush();
   return summarise(transaction, outcomes);
+}
+
+/** No round has an item twice, so each further version meets the one before it in the store. */
+function inRounds({ context }: Transaction, parcels: readonly Parcel[]): Parcel[][] {
+  const rounds: Parcel[][] = [];
+  const items = Map.groupBy(parcels, (parcel) => itemKey(parcel, context.platform.spelling, parcel.target));
+  for (const versions of items.values()) versions.forEach((parcel, n) => (rounds[n] ??= []).push(parcel));
+  return rounds;
 }
 
 function fail(outcomes: Outcomes, parcels: readonly Parcel[], reason: string): void {
@@ -144,7 +155,7 @@ async function fill(
   transaction: Transaction,
   survey: Survey,
   parcels: readonly Parcel[],
-  fetch: Fetch | undefined,
+  { fetch, isFirst }: { fetch?: Fetch; isFirst: boolean },
   outcomes: Outcomes,
 ): Promise<void> {
   const { context, id: cause, options } = transaction, { spelling } = context.platform;
@@ -152,7 +163,7 @@ async function fill(
   const deliveries = new Map<Delivery, Parcel>();
   for (const parcel of parcels) {
     const { item, root, target } = parcel, paths = new PathMap(root ? [{ from: root, to: target }] : [], spelling);
-    if ("id" in item && !parcel.round && unchanged.has(`${item.id} ${item.stamp}`)) {
+    if ("id" in item && isFirst && unchanged.has(`${item.id} ${item.stamp}`)) {
       outcomes.set(parcel, { as: "present", id: item.id, result: { status: "done", kept: [] } });
     } else deliveries.set({ item, to: destinationOf(transaction, parcel), paths, spare: true }, parcel);
   }
@@ -234,6 +245,7 @@ function summarise(transaction: Transaction, outcomes: Outcomes): PutBack {
     total.added += row.added + row.continued + row.diverged;
     total.existing_kept += row.existing_kept;
     total.backends.push(agent);
+    // An import names its agents as it likes, and assigning to `__proto__` would add no row.
     total.per_backend = { ...total.per_backend, [agent]: row };
   }
   return total;

@@ -8,7 +8,7 @@ import { type Remarks, transact, type Transaction } from "../../projects/transac
 import { type Archived, catalog } from "./catalog.ts";
 import { Crew, runJobs } from "./content/parallel.ts";
 import type { Chunk } from "./content/store.ts";
-import { isWhole, openEntry, sessionIdOf, sessionNamed } from "./entries.ts";
+import { type Entry, isWhole, openEntry, sessionIdOf, sessionNamed } from "./entries.ts";
 import { restoreLineage } from "./lineage.ts";
 import { type Fetch, type Parcel, type PutBack, putBack, requireRoom, scratchFolder } from "./put_back.ts";
 import { Archive } from "./snapshots.ts";
@@ -39,15 +39,25 @@ export async function restoreItems(
   more?: (scratch: string) => Promise<Parcel[]>,
 ): Promise<Restored> {
   const { context } = transaction, chunks = new Map<PackedFile, readonly Chunk[]>();
-  const parcels = wanted.flatMap(([{ entry: latest, earlier, project }, target]) => {
-    // Where the latest version is damaged, an earlier one is better than none.
-    const all = [latest, ...earlier];
-    return (versions ? all : [all.find((entry) => isWhole(archive.content, entry)) ?? latest]).map((entry, round) => {
+  // Two projects can have one session, as when two machines' archives were joined. The one in use goes first.
+  const chosen = wanted
+    .toSorted(([{ entry: a }], [{ entry: b }]) => Number(!!a.state) - Number(!!b.state) || b.at - a.at)
+    .map(([archived, target]) => {
+      const all = [archived.entry, ...archived.earlier];
+      const entries = versions ? all : usualVersions(transaction, archive, all);
+      return { archived, target, entries, hasMore: archived.earlier.some((entry) => !entries.includes(entry)) };
+    });
+  const parcels = chosen.flatMap(({ archived: { project }, target, entries }) =>
+    entries.map((entry) => {
       const { agent, store, root, files } = entry, item = openEntry(archive.content, entry);
       item.files.forEach((file, i) => chunks.set(file, files[i].chunks));
-      return { agent, store, item, root, target, project, round };
-    });
-  });
+      return { agent, store, item, root, target, project };
+    })
+  );
+  const passedOver = chosen.filter(({ hasMore }) => hasMore).map(({ archived }) => archived.entry);
+  for (const kind of new Set(passedOver.flatMap(({ item }) => "kind" in item && !item.minor ? [item.kind] : []))) {
+    transaction.note(`An earlier version of the ${kind} holds what the latest lacks. --versions restores that too.`);
+  }
   using scratch = scratchFolder(transaction);
   using crew = new Crew(apply ? chunks.keys().reduce((sum, { size }) => sum + size, 0) : 0);
   let fetched = 0;
@@ -79,11 +89,23 @@ export async function restoreItems(
   return {
     status: apply ? "restored" : "dry-run",
     ...outcome,
-    earlier_versions: versions
-      ? 0
-      : wanted.filter(([{ entry, earlier }]) => sessionIdOf(entry) && earlier.length).length,
+    earlier_versions: passedOver.filter(sessionIdOf).length,
     ...transaction.remarks,
   };
+}
+
+/** Of an item's versions, latest first, those that are restored without `--versions`. */
+function usualVersions(transaction: Transaction, { content }: Archive, all: Entry[]): Entry[] {
+  const [latest] = all, { item } = latest;
+  // Where the latest version is damaged, an earlier one is better than none.
+  const best = all.find((entry) => isWhole(content, entry)) ?? latest;
+  if (best !== latest) {
+    const name = "id" in item ? item.id : `the ${item.kind} of ${item.folder}`;
+    transaction.note(`The latest version of ${name} is damaged in the backups, so an earlier one was taken.`);
+  }
+  // Each account has folder state of its own.
+  const others = "id" in item ? [] : all.filter(({ store, state }) => store !== best.store && state !== "earlier");
+  return [best, ...others];
 }
 
 /**

@@ -66,9 +66,7 @@ export function restoreAll(context: Context, options: RestoreOptions & { map: Pa
 
     const fromZips = async (scratch: string, [project, own]: [string, ZipBackup[]]) => {
       const folder = locate(project, transaction.registry.projects.get(project)?.real_path ?? own[0].folder ?? "");
-      if (folder) {
-        return (await unpackZipBackups(transaction, own, folder, scratch)).map((parcel) => ({ ...parcel, round: 1 }));
-      }
+      if (folder) return await unpackZipBackups(transaction, own, folder, scratch);
       transaction.note(`The zip backups of ${project} name no folder. Use aht restore PATH --uuid ${project}.`);
       return [];
     };
@@ -80,7 +78,7 @@ export function restoreAll(context: Context, options: RestoreOptions & { map: Pa
       async (scratch) => (await Array.fromAsync(zips, (group) => fromZips(scratch, group))).flat(),
     );
     for (const { uuid, folder, exists } of projects.values()) {
-      if (exists && uuid !== null && readMarker(folder) === uuid) keepTrackOf(transaction, folder, uuid);
+      if (exists && uuid !== null && attempt(() => readMarker(folder)) === uuid) keepTrackOf(transaction, folder, uuid);
     }
     const absent = [...projects.values()].filter(({ exists, folder }) => folder && !exists);
     if (absent.length > 0) {

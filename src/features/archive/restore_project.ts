@@ -9,7 +9,7 @@ import { isOffLimits } from "../../projects/roots.ts";
 import { transact, type Transaction } from "../../projects/transaction.ts";
 import type { Candidate } from "./candidates.ts";
 import { type Archived, catalog } from "./catalog.ts";
-import { sessionIdOf, sessionNamed } from "./entries.ts";
+import { sessionNamed } from "./entries.ts";
 import { type Restored, restoreItems, type RestoreOptions, type Wanted } from "./restore.ts";
 import { Archive } from "./snapshots.ts";
 import { unpackZipBackups, zipBackups } from "./zip/original.ts";
@@ -76,16 +76,12 @@ export function restoreProject(context: Context, options: ProjectRestore): Promi
       return { status: "no-match", folder, candidates: await candidates(context, archive, items, folder) };
     }
 
-    const known = new Set(wanted.map(([{ entry }]) => `${entry.agent} ${sessionIdOf(entry)}`));
     const restored = await restoreItems(
       transaction,
       archive,
       wanted,
       options,
-      async (scratch) =>
-        (await unpackZipBackups(transaction, zips, folder, scratch))
-          // The zip's version may have turns that the archive's lacks, so it follows that one.
-          .map((parcel) => ({ ...parcel, round: Number(known.has(`${parcel.agent} ${sessionIdOf(parcel)}`)) })),
+      (scratch) => unpackZipBackups(transaction, zips, folder, scratch),
     );
     if (restored.backends.length === 0) {
       throw new Failure(["Nothing could be read from its backups.", ...transaction.remarks.notes].join("\n"));
