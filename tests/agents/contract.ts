@@ -167,6 +167,18 @@ export function contract(name, { command = true } = {}) {
     ]]);
   });
 
+  test("a copy made while a session is open gets none of its later turns", async (home, begin, prompts) => {
+    const id = begin("code/draft", "shared"), end = home.open(name, "code/draft", id);
+    await home.aht("mv", "code/draft", "code/paper");
+    await home.aht("cp", "code/paper", "code/twin");
+    home.carryOn(name, "code/draft", id, "later");
+    await home.aht("mv", "code/twin", "code/other");
+    end();
+    await home.aht("reconcile", "--apply");
+    assert.deepEqual([prompts("code/paper"), prompts("code/other")], [["later", "shared"], ["shared"]]);
+    assert.deepEqual((await home.aht("status")).waiting, []);
+  });
+
   test("a rollback keeps the turns written since, and takes unused copies out", async (home, begin, prompts) => {
     const id = begin("code/paper", "one");
     await home.aht("mv", "code/paper", "code/thesis");

@@ -8,7 +8,7 @@ import { Busy, type Step, type Unit } from "../../plan/steps.ts";
 import type { Arrivals, ArrivingSession, FolderState, Move, Moves, Store, Task } from "../agent.ts";
 import { type Bundle, filesUnder, type PackedFile, packFile, packSession, packTree } from "../bundle.ts";
 import { pathOfId, type Placed, SESSION, setText, withContent, writeFolder } from "../session_folders.ts";
-import { oneTask, taskEach, taskPerId, taskPerItem } from "../tasks.ts";
+import { oneTask, setAside, taskEach, taskPerId, taskPerItem } from "../tasks.ts";
 import type { KimiHistory, KimiSession } from "./history.ts";
 import { bucketOf, catalogFile, CONTEXT, ENTRY, isLocal, readEntries, running, STATE, WIRE } from "./layout.ts";
 import { movePrompts, packPrompts, removePrompts, unpackPrompts } from "./prompts.ts";
@@ -108,15 +108,36 @@ function filesOf({ path, flat }: KimiSession): PackedFile[] {
     .sort((a, b) => Number(b.role === "log") - Number(a.role === "log"));
 }
 
-export function unpack(store: Store, _history: KimiHistory, { sessions, folders }: Arrivals<KimiSession>): Task[] {
-  return [...taskEach(sessions, (arrival) => unpackSession(store, arrival)), ...unpackPrompts(store, folders)];
+export function unpack(store: Store, history: KimiHistory, { sessions, folders }: Arrivals<KimiSession>): Task[] {
+  // A version that has diverged gets another id too, but a new one at each try, so what was held would never be found.
+  const copies = sessions.filter(({ item, id }) =>
+    id !== item.id && history.sessions.every((there) => there.id !== item.id || there.stamp === item.stamp)
+  );
+  return [
+    ...taskEach(copies, (arrival) => hold(store, arrival)),
+    ...taskEach(sessions, (arrival) => unpackSession(store, arrival)),
+    ...unpackPrompts(store, folders),
+  ];
+}
+
+/** A copy cannot be listed while Kimi runs, and its original goes on meanwhile. This keeps the turns that it has now. */
+function hold(store: Store, { item, id }: ArrivingSession<KimiSession>): Step[] {
+  const held = heldAt(store, id);
+  return stat(held) || running(store).length === 0 ? [] : writeFolder(held, filesUnder(item.files, SESSION));
+}
+
+/** Not in a bucket, where Kimi would empty it if it were resumed. */
+function heldAt(store: Store, id: string): string {
+  return pathOfId(join(store.root, ".aht-waiting"), id);
 }
 
 function unpackSession(store: Store, { item, id, to, paths, replaces, touched }: ArrivingSession<KimiSession>): Unit {
-  const files = filesUnder(item.files, SESSION).map(([name, file]): Placed => [
+  const held = heldAt(store, id), wasHeld = stat(held) !== undefined;
+  const files = filesUnder(wasHeld ? packTree(SESSION, held) : item.files, SESSION).map(([name, file]): Placed => [
     name,
     name === STATE ? withContent(file, stateAt(textOf(file), paths)) : file,
   ]);
+  const release: Step[] = [{ do: "set-aside", path: held, redundant: true }, { do: "prune", path: dirname(held) }];
   if (!to || !files.some(([name]) => name === CONTEXT || name === WIRE)) {
     throw new Error("it is not a Kimi CLI session");
   }
@@ -124,7 +145,8 @@ function unpackSession(store: Store, { item, id, to, paths, replaces, touched }:
     steps: [
       ...enter(store, [{ id, folder: to, updated: touched ?? item.updated }], []),
       ...writeFolder(pathOfId(bucketOf(store, to), id), files, replaces?.flat ? undefined : replaces?.path, touched),
-      ...replaces?.flat ? [{ do: "set-aside", path: replaces.path } as const] : [],
+      ...replaces?.flat ? setAside(replaces.path) : [],
+      ...wasHeld ? release : [],
     ],
   };
 }

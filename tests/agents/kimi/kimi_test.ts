@@ -30,6 +30,18 @@ test("no session moves while the catalog cannot be read", async (home, folder, i
   assert.match((await survey(home, NAME)).problems.join(), /kimi\.json is not in a format/);
 });
 
+test("a copy stays out of its folder's bucket until the catalog can list it", async (home, folder, id) => {
+  const end = home.open(NAME, folder, id), twin = home.path("code/twin");
+  home.write(join(bucket(folder), id, "state.json"), { additional_dirs: [join(folder, "data")] });
+  await home.aht("cp", "code/paper", "code/twin");
+  assert.deepEqual([home.exists(bucket(twin)), (await survey(home, NAME)).problems], [false, []]);
+  end();
+  await home.aht("reconcile", "--apply");
+  const [copy] = home.sessions(NAME, twin);
+  assert.deepEqual(home.json(join(bucket(twin), copy.id, "state.json")).additional_dirs, [join(twin, "data")]);
+  assert.ok(!home.exists(".kimi/sessions/.aht-waiting"));
+});
+
 test("edits, a subagent's usage and the title are read", async (home, folder, id) => {
   const display = [{ type: "diff", path: "a.txt", old_text: "", new_text: "y\n" }];
   home.write(join(bucket(folder), id, "state.json"), { custom_title: "Notes" });
