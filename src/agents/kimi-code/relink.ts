@@ -3,7 +3,7 @@ import { list, mtimeOf, readText, stat } from "../../base/files.ts";
 import { asList, asText, type Foreign } from "../../base/json.ts";
 import type { PathPair } from "../../base/path_map.ts";
 import { moveAll } from "../../plan/merge.ts";
-import type { Step, Unit } from "../../plan/steps.ts";
+import { Busy, type Step, type Unit } from "../../plan/steps.ts";
 import type { Move, Moves, Store, Task } from "../agent.ts";
 import { movePrompts, removePrompts } from "../kimi/prompts.ts";
 import { setText } from "../session_folders.ts";
@@ -60,7 +60,7 @@ function followCheckout(store: Store, staying: KimiCodeSession[], { item, to, pa
     items: [item],
     plan() {
       if (live(store, { sessions: [session] }).some((open) => open.session)) {
-        throw new Error(`a session in its worktree ${session.folder} is open`);
+        throw new Busy(`a session in its worktree ${session.folder} is open`);
       }
       const place = placeOf(store, session, { to: session.folder, paths }, [], { key: bucketName(to), root: to });
       return moveSessions(store, [[session, place]]);

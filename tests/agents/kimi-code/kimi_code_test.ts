@@ -44,6 +44,18 @@ test("a worktree keeps its sessions when only the main checkout moves", async (h
   assert.deepEqual(home.prompts(NAME, "code/tree"), ["in the worktree"]);
 }, inRepository);
 
+test("an open session in a worktree makes the move of the main checkout wait, not fail", async (home, folder) => {
+  home.write("code/tree/.git", `gitdir: ${folder}/.git/worktrees/tree`);
+  const end = home.open(NAME, "code/tree", home.session(NAME, "code/tree", "in the worktree"));
+  assert.equal((await home.run(["mv", "code/paper", "code/thesis"])).code, 0);
+  home.write("code/tree/.git", `gitdir: ${home.path("code/thesis")}/.git/worktrees/tree`);
+  end();
+  await home.aht("reconcile", "--apply");
+  assert.deepEqual([home.prompts(NAME, "code/tree"), home.prompts(NAME, "code/thesis")], [["in the worktree"], [
+    "one",
+  ]]);
+}, inRepository);
+
 test("a move only appends to the transcript, takes the companions, and leaves trust", async (home, folder, id) => {
   const target = home.path("code/thesis"), before = home.read(wire(home, folder, id));
   for (const kind of ["workspace-trust", "file-history"]) home.write(`.kimi-code/${kind}/${key(folder)}`, {});
