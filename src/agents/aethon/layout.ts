@@ -20,7 +20,7 @@ export const CHAT = "aethon-chat.jsonl", LABEL = "label.txt";
 /** Names in a bundle. */
 export const ENTRIES = "session.jsonl", TITLE = "title.jsonl";
 /** The list of projects and the open tabs. Each is a value in the database, or a file where the database lacks it. */
-export const PROJECTS = "projects.json", DOCUMENTS = [PROJECTS, "session_ui_snapshot"];
+export const PROJECTS = "projects.json", TABS = "session_ui_snapshot", DOCUMENTS = [PROJECTS, TABS];
 
 export function databasePath({ root }: Store): string {
   return join(root, "state", "aethon.sqlite3");

@@ -1,6 +1,7 @@
 import { besideRoot } from "../neighbours.ts";
 import type { RecordsReader } from "../records.ts";
+import { foldersOf } from "./layout.ts";
 
 export const records: RecordsReader = (store) => ({
-  places: besideRoot(store, /^((history-)?session-state|session-store\.db|command-history-state\.json|logs)$/),
+  places: [...foldersOf(store), ...besideRoot(store, /^(session-store\.db|command-history-state\.json|logs)$/)],
 });
