@@ -129,7 +129,7 @@ export interface LiveSession {
 
 export type Intent =
   | { do: "resume"; session: string; prompt?: string }
-  | { do: "start"; prompt?: string }
+  | { do: "start"; prompt?: string; session?: undefined }
   | { do: "headless"; prompt: string; session?: string };
 
 type Soon<T> = T | Promise<T>;

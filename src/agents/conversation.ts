@@ -5,7 +5,7 @@ import type { PackedSession } from "./bundle.ts";
 import type { Event } from "./events.ts";
 
 /** How one version of a session stands to another: it is `ahead` when it has all the other's turns and more. */
-export type Standing = "same" | "ahead" | "behind" | "diverged";
+type Standing = "same" | "ahead" | "behind" | "diverged";
 
 /** Every event of a session, file by file. */
 export function* eventsOf(driver: Driver, session: PackedSession): Generator<Event> {

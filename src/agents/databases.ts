@@ -55,10 +55,3 @@ export function bytesOfRows(store: Store, database: Database, id: string, stamp:
 export function firstOfEach<S extends Session>(sessions: readonly S[]): S[] {
   return [...Map.groupBy(sessions, ({ id }) => id).values()].map(([first]) => first);
 }
-
-/** The value that a command line gives to one of these flags. */
-export function flagValue(args: readonly string[], ...flags: string[]): string | undefined {
-  const words = args.flatMap((arg) => /^--[\w-]+=/.test(arg) ? arg.split(/=(.*)/s, 2) : [arg]);
-  const at = words.findIndex((word) => flags.includes(word));
-  return at < 0 ? undefined : words[at + 1];
-}

@@ -31,7 +31,7 @@ export interface Arrival {
 }
 
 /** How to open a session in a terminal so that it gets a prompt and keeps its history. */
-export interface Opening {
+interface Opening {
   command: string[];
   env?: Record<string, string>;
   /** The command does not carry the prompt. It is typed once the screen matches this extended regular expression. */
@@ -87,7 +87,7 @@ export interface SharedFile {
 }
 
 /** Sessions as files in a folder of aht's own there. */
-export interface FarRows {
+interface FarRows {
   /** The file that stands for a session that will run in `folder`. `locate` writes such files too. */
   file(session: PackedSession, folder: string): { name: string; text: string };
   /** A script that takes such a file into the store. It must only ever add. */

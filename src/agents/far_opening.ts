@@ -1,6 +1,3 @@
-import { join } from "node:path";
-import { attempt } from "../base/errors.ts";
-import { stat } from "../base/files.ts";
 import type { Arrival } from "./far.ts";
 
 /** The agent's own command for the session, with more flags. It carries the prompt unless that is to be `typed`. */
@@ -10,8 +7,4 @@ export function resuming({ driver, session, prompt }: Arrival, flags: string[] =
     session ? { do: "resume", session: session.id, prompt: told } : { do: "start", prompt: told },
   )!;
   return [program, ...flags, ...args];
-}
-
-export function isRepositoryRoot(folder: string): boolean {
-  return attempt(() => stat(join(folder, ".git"))) !== undefined;
 }

@@ -3,6 +3,14 @@ import { asList, asText, type Foreign, parseObject } from "../base/json.ts";
 import { type Source, textOf } from "../base/source.ts";
 import { argumentText, contentText, type Cursor, type Event, type Happening, todoStatus } from "./events.ts";
 
+/** What a reader carries from one record to the next. */
+export type State = NonNullable<Cursor["state"]>;
+
+/** An event before it is known where in its file it stands. */
+export type Unplaced = Happening & Omit<Event, "kind" | "offset">;
+
+type Call = Extract<Happening, { kind: "call" }>;
+
 /** The events of a file that is one JSON object, on any number of lines. A damaged one has none. */
 export function* readWhole(
   file: Source & { size: number },
@@ -14,8 +22,8 @@ export function* readWhole(
   for (const happening of record ? translate(record) : []) yield { ...happening, offset: 0 };
 }
 
-/** A call of a tool whose arguments, an object or its JSON, name a `command` or a `path`. */
-export function toolCall(tool: unknown, callId: unknown, given: unknown, shells: RegExp): Happening {
+/** A call of a tool whose arguments, an object or its JSON, name a `command`, or a file under one of `pathKeys`. */
+export function toolCall(tool: unknown, callId: unknown, given: unknown, shells: RegExp, pathKeys = ["path"]): Call {
   const input = typeof given === "string" ? parseObject(given) ?? given : given as Foreign;
   const shell = shells.test(asText(tool)) && typeof input?.command === "string";
   return {
@@ -24,7 +32,7 @@ export function toolCall(tool: unknown, callId: unknown, given: unknown, shells:
     callId: asText(callId) || undefined,
     text: shell ? input.command : argumentText(input),
     shell,
-    path: asText(input?.path) || undefined,
+    path: pathKeys.map((key) => asText(input?.[key])).find(Boolean),
   };
 }
 
@@ -35,9 +43,12 @@ export function passageDiff(before: string, after: string): string {
   return `@@ -1,${old.length} +1,${fresh.length} @@\n${body}`;
 }
 
-/** A list of to-dos that each have a `title` and a `status`. */
-export function titledTodos(todos: unknown): Happening {
-  const items = asList(todos).map((todo) => ({ text: asText(todo?.title), status: todoStatus(todo?.status) }));
+/** A list of to-dos that each have a `status`, and their text under one of these keys. */
+export function todoList(todos: unknown, ...keys: string[]): Happening {
+  const items = asList(todos).map((todo) => ({
+    text: keys.map((key) => asText(todo?.[key])).find(Boolean) ?? "",
+    status: todoStatus(todo?.status),
+  }));
   return { kind: "todos", items };
 }
 

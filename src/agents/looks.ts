@@ -15,7 +15,7 @@ export type Sign =
   | "bolt";
 
 /** How an agent is shown where there is no room for its name: a white sign on a colour. */
-export interface Look {
+interface Look {
   color: Rgb;
   sign: Sign;
 }

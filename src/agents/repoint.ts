@@ -1,9 +1,16 @@
 import { attempt } from "../base/errors.ts";
 import { stringLiterals } from "../base/json.ts";
 import { detached, fromRaw, type Line, toRaw } from "../base/lines.ts";
+import type { PathMap } from "../base/path_map.ts";
 import type { Edit, Step } from "../plan/steps.ts";
+import type { Destination } from "./agent.ts";
 
 const LONGEST_PATH = 32_768;
+
+/** The map for the paths that a session records, which takes its own folder to its destination. It may have none. */
+export function pathsFrom(folder: string, { to, paths }: Destination): PathMap {
+  return folder ? paths.with(folder, to) : paths;
+}
 
 /**
  * The edits that pass the strings of a JSON line through `change`, and touch no other byte. `change` also gets the key

@@ -13,7 +13,7 @@ import { create, type PackedFile, type PackedSession } from "./bundle.ts";
 import { openKnown, type RowSession, type Schema } from "./databases.ts";
 
 /** The name in a bundle, with the version of the format. Each line is a `TableRow`, with its cells as they are stored. */
-export const ROWS = "rows.v1.jsonl";
+const ROWS = "rows.v1.jsonl";
 
 export interface TableRow {
   table: string;
@@ -53,8 +53,9 @@ export function withDatabases<S extends RowSession, T>(
   return sessions.map((session) => use(session, open.get(session.database!)));
 }
 
-export function sqlSteps(path: string, changes: RowChange[]): Step[] {
-  return changes.length > 0 ? [{ do: "sql", path, changes }] : [];
+/** The step that makes these changes, if there are any and there is a database. */
+export function sqlSteps(path: string | undefined, changes: RowChange[]): Step[] {
+  return path && changes.length > 0 ? [{ do: "sql", path, changes }] : [];
 }
 
 /** Adds a row or changes the one that is there. SQL's own REPLACE would delete all that depends on it. */
@@ -69,7 +70,7 @@ export function keepRows(database: string, rows: PackedFile): Step[] {
 }
 
 /** How an agent is made to create its database, whose tables only it can get right. */
-export interface Founding {
+interface Founding {
   command: string[];
   env: Record<string, string>;
 }

@@ -47,10 +47,22 @@ export function processesOf({ platform }: Machine, ...programs: string[]): Proce
   });
 }
 
+/** The value that a command line gives to one of these flags. */
+export function flagValue(args: readonly string[], ...flags: string[]): string | undefined {
+  const words = args.flatMap((arg) => /^--[\w-]+=/.test(arg) ? arg.split(/=(.*)/s, 2) : [arg]);
+  const at = words.findIndex((word) => flags.includes(word));
+  return at < 0 ? undefined : words[at + 1];
+}
+
+/** The processes without the launchers among them, which only start another. */
+export function withoutLaunchers(processes: readonly Process[]): Process[] {
+  const parents = new Set(processes.map(({ parent }) => parent));
+  return processes.filter(({ pid }) => !parents.has(pid));
+}
+
 /** Processes that cannot be paired with a session, as one entry for each launcher and its children. */
 export function unidentified(processes: readonly Process[]): LiveSession[] {
-  const parents = new Set(processes.map(({ parent }) => parent));
-  return processes.filter(({ pid, cwd }) => cwd && !parents.has(pid))
+  return withoutLaunchers(processes).filter(({ cwd }) => cwd)
     .map(({ pid, cwd }) => ({ pid, folder: cwd, state: "unknown" }));
 }
 

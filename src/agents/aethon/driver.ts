@@ -6,7 +6,7 @@ import { type AethonHistory, type AethonSession, type AethonState, history } fro
 export const driver: Driver<AethonSession, AethonState> = {
   history,
   live,
-  read: (file, cursor) => readEntries(file, cursor),
+  read: readEntries,
   command: () => undefined,
   freshId: () => crypto.randomUUID(),
   keys: () => [],

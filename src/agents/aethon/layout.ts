@@ -5,6 +5,7 @@ import { asList, asText, type Foreign, isObject, parseObject } from "../../base/
 import { looksAbsolute } from "../../base/spelling.ts";
 import type { Database } from "../../base/sqlite.ts";
 import type { Store } from "../agent.ts";
+import { isRepository } from "../checkouts.ts";
 import type { Schema } from "../databases.ts";
 
 export const SCHEMA: Schema = {
@@ -54,10 +55,10 @@ export function* placesIn(document: Foreign): Generator<[holder: Foreign, key: s
 }
 
 /** The key of a folder's memory: by its entry in the list of projects, else by whether it is a repository. */
-export function memoryKey(projects: Foreign, folder: string, isRepository: boolean): string {
+export function memoryKey(projects: Foreign, folder: string): string {
   const listed = asList(projects?.projects).find((project) => project?.path === folder && !isRemote(project));
   const root = folder.startsWith("/") ? folder : folder.toLowerCase();
-  return `${listed ? `aethon-project:${listed.id}` : isRepository ? "git" : "cwd"}:${root}`;
+  return `${listed ? `aethon-project:${listed.id}` : isRepository(folder) ? "git" : "cwd"}:${root}`;
 }
 
 export function memoryFolder({ root }: Store, key: string): string {

@@ -1,13 +1,15 @@
 import { basename, join } from "node:path";
-import { readText, stampOf, stat } from "../../base/files.ts";
+import { readText, stat } from "../../base/files.ts";
 import { asList, asText, type Foreign, parseObject } from "../../base/json.ts";
 import { type Line, lines } from "../../base/lines.ts";
 import type { Database, Row } from "../../base/sqlite.ts";
 import { moveAll } from "../../plan/merge.ts";
 import type { Edit, RowChange, Step, Unit } from "../../plan/steps.ts";
 import type { Move, Moves, Store, Task } from "../agent.ts";
-import { stringEdits } from "../repoint.ts";
+import { splicing, stringEdits } from "../repoint.ts";
 import { sqlSteps } from "../rows.ts";
+import { setText } from "../small_files.ts";
+import { oneTask } from "../tasks.ts";
 import { type AethonHistory, type AethonSession, type AethonState, openDatabase } from "./history.ts";
 import {
   CHAT,
@@ -27,16 +29,13 @@ import {
 type Targets = Map<unknown, string>;
 
 export function relink(store: Store, _history: AethonHistory, moves: Moves<AethonSession, AethonState>): Task[] {
-  const task = <T extends object>(some: Move<T>[], plan: (store: Store, some: Move<T>[]) => Unit): Task => ({
-    items: some.map(({ item }) => item),
-    plan: () => plan(store, some),
-  });
   const ofKind = (kind: string) => moves.folders.filter(({ item }) => item.kind === kind);
   return [
-    ...Map.groupBy(moves.sessions, ({ item }) => item.tab).values().map((inTab) => task(inTab, moveTab)),
-    task(ofKind(LISTED), moveListed),
+    ...[...Map.groupBy(moves.sessions, ({ item }) => item.tab).values()]
+      .flatMap((inTab) => oneTask(inTab, () => moveTab(store, inTab))),
+    ...oneTask(ofKind(LISTED), (some) => moveListed(store, some)),
     // After the list, by which memory is keyed.
-    task(ofKind(MEMORY), moveMemory),
+    ...oneTask(ofKind(MEMORY), (some) => moveMemory(store, some)),
   ];
 }
 
@@ -51,17 +50,16 @@ export function cwdEdits(line: Line | undefined, change: (cwd: string) => string
 function moveTab(store: Store, moves: Move<AethonSession>[]): Unit {
   using database = openDatabase(store);
   const targets = targetsOf(moves), { tab } = moves[0].item, chat = join(store.root, "sessions", tab, CHAT);
-  const splice = (path: string, edits: Edit[]): Step[] => edits.length > 0 ? [{ do: "splice", path, edits }] : [];
   const headers = moves.flatMap(({ item: { file, database }, to }) => {
     const [header] = file && !database ? lines({ path: file }) : [];
-    return splice(file!, cwdEdits(header, () => to));
+    return splicing(file!, cwdEdits(header, () => to));
   });
   // Aethon imports this file again at every start.
   const shown = stat(chat) ? [...lines({ path: chat }, { containing: '"cwd"' })] : [];
   return {
     steps: [
       ...headers,
-      ...splice(chat, shown.flatMap((line) => cwdEdits(line, (cwd) => targets.get(cwd) ?? cwd))),
+      ...splicing(chat, shown.flatMap((line) => cwdEdits(line, (cwd) => targets.get(cwd) ?? cwd))),
       ...database ? sqlSteps(database.path, tabRows(database, moves, targets)) : [],
     ],
   };
@@ -106,7 +104,7 @@ function moveListed(store: Store, moves: Move<AethonState>[]): Unit {
     if (key === PROJECTS) dropDoubles(value, new Set(places.map(([holder]) => holder)));
     const text = JSON.stringify(value);
     return inFile
-      ? [{ do: "replace", path, stamp: stampOf(stat(path)!), content: { text } }]
+      ? setText(path, text)
       : sqlSteps(databasePath(store), [{ update: "kv_store", key: { namespace: "state", key }, set: { value: text } }]);
   });
   return { steps };
@@ -128,10 +126,10 @@ function moveMemory(store: Store, moves: Move<AethonState>[]): Unit {
   const pairs = moves.flatMap(({ item, to: root }) =>
     item.paths!.map((from) => {
       const path = join(from, "meta.json"), meta = parseObject(readText(path));
-      const key = memoryKey(projects, root, Boolean(stat(join(root, ".git")))), to = memoryFolder(store, key);
+      const key = memoryKey(projects, root), to = memoryFolder(store, key);
       const text = `${JSON.stringify({ ...meta, id: basename(to), key, root }, null, 2)}\n`;
-      return { from, to, step: { do: "replace", path, stamp: stampOf(stat(path)!), content: { text } } as const };
+      return { from, to, steps: setText(path, text) };
     })
   );
-  return { steps: [...pairs.map(({ step }) => step), ...moveAll(pairs)] };
+  return { steps: [...pairs.flatMap(({ steps }) => steps), ...moveAll(pairs)] };
 }

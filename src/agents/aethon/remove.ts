@@ -2,24 +2,18 @@ import { dirname } from "node:path";
 import type { Step } from "../../plan/steps.ts";
 import type { Store, Task } from "../agent.ts";
 import { keepRows, sqlSteps } from "../rows.ts";
+import { setAside, taskPerItem } from "../tasks.ts";
 import { type AethonHistory, type AethonSession, openDatabase } from "./history.ts";
 import { entriesOf } from "./pack.ts";
 
 export function remove(store: Store, history: AethonHistory, { sessions, folders }: AethonHistory): Task[] {
-  const setAside = (path: string): Step => ({ do: "set-aside", path });
   return [
-    ...sessions.map((session): Task => ({
-      items: [session],
-      plan() {
-        const { file, tab } = session,
-          alone = !history.sessions.some((other) => other !== session && other.tab === tab);
-        // The file goes too, or Aethon would import it again.
-        return {
-          steps: [...file ? [setAside(alone ? dirname(file) : file)] : [], ...removeRows(store, session, alone)],
-        };
-      },
-    })),
-    ...folders.map((state) => ({ items: [state], plan: () => ({ steps: state.paths?.map(setAside) ?? [] }) })),
+    ...taskPerItem(sessions, (session) => {
+      const { file, tab } = session, alone = !history.sessions.some((other) => other !== session && other.tab === tab);
+      // The file goes too, or Aethon would import it again.
+      return [...file ? setAside(alone ? dirname(file) : file) : [], ...removeRows(store, session, alone)];
+    }),
+    ...taskPerItem(folders, ({ paths = [] }) => setAside(...paths)),
   ];
 }
 

@@ -11,6 +11,7 @@ import { addMissing, create, inside, type PackedFile, type PackedFolder, packTex
 import { contentText } from "../events.ts";
 import { stringEdits } from "../repoint.ts";
 import { sqlSteps } from "../rows.ts";
+import { taskEach } from "../tasks.ts";
 import { type AethonHistory, type AethonSession, openDatabase } from "./history.ts";
 import { CHAT, documentOf, ENTRIES, LABEL, MEMORY, memoryFolder, memoryKey, PROJECTS, TITLE } from "./layout.ts";
 import { cwdEdits } from "./relink.ts";
@@ -19,8 +20,8 @@ type Arrival = ArrivingSession<AethonSession>;
 
 export function unpack(store: Store, _history: AethonHistory, { sessions, folders }: Arrivals<AethonSession>): Task[] {
   return [
-    ...sessions.map((arrival) => ({ items: [arrival.item], plan: () => ({ steps: sessionSteps(store, arrival) }) })),
-    ...folders.map(({ item, to }) => ({ items: [item], plan: () => addMemory(store, item, to) })),
+    ...taskEach(sessions, (arrival) => sessionSteps(store, arrival)),
+    ...taskEach(folders, ({ item, to }) => addMemory(store, item, to)),
   ];
 }
 
@@ -78,7 +79,7 @@ function laterEntries(database: Database, { id, item, touched }: Arrival, file: 
 function addMemory(store: Store, { kind, files }: PackedFolder, root: string): Unit {
   if (kind !== MEMORY) return { steps: [] };
   using database = openDatabase(store);
-  const key = memoryKey(documentOf(store, database, PROJECTS).value, root, Boolean(stat(join(root, ".git"))));
+  const key = memoryKey(documentOf(store, database, PROJECTS).value, root);
   const folder = memoryFolder(store, key),
     meta = packText("0/meta.json", JSON.stringify({ key, root }), "data", Date.now());
   // Of several with one name, the fullest.

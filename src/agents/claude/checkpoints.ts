@@ -5,7 +5,7 @@ import type { Edit } from "../../plan/steps.ts";
 import { editedText, stringEdits } from "../repoint.ts";
 
 /** What it takes for `/rewind` to work after a move: it skips a file whose recorded folder is not where it is now. */
-export interface CheckpointRepair {
+interface CheckpointRepair {
   edits: Edit[];
   /** Corrected copies of the lines, which do the same when appended; absent where only the edits will do. */
   copies?: string;

@@ -18,7 +18,7 @@ export const driver: Driver<ClaudeSession> = {
 };
 
 function command(intent: Intent): string[] {
-  const session = "session" in intent && intent.session ? ["--resume", intent.session] : [];
+  const session = intent.session ? ["--resume", intent.session] : [];
   return [
     "claude",
     ...session,

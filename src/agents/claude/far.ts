@@ -4,7 +4,8 @@ import { parseObject } from "../../base/json.ts";
 import { editJsonc } from "../../base/jsonc.ts";
 import { lines } from "../../base/lines.ts";
 import { ancestry } from "../../base/typed_path.ts";
-import { isRepositoryRoot, resuming } from "../far_opening.ts";
+import { isRepository } from "../checkouts.ts";
+import { resuming } from "../far_opening.ts";
 import { forBuckets } from "../far_scripts.ts";
 import type { FarAgent } from "../far.ts";
 import { bucketName, BY_SESSION_ID, configFile, inHome, TAIL, TRANSCRIPT } from "./layout.ts";
@@ -45,12 +46,12 @@ export const far: FarAgent = {
     // A trusted parent covers plain subfolders, and not a repository inside it.
     for (const path of ancestry(folder)) {
       if (projects?.[path]?.hasTrustDialogAccepted === true) return true;
-      if (isRepositoryRoot(path)) break;
+      if (isRepository(path)) break;
     }
     return false;
   },
   trustFile({ home, env }, folder) {
-    const path = `${env.CLAUDE_CONFIG_DIR ?? home}/.claude.json`;
+    const path = `${env.CLAUDE_CONFIG_DIR || home}/.claude.json`;
     const change = { at: ["projects", folder, "hasTrustDialogAccepted"], value: true };
     return { path, lock: `${path}.lock`, edit: (text) => editJsonc(text, [change]) };
   },

@@ -4,6 +4,7 @@ import { list, readText, stat } from "../../base/files.ts";
 import { asMoment, asText, parseObject } from "../../base/json.ts";
 import type { LiveSession, Store } from "../agent.ts";
 import { type LiveDetail, processesOf, unidentified, writerOf } from "../running.ts";
+import { launch } from "./launch.ts";
 import { inHome } from "./layout.ts";
 
 const STATES: Record<string, LiveSession["state"]> = {
@@ -12,8 +13,6 @@ const STATES: Record<string, LiveSession["state"]> = {
   idle: "idle",
   shell: "idle",
 };
-/** Subcommands that run for long and hold no session. */
-const SERVICES = ["mcp", "daemon", "--chrome-native-host"];
 
 export function live(store: Store): LiveDetail[] {
   const folder = inHome(store, "sessions");
@@ -36,5 +35,6 @@ export function live(store: Store): LiveDetail[] {
   });
   // Releases before the pid files leave only their process to go by. One that has the folder registers itself.
   if (stat(folder)) return registered;
-  return unidentified(processesOf(store, "claude").filter(({ args }) => !args.some((arg) => SERVICES.includes(arg))));
+  const processes = processesOf(store, ...launch.programs);
+  return unidentified(processes.filter(({ args }) => !args.some((arg) => launch.services!.includes(arg))));
 }

@@ -1,10 +1,10 @@
 import { stat } from "../../base/files.ts";
-import { asText, type Foreign, jsonLines } from "../../base/json.ts";
+import { type Foreign, jsonLines } from "../../base/json.ts";
 import { type Line, lines } from "../../base/lines.ts";
 import type { Edit, Unit } from "../../plan/steps.ts";
 import type { Arrivals, FolderState, Move, Store } from "../agent.ts";
 import { type PackedFile, packText } from "../bundle.ts";
-import { stringEdits } from "../repoint.ts";
+import { splicing, stringEdits } from "../repoint.ts";
 import type { ClaudeHistory, ClaudeSession } from "./history.ts";
 import { inHome, lockOf } from "./layout.ts";
 
@@ -22,7 +22,7 @@ function* entries(store: Store): Generator<{ line: Line; entry: Foreign }> {
 
 function splice(store: Store, edits: Edit[]): Unit {
   const path = inHome(store, "history.jsonl");
-  return { steps: edits.length > 0 ? [{ do: "splice", path, edits }] : [], locks: [lockOf(path)] };
+  return { steps: splicing(path, edits), locks: [lockOf(path)] };
 }
 
 /** Rewrites rather than appends: lines left at the old path would show in the next folder to take it. */
@@ -73,8 +73,8 @@ export function unpackPrompts(store: Store, states: Arrivals["folders"], session
   return { steps: added.length > 0 ? [{ do: "append", path, text: jsonLines(added) }] : [], locks: [lockOf(path)] };
 }
 
-export function removePrompts(store: Store, folders: string[]): Unit {
-  const theirs = entries(store).filter(({ entry }) => folders.includes(asText(entry.project)));
+export function removePrompts(store: Store, folder: string): Unit {
+  const theirs = entries(store).filter(({ entry }) => entry.project === folder);
   return splice(store, [
     ...theirs.map(({ line }) => ({ at: line.start, old: line.whole ? `${line.raw}\n` : line.raw, text: "" })),
   ]);

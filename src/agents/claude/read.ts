@@ -1,19 +1,10 @@
 import { basename } from "node:path";
-import { asCount, asList, asText, asTime, type Foreign, type Json } from "../../base/json.ts";
+import { asCount, asList, asText, asTime, type Foreign } from "../../base/json.ts";
 import { blocks, type Line } from "../../base/lines.ts";
 import type { PackedFile } from "../bundle.ts";
-import {
-  argumentText,
-  contentText,
-  type Cursor,
-  type Event,
-  type Happening,
-  readRecords,
-  todoStatus,
-} from "../events.ts";
+import { contentText, type Cursor, type Event, type Happening, readRecords } from "../events.ts";
+import { type State, todoList, toolCall } from "../happenings.ts";
 import { TASK_LIST } from "./layout.ts";
-
-type State = Record<string, Json | undefined>;
 
 const INJECTED =
   /^\s*(<(command-|local-command-|bash-|task-notification|system-reminder)|\[Request interrupted by user)/;
@@ -27,8 +18,7 @@ export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
 }
 
 function taskList({ tasks, time }: Foreign): (Happening & { time: number })[] {
-  const items = asList(tasks).map((task) => ({ text: asText(task.subject), status: todoStatus(task.status) }));
-  return [{ kind: "todos", items, time }];
+  return [{ ...todoList(tasks, "subject"), time }];
 }
 
 /** Output too large for the transcript, which holds only its beginning. */
@@ -157,24 +147,9 @@ function* assistant({ message, isApiErrorMessage, apiError, error, quotaLimits }
 }
 
 function* toolUse({ id, name, input }: Foreign): Generator<Happening> {
-  const shell = (name === "Bash" || name === "PowerShell") && typeof input?.command === "string";
-  const path = asText(input?.file_path ?? input?.notebook_path) || undefined;
-  yield {
-    kind: "call",
-    tool: asText(name),
-    callId: asText(id),
-    text: shell ? input.command : argumentText(input),
-    shell,
-    path,
-  };
+  yield toolCall(name, id, input, /^(Bash|PowerShell)$/, ["file_path", "notebook_path"]);
   if (name === "Agent" || name === "Task") {
     yield { kind: "subagent", text: asText(input?.description ?? input?.prompt) };
   }
-  if (name === "TodoWrite") {
-    const items = asList(input?.todos).map((todo) => ({
-      text: asText(todo?.content),
-      status: todoStatus(todo?.status),
-    }));
-    yield { kind: "todos", items };
-  }
+  if (name === "TodoWrite") yield todoList(input?.todos, "content");
 }

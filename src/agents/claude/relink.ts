@@ -6,6 +6,9 @@ import type { Step, Unit } from "../../plan/steps.ts";
 import type { FolderState, Move, Moves, Store, Task } from "../agent.ts";
 import { addMissing, filesUnder, packTree } from "../bundle.ts";
 import { misfiledUnder } from "../misfiled.ts";
+import { pathsFrom } from "../repoint.ts";
+import { successorSince } from "../shelves.ts";
+import { oneTask, taskEach, taskPerId } from "../tasks.ts";
 import { relocatedLine, repairCheckpoints } from "./checkpoints.ts";
 import { type ClaudeHistory, type ClaudeSession, hasCheckpoints, transcriptOf } from "./history.ts";
 import { bucketOf, MEMORY, PROMPTS, SETTINGS } from "./layout.ts";
@@ -13,28 +16,18 @@ import { movePrompts } from "./prompts.ts";
 import { moveSettings } from "./settings.ts";
 
 export function relink(store: Store, history: ClaudeHistory, { sessions, folders }: Moves<ClaudeSession>): Task[] {
-  const forKind = (kind: string, plan: (moves: Move<FolderState>[]) => Unit): Task[] => {
-    const moves = folders.filter(({ item }) => item.kind === kind);
-    return moves.length > 0 ? [{ items: moves.map(({ item }) => item), plan: () => plan(moves) }] : [];
-  };
+  const ofKind = (kind: string) => folders.filter(({ item }) => item.kind === kind);
   const lastOut = new Set(Map.groupBy(sessions, ({ item }) => item.bucket).values().map((moves) => moves.at(-1)));
   return [
-    // Twins, which another tool's copy left with one id, may trade places.
-    ...Map.groupBy(sessions, ({ item }) => item.id).values().map((moves): Task => ({
-      items: moves.map(({ item }) => item),
-      plan: () => moveSessions(store, moves, moves.filter((move) => lastOut.has(move))),
-    })),
-    ...forKind(MEMORY, (moves) => moveMemory(store, history, moves)),
-    ...folders.filter(({ item }) => misfiledUnder(item)).map(({ item, to }): Task => ({
-      items: [item],
-      plan() {
-        const bucket = join(store.root, misfiledUnder(item)!);
-        const pair = { from: join(bucket, MEMORY), to: join(bucketOf(store, to), MEMORY) };
-        return { steps: [...moveAll([pair]), ...pruneBucket(bucket)] };
-      },
-    })),
-    ...forKind(PROMPTS, (moves) => movePrompts(store, history, sessions, moves)),
-    ...forKind(SETTINGS, (moves) => moveSettings(store, moves)),
+    ...taskPerId(sessions, (twins) => moveSessions(store, twins, twins.filter((move) => lastOut.has(move)))),
+    ...oneTask(ofKind(MEMORY), (moves) => moveMemory(store, history, moves)),
+    ...taskEach(folders.filter(({ item }) => misfiledUnder(item)), ({ item, to }) => {
+      const bucket = join(store.root, misfiledUnder(item)!);
+      const pair = { from: join(bucket, MEMORY), to: join(bucketOf(store, to), MEMORY) };
+      return [...moveAll([pair]), ...pruneBucket(bucket)];
+    }),
+    ...oneTask(ofKind(PROMPTS), (moves) => movePrompts(store, history, sessions, moves)),
+    ...oneTask(ofKind(SETTINGS), (moves) => moveSettings(store, moves)),
   ];
 }
 
@@ -43,7 +36,7 @@ function moveSessions(store: Store, moves: Move<ClaudeSession>[], lastOut: Move<
   for (const { item: session, to, paths } of moves) {
     const path = transcriptOf(session), mtime = mtimeOf(Deno.statSync(path));
     const { edits, copies } = hasCheckpoints(store, session)
-      ? repairCheckpoints({ path }, session.recorded ? paths.with(session.recorded, to) : paths)
+      ? repairCheckpoints({ path }, pathsFrom(session.recorded, { to, paths }))
       : { edits: [], copies: "" };
     if (copies === undefined) rewrites.push({ do: "splice", path, edits });
     // The mtime decides which session `claude -c` takes, and when Claude Code deletes it.
@@ -90,11 +83,8 @@ function moveMemory(store: Store, history: ClaudeHistory, moves: Move<FolderStat
 }
 
 /** The whole folder, as "", unless Claude Code has since been used in a new folder at the old path. */
-function ownMemory(
-  { sessions }: ClaudeHistory,
-  { item, before = Infinity }: Move<FolderState>,
-  memory: string,
-): string[] {
-  if (!sessions.some(({ folder, began }) => folder === item.folder && began >= before)) return [""];
-  return filesBelow(memory).filter((name) => (stat(join(memory, name))?.birthtime?.getTime() ?? 0) < before);
+function ownMemory(history: ClaudeHistory, move: Move<FolderState>, memory: string): string[] {
+  const since = successorSince(history, move);
+  if (since === Infinity) return [""];
+  return filesBelow(memory).filter((name) => (stat(join(memory, name))?.birthtime?.getTime() ?? 0) < since);
 }

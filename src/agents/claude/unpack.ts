@@ -5,7 +5,10 @@ import type { PathPair } from "../../base/path_map.ts";
 import { moveAll } from "../../plan/merge.ts";
 import type { Content, Edit, Step, Unit } from "../../plan/steps.ts";
 import type { Arrivals, ArrivingSession, Store, Task } from "../agent.ts";
+import { transcriptIn } from "../arriving.ts";
 import { addMissing, create, filesUnder, inside, type PackedFile, put } from "../bundle.ts";
+import { pathsFrom } from "../repoint.ts";
+import { oneTask, taskEach } from "../tasks.ts";
 import { relocatedLine, repairCheckpoints } from "./checkpoints.ts";
 import type { ClaudeHistory, ClaudeSession } from "./history.ts";
 import { bucketOf, BY_SESSION_ID, inHome, MEMORY, PROMPTS, TRANSCRIPT } from "./layout.ts";
@@ -19,30 +22,19 @@ export function unpack(store: Store, _history: ClaudeHistory, { sessions, folder
     to: join(bucketOf(store, to), MEMORY),
   }));
   return [
-    ...sessions.map((arrival): Task => ({
-      items: [arrival.item],
-      plan: () => unpackSession(store, arrival, memoryMoves),
-    })),
-    ...memories.map(({ item }, i): Task => ({
-      items: [item],
-      plan: () => ({
-        steps: filesUnder(item.files, MEMORY).flatMap(([name, file]) =>
-          addMissing(inside(memoryMoves[i].to, name), file)
-        ),
-      }),
-    })),
-    ...prompts.length > 0
-      ? [{ items: prompts.map(({ item }) => item), plan: () => unpackPrompts(store, prompts, sessions) }]
-      : [],
+    ...taskEach(sessions, (arrival) => unpackSession(store, arrival, memoryMoves)),
+    ...taskEach(memories, ({ item, to }) => {
+      const memory = join(bucketOf(store, to), MEMORY);
+      return filesUnder(item.files, MEMORY).flatMap(([name, file]) => addMissing(inside(memory, name), file));
+    }),
+    ...oneTask(prompts, () => unpackPrompts(store, prompts, sessions)),
   ];
 }
 
 function unpackSession(store: Store, arrival: ArrivingSession<ClaudeSession>, memoryMoves: PathPair[]): Unit {
-  const { item, id, to, replaces, touched } = arrival;
-  const transcript = item.files.find(({ name }) => name === TRANSCRIPT);
-  if (!transcript || id.includes("/")) throw new Error("it is not a Claude Code session");
+  const { item, id, to, replaces, touched } = arrival, transcript = transcriptIn(arrival, TRANSCRIPT);
   const target = bucketOf(store, to), bucket = replaces?.bucket ?? target, source = asText(item.detail?.bucket);
-  const recorded = asText(item.detail?.recorded), paths = recorded ? arrival.paths.with(recorded, to) : arrival.paths;
+  const recorded = asText(item.detail?.recorded), paths = pathsFrom(recorded, arrival);
   // Only the structural mentions: a signed thinking block that names the id must keep its text.
   const replace = id === item.id
     ? []

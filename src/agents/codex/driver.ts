@@ -19,6 +19,6 @@ export const driver: Driver<CodexSession> = {
 
 function command(intent: Intent): string[] {
   const headless = intent.do === "headless" ? ["exec", "--skip-git-repo-check"] : [];
-  const session = "session" in intent && intent.session ? ["resume", intent.session] : [];
+  const session = intent.session ? ["resume", intent.session] : [];
   return ["codex", ...headless, ...session, ...intent.prompt ? ["--", intent.prompt] : []];
 }

@@ -1,6 +1,7 @@
 import type { Row } from "../../base/sqlite.ts";
-import type { RowChange, Step, Unit } from "../../plan/steps.ts";
+import type { Step, Unit } from "../../plan/steps.ts";
 import type { Store } from "../agent.ts";
+import { sqlSteps } from "../rows.ts";
 import type { CodexHistory, Rollout } from "./history.ts";
 import { openDatabase, writerLock } from "./layout.ts";
 import type { Reshaper, Shape } from "./reshape.ts";
@@ -71,7 +72,7 @@ export function rewriteInPlace(store: Store, shapes: Map<Rollout, Shape>): Requi
         zstd,
         size: info.size,
       })),
-      ...sql(cache?.path, changes),
+      ...sqlSteps(cache?.path, changes),
     ],
     locks: changed.map(([{ session }]) => writerLock(store, session)),
   };
@@ -87,12 +88,8 @@ export function displaced(reshaper: Reshaper, dependants: Rollout[]): [Rollout, 
 export function forgetTurns(store: Store, rollouts: readonly Rollout[]): Step[] {
   using cache = rollouts.length > 0 ? openDatabase(store, "thread_history") : undefined;
   const tables = ["thread_items", "thread_turns", "thread_history_projection_state"];
-  return sql(
+  return sqlSteps(
     cache?.path,
     rollouts.flatMap(({ id }) => tables.map((table) => ({ delete: table, key: { thread_id: id } }))),
   );
-}
-
-export function sql(path: string | undefined, changes: RowChange[]): Step[] {
-  return path && changes.length > 0 ? [{ do: "sql", path, changes }] : [];
 }

@@ -3,9 +3,9 @@ import { attempt } from "../../base/errors.ts";
 import { readText } from "../../base/files.ts";
 import { type Foreign, jsonLines } from "../../base/json.ts";
 import { shellWord } from "../../base/text.ts";
-import { ancestry } from "../../base/typed_path.ts";
 import { VERSION } from "../../base/version.ts";
-import { isRepositoryRoot, resuming } from "../far_opening.ts";
+import { checkoutAround } from "../checkouts.ts";
+import { resuming } from "../far_opening.ts";
 import { namesFolder } from "../far_scripts.ts";
 import type { FarAgent } from "../far.ts";
 import { inHome } from "./layout.ts";
@@ -41,9 +41,7 @@ fi`;
   },
   trusts(store, folder) {
     const config: Foreign = attempt(() => parse(readText(inHome(store, "config.toml")) ?? ""));
-    const level = [folder, ancestry(folder).find(isRepositoryRoot)].map((path) =>
-      config?.projects?.[path!]?.trust_level
-    )
+    const level = [folder, checkoutAround(folder)].map((path) => config?.projects?.[path!]?.trust_level)
       .find(Boolean);
     return level === "trusted";
   },

@@ -8,8 +8,7 @@ import { findProgram } from "../../base/programs.ts";
 import type { Step, Unit } from "../../plan/steps.ts";
 import type { Process } from "../../platform/platform.ts";
 import type { Store } from "../agent.ts";
-import { flagValue } from "../databases.ts";
-import { type LiveDetail, predates, processesOf, unidentified } from "../running.ts";
+import { flagValue, type LiveDetail, predates, processesOf, unidentified, withoutLaunchers } from "../running.ts";
 import type { CodexHistory, CodexSession } from "./history.ts";
 import { inHome, openDatabase, writerLock } from "./layout.ts";
 
@@ -51,7 +50,7 @@ export function live(store: Store, { sessions }: CodexHistory): LiveDetail[] {
 
 /** The server does not tell who shows a session. That is a client which names it, or else one in its folder. */
 function clientsOf(store: Store, id: string, session: CodexSession | undefined, all: Process[]): number[] {
-  const clients = all.filter(({ pid, args }) => !args.includes("exec") && !all.some(({ parent }) => parent === pid));
+  const clients = withoutLaunchers(all).filter(({ args }) => !args.includes("exec"));
   const naming = clients.filter(({ args }) => args.includes(id));
   const isInFolder = ({ cwd = "", args }: Process) =>
     !session || store.platform.spelling.same(resolve(cwd, flagValue(args, "-C", "--cd") ?? ""), session.folder);

@@ -1,18 +1,9 @@
-import { asCount, asList, asText, asTime, type Foreign, type Json, parseObject } from "../../base/json.ts";
+import { asCount, asText, asTime, type Foreign, parseObject } from "../../base/json.ts";
 import type { Line } from "../../base/lines.ts";
 import type { PackedFile } from "../bundle.ts";
-import {
-  argumentText,
-  contentText,
-  type Cursor,
-  type Event,
-  type Happening,
-  readRecords,
-  todoStatus,
-} from "../events.ts";
+import { argumentText, contentText, type Cursor, type Event, type Happening, readRecords } from "../events.ts";
+import { type State, todoList } from "../happenings.ts";
 import { INDEX_ROWS } from "./layout.ts";
-
-type State = Record<string, Json | undefined>;
 
 /** Records that only repeat others or hold injected context. A command's output is read from the tool call. */
 const NOISE = /"type":"(world_state|response_item","payload":\{"type":"(message|reasoning)|CommandExecution)"/;
@@ -133,10 +124,5 @@ function* toolUse(item: Foreign): Generator<Happening> {
     path: asText(input?.path) || undefined,
   };
   if (tool === "spawn_agent") yield { kind: "subagent", text: asText(input?.message) };
-  if (tool === "update_plan") {
-    yield {
-      kind: "todos",
-      items: asList(input?.plan).map((step) => ({ text: asText(step?.step), status: todoStatus(step?.status) })),
-    };
-  }
+  if (tool === "update_plan") yield todoList(input?.plan, "step");
 }

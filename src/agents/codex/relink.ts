@@ -4,8 +4,11 @@ import type { PathMap } from "../../base/path_map.ts";
 import type { Row } from "../../base/sqlite.ts";
 import type { Unit } from "../../plan/steps.ts";
 import type { FolderState, Move, Moves, Store, Task } from "../agent.ts";
+import { pathsFrom } from "../repoint.ts";
+import { sqlSteps } from "../rows.ts";
 import { connected } from "../survey.ts";
-import { displaced, Families, rewriteInPlace, sql } from "./family.ts";
+import { oneTask } from "../tasks.ts";
+import { displaced, Families, rewriteInPlace } from "./family.ts";
 import type { CodexHistory, CodexSession, Rollout } from "./history.ts";
 import { inHome, openDatabase, ORIGINS, PROJECT_ROOTS, writerLock } from "./layout.ts";
 import { Reshaper, type Shaped } from "./reshape.ts";
@@ -21,7 +24,7 @@ export function relink(store: Store, history: CodexHistory, { sessions, folders 
   const families = new Families(history);
   const jobs = new Map(sessions.map(({ item, to, paths }): [CodexSession, Job] => [
     item,
-    { session: item, to, paths: paths.with(item.folder, to), items: [item] },
+    { session: item, to, paths: pathsFrom(item.folder, { to, paths }), items: [item] },
   ]));
   const origins = new Map(folders.filter(({ item }) => item.kind === ORIGINS).map((move) => [move.item.folder, move]));
   for (const session of history.sessions) {
@@ -48,7 +51,7 @@ export function relink(store: Store, history: CodexHistory, { sessions, folders 
           : [],
       }),
     })),
-    ...roots.length > 0 ? [{ items: roots.map(({ item }) => item), plan: () => moveProjectRoots(store, roots) }] : [],
+    ...oneTask(roots, () => moveProjectRoots(store, roots)),
   ];
 }
 
@@ -73,7 +76,7 @@ function moveFamily(store: Store, families: Families, jobs: Job[]): Unit {
       []
   );
   return {
-    steps: [...steps, ...sql(index?.path, rows)],
+    steps: [...steps, ...sqlSteps(index?.path, rows)],
     locks: [...locks, ...jobs.map(({ session }) => writerLock(store, session.id))],
   };
 }
@@ -97,5 +100,5 @@ function moveProjectRoots(store: Store, moves: Move<FolderState>[]): Unit {
       set: { path: to },
     })) ?? []
   );
-  return { steps: sql(index?.path, changes) };
+  return { steps: sqlSteps(index?.path, changes) };
 }

@@ -5,8 +5,11 @@ import type { Database } from "../../base/sqlite.ts";
 import type { RowChange, Step, Unit } from "../../plan/steps.ts";
 import type { Arrivals, ArrivingSession, Store, Task } from "../agent.ts";
 import { create, inside, type PackedFile, put } from "../bundle.ts";
+import { pathsFrom } from "../repoint.ts";
+import { sqlSteps } from "../rows.ts";
 import { connected } from "../survey.ts";
-import { displaced, Families, forgetTurns, rewriteInPlace, sql } from "./family.ts";
+import { oneTask } from "../tasks.ts";
+import { displaced, Families, forgetTurns, rewriteInPlace } from "./family.ts";
 import { type CodexHistory, type CodexSession, type Head, headOf } from "./history.ts";
 import { freshId, idsOf, INDEX_ROWS, INHERITED, inHome, openDatabase, standInId, writerLock } from "./layout.ts";
 import { placeOf } from "./relink.ts";
@@ -26,10 +29,7 @@ export function unpack(store: Store, history: CodexHistory, { sessions }: Arriva
   const kin = (
     { item }: Arrival,
   ) => [item.id, item.parent ?? item.id, ...item.files.flatMap(({ name }) => idsOf(name)?.session ?? [])];
-  return connected(sessions, kin).map((family) => ({
-    items: family.map(({ item }) => item),
-    plan: () => unpackFamily(store, families, family),
-  }));
+  return connected(sessions, kin).flatMap((family) => oneTask(family, () => unpackFamily(store, families, family)));
 }
 
 function incoming(arrival: Arrival, inherited: boolean): Incoming[] {
@@ -110,7 +110,7 @@ function unpackFamily(store: Store, families: Families, arrivals: Arrival[]): Un
     ...superseded.map(({ path }): Step => ({ do: "set-aside", path, redundant: true })),
     ...forgetTurns(store, replaced),
     ...index
-      ? sql(index.path, rows.flatMap(({ arrival, saved, path }) => indexRows(index, arrival, saved?.thread, path)))
+      ? sqlSteps(index.path, rows.flatMap(({ arrival, saved, path }) => indexRows(index, arrival, saved?.thread, path)))
       : [],
     ...nameLines(store, rows.map(({ arrival, saved }) => [arrival.id, saved?.name])),
   ];
@@ -148,7 +148,7 @@ function indexRows(
   });
   const row = index.fitting("threads", {
     ...thread,
-    ...placeOf(thread, to, paths.with(item.folder, to)),
+    ...placeOf(thread, to, pathsFrom(item.folder, { to, paths })),
     ...link("thread_section_id", "thread_sections"),
     ...link("project_id", "projects"),
     ...touched ? { updated_at: Math.floor(touched / 1000), updated_at_ms: touched } : {},

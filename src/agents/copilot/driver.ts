@@ -20,7 +20,7 @@ export const driver: Driver<CopilotSession> = {
 function command(intent: Intent): string[] {
   return [
     "copilot",
-    ..."session" in intent && intent.session ? [`--resume=${intent.session}`] : [],
+    ...intent.session ? [`--resume=${intent.session}`] : [],
     ...intent.prompt ? [`${intent.do === "headless" ? "--prompt" : "--interactive"}=${intent.prompt}`] : [],
   ];
 }

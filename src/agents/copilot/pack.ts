@@ -16,9 +16,10 @@ import {
   packTree,
   put,
 } from "../bundle.ts";
+import { pathsFrom } from "../repoint.ts";
 import { packDatabase } from "../session_databases.ts";
 import { pathOfId, type Placed, SESSION, withContent, writeFolder } from "../session_folders.ts";
-import { taskEach } from "../tasks.ts";
+import { setAside, taskEach } from "../tasks.ts";
 import type { CopilotHistory, CopilotSession } from "./history.ts";
 import { DATABASE, EVENTS, foldersOf, OLDER_JSON, OLDER_LOG, REWIND_INDEX, SUMMARY, WORKSPACE } from "./layout.ts";
 import { olderEdits } from "./older.ts";
@@ -54,7 +55,7 @@ function roleOf(name: string): PackedFile["role"] | undefined {
 
 export function unpack(store: Store, _history: CopilotHistory, { sessions }: Arrivals<CopilotSession>): Task[] {
   return taskEach(sessions, (arrival) => {
-    const { item, to } = arrival, paths = item.folder ? arrival.paths.with(item.folder, to) : arrival.paths;
+    const { item } = arrival, paths = pathsFrom(item.folder, arrival);
     const older = item.files.find(({ name }) => name === OLDER_JSON || name === OLDER_LOG);
     return older ? unpackOlder(store, { ...arrival, paths }, older) : unpackSession(store, { ...arrival, paths });
   });
@@ -97,10 +98,5 @@ function unpackOlder(store: Store, arrival: ArrivingSession<CopilotSession>, fil
   const changes = { edits: olderEdits(file, paths, id === item.id ? undefined : id) };
   if (replaces?.path === path) return { steps: put(path, file, changes, touched) };
   if (replaces && !replaces.older) throw new Error("the store has this session in a newer format");
-  return {
-    steps: [
-      create(path, file, changes, touched),
-      ...replaces ? [{ do: "set-aside", path: replaces.path } as const] : [],
-    ],
-  };
+  return { steps: [create(path, file, changes, touched), ...replaces ? setAside(replaces.path) : []] };
 }

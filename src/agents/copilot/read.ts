@@ -2,10 +2,8 @@ import { asCount, asList, asText, asTime, type Foreign } from "../../base/json.t
 import type { PackedFile } from "../bundle.ts";
 import { type Cursor, type Event, type Happening, readRecords } from "../events.ts";
 import { SESSION } from "../session_folders.ts";
-import { chatMessage, readWhole, titledTodos, toolCall } from "../happenings.ts";
+import { chatMessage, readWhole, type State, todoList, toolCall, type Unplaced } from "../happenings.ts";
 import { OLDER_JSON, REWIND, SUMMARY } from "./layout.ts";
-
-type State = NonNullable<Cursor["state"]>;
 
 const SHELLS = /^(bash|powershell|local_shell)$/;
 /** These repeat whole conversations, or are vendor text. */
@@ -18,7 +16,7 @@ export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
 
 function* summary({ title, chosen, todos }: Foreign): Generator<Happening> {
   if (asText(title)) yield { kind: "title", text: title, chosen: chosen === true };
-  if (asList(todos).length > 0) yield titledTodos(todos);
+  if (asList(todos).length > 0) yield todoList(todos, "title");
 }
 
 /** The rewind list has each file's earlier content, and catches simple shell writes too. */
@@ -43,7 +41,7 @@ function* olderSession({ chatMessages }: Foreign): Generator<Happening> {
   }
 }
 
-function* translate(record: Foreign, state: State): Generator<Happening & Omit<Event, "kind" | "offset">> {
+function* translate(record: Foreign, state: State): Generator<Unplaced> {
   const sidechain = Boolean(record.agentId ?? record.data?.parentToolCallId) || undefined;
   for (const happening of happenings(record, state)) {
     yield { time: asTime(record.timestamp), id: asText(record.id) || undefined, sidechain, ...happening };

@@ -6,8 +6,8 @@ import { asList, asText, parseObject } from "../../base/json.ts";
 import { Database } from "../../base/sqlite.ts";
 import type { RowChange, Step, Unit } from "../../plan/steps.ts";
 import type { FolderState, Move, Moves, Store, Task } from "../agent.ts";
-import { splicing } from "../repoint.ts";
-import { moveTexts, setText } from "../session_folders.ts";
+import { pathsFrom, splicing } from "../repoint.ts";
+import { moveTexts, setText } from "../small_files.ts";
 import { oneTask, taskEach, taskPerItem } from "../tasks.ts";
 import type { CopilotHistory, CopilotSession } from "./history.ts";
 import { inHome, WORKSPACE } from "./layout.ts";
@@ -26,7 +26,7 @@ export function relink(store: Store, history: CopilotHistory, { sessions, folder
 }
 
 function moveSession(store: Store, move: Move<CopilotSession>): Unit {
-  const { item: { id, path, folder, older }, to } = move, paths = folder ? move.paths.with(folder, to) : move.paths;
+  const { item: { id, path, folder, older }, to } = move, paths = pathsFrom(folder, move);
   if (older) {
     if (!folder) throw new Error(`${path} is in an older format that records no folder`);
     return { steps: splicing(path, olderEdits({ path }, paths)) };

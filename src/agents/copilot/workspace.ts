@@ -1,10 +1,9 @@
 // `workspace.yaml`, which alone decides the folder that a session belongs to.
-import { join } from "node:path";
 import { isMap, parseDocument } from "yaml";
 import { stat } from "../../base/files.ts";
 import { asText, type Foreign } from "../../base/json.ts";
-import { ancestry } from "../../base/typed_path.ts";
 import type { Destination } from "../agent.ts";
+import { checkoutAround } from "../checkouts.ts";
 
 /** Every value is read as text, so that what is written back keeps its form. */
 const parse = (text: string) => parseDocument(text, { schema: "failsafe" });
@@ -20,9 +19,7 @@ export function workspaceAt(text: string | undefined, id: string, { to, paths }:
   if (document.errors.length > 0) throw new Error("its workspace.yaml is damaged");
   // `--continue` goes by the repository first, so a stale one would offer the session in the wrong place.
   const mapped = paths.apply(asText(document.get("git_root")));
-  const repository = stat(to)
-    ? ancestry(to).find((folder) => stat(join(folder, ".git")))
-    : paths.spelling.contains(mapped, to) && mapped;
+  const repository = stat(to) ? checkoutAround(to) : paths.spelling.contains(mapped, to) && mapped;
   document.set("id", id);
   document.set("cwd", to);
   if (repository) document.set("git_root", repository);

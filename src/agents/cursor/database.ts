@@ -5,7 +5,7 @@ import { asText, type Foreign, parseObject } from "../../base/json.ts";
 import { Database } from "../../base/sqlite.ts";
 
 /** Undefined when the row is missing or is not JSON in hex. */
-export function descriptionOf(database: Database): Foreign {
+function descriptionOf(database: Database): Foreign {
   return parseObject(Buffer.from(asText(database.rows("meta", { key: "0" })[0]?.value), "hex").toString());
 }
 

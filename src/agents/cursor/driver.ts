@@ -31,7 +31,7 @@ function live(store: Store): LiveSession[] {
 function command(intent: Intent): string[] {
   return [
     "cursor-agent",
-    ..."session" in intent && intent.session ? ["--resume", intent.session] : [],
+    ...intent.session ? ["--resume", intent.session] : [],
     ...intent.do === "headless" ? ["--print"] : [],
     ...intent.prompt ? ["--", intent.prompt] : [],
   ];

@@ -1,7 +1,7 @@
 import { asList, asText, type Foreign } from "../../base/json.ts";
 import type { PackedFile } from "../bundle.ts";
-import { contentText, type Cursor, type Event, type Happening, readRecords, todoStatus } from "../events.ts";
-import { passageDiff, readWhole, toolCall } from "../happenings.ts";
+import { contentText, type Cursor, type Event, type Happening, readRecords } from "../events.ts";
+import { passageDiff, readWhole, todoList, toolCall } from "../happenings.ts";
 import { SUMMARY } from "./layout.ts";
 
 export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
@@ -45,11 +45,5 @@ function* toolUse(name: string, id: unknown, input: Foreign): Generator<Happenin
   }
   if (name === "Task") yield { kind: "subagent", text: asText(input.description) };
   // A merging call names only the items that change, so it is not the whole list.
-  if (name === "TodoWrite" && !input.merge) {
-    const items = asList(input.todos).map(({ content, status }) => ({
-      text: asText(content),
-      status: todoStatus(status),
-    }));
-    yield { kind: "todos", items };
-  }
+  if (name === "TodoWrite" && !input.merge) yield todoList(input.todos, "content");
 }

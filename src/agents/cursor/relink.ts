@@ -3,8 +3,8 @@ import { readText } from "../../base/files.ts";
 import { moveAll } from "../../plan/merge.ts";
 import type { Step } from "../../plan/steps.ts";
 import type { Moves, Store, Task } from "../agent.ts";
-import { setText } from "../session_folders.ts";
-import { taskPerId, taskPerItem } from "../tasks.ts";
+import { setText } from "../small_files.ts";
+import { setAside, taskPerId, taskPerItem } from "../tasks.ts";
 import type { CursorHistory, CursorSession } from "./history.ts";
 import { bucketName, META, metaAt, TRANSCRIPT_ENDINGS, transcriptsOf } from "./layout.ts";
 
@@ -32,11 +32,8 @@ export function relink(store: Store, _history: CursorHistory, { sessions }: Move
 }
 
 export function remove(store: Store, _history: CursorHistory, { sessions }: CursorHistory): Task[] {
-  return taskPerItem(sessions, (session) => ({
-    steps: [
-      ...[session.path, ...transcriptPaths(store, session.folder, session.id)]
-        .map((path): Step => ({ do: "set-aside", path })),
-      pruneBucket(session),
-    ],
-  }));
+  return taskPerItem(sessions, (session) => [
+    ...setAside(session.path, ...transcriptPaths(store, session.folder, session.id)),
+    pruneBucket(session),
+  ]);
 }

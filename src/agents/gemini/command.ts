@@ -4,7 +4,7 @@ import type { Intent } from "../agent.ts";
 export function commandLine(program: string, intent: Intent): string[] {
   return [
     program,
-    ..."session" in intent && intent.session ? ["--resume", intent.session] : [],
+    ...intent.session ? ["--resume", intent.session] : [],
     ...intent.prompt ? [`${intent.do === "headless" ? "--prompt" : "--prompt-interactive"}=${intent.prompt}`] : [],
   ];
 }

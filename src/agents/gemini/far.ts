@@ -8,8 +8,8 @@ import type { FarAgent } from "../far.ts";
 import { resuming } from "../far_opening.ts";
 import { MARKER } from "./layout.ts";
 
-/** Whether a `trustedFolders.json` covers a folder. The innermost entry counts. Qwen Code has the same file. */
-export function isListedAsTrusted(file: string, folder: string): boolean {
+/** Whether a `trustedFolders.json` covers a folder. The innermost entry counts. */
+function isListedAsTrusted(file: string, folder: string): boolean {
   const entries = Object.entries(attempt(() => parseJsonc(readText(file) ?? "", file)) ?? {});
   const levels = new Map(entries.map(([path, level]) => [level === "TRUST_PARENT" ? dirname(path) : path, level]));
   return /^TRUST_/.test(`${ancestry(folder).map((path) => levels.get(path)).find(Boolean)}`);

@@ -15,6 +15,7 @@ import {
   packTree,
   put,
 } from "../bundle.ts";
+import { pathsFrom } from "../repoint.ts";
 import { packState, unpackState } from "../shelves.ts";
 import { taskEach } from "../tasks.ts";
 import type { GeminiHistory, GeminiSession, Version } from "./history.ts";
@@ -71,8 +72,8 @@ export function unpack(store: Store, history: GeminiHistory, arrivals: Arrivals<
 }
 
 function unpackSession(store: Store, arrival: ArrivingSession<GeminiSession>, place: string): Step[] {
-  const { item, id, to, replaces, touched } = arrival, transcript = transcriptIn(arrival, TRANSCRIPT, DOCUMENT);
-  const paths = item.folder ? arrival.paths.with(item.folder, to) : arrival.paths, form = extname(transcript.name);
+  const { item, id, replaces, touched } = arrival, transcript = transcriptIn(arrival, TRANSCRIPT, DOCUMENT);
+  const paths = pathsFrom(item.folder, arrival), form = extname(transcript.name);
   // A version that stays in a hashed place must not outrank this one.
   const used = Math.max(item.updated, touched ?? 0, replaces?.updated ?? 0),
     latest = expiry(store)(used) ? Date.now() : used;

@@ -1,12 +1,9 @@
-import { asCount, asList, asText, asTime, type Foreign, parseObject } from "../../base/json.ts";
-import { textOf } from "../../base/source.ts";
+import { asCount, asList, asText, asTime, type Foreign } from "../../base/json.ts";
 import type { PackedFile } from "../bundle.ts";
 import { type Cursor, type Event, type Happening, readRecords } from "../events.ts";
+import { readWhole, type State, type Unplaced } from "../happenings.ts";
 import { limitStops } from "../limit_stops.ts";
-import { ownWords, spokenParts, tokensOf, toolCall, toolResult } from "./tools.ts";
-
-type State = NonNullable<Cursor["state"]>;
-type Unplaced = Happening & Pick<Event, "time" | "id" | "sidechain">;
+import { ownWords, spokenParts, tokensOf, toolResult, toolUse } from "./tools.ts";
 
 const INJECTED = /^\s*<(session_context|hook_context)>/, COMMAND = /^(\/[\w:-]+(\s|$)|\?$)/;
 const SNAPSHOT = "<state_snapshot>", CANNED_REPLY = "Got it. Thanks for the additional context!";
@@ -14,14 +11,12 @@ const SNAPSHOT = "<state_snapshot>", CANNED_REPLY = "Got it. Thanks for the addi
 const REMEMBERED = 8;
 
 /** Turns that a rewind or a compaction dropped are read too: they were said. */
-export function* read(file: PackedFile, cursor: Cursor): Generator<Event> {
+export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
   const sidechain = file.name.startsWith("subagents/") || undefined;
   const translate = (record: Foreign, state: State) =>
     happenings(record, state).map((event) => Object.assign(event, { sidechain }));
-  if (file.role === "log") return yield* readRecords(file, cursor, translate);
-  const document = cursor.offset === 0 && parseObject(textOf(file));
-  cursor.offset = file.size;
-  if (document) yield* translate(document, {}).map((event) => ({ ...event, offset: 0 }));
+  if (file.role === "log") return readRecords(file, cursor, translate);
+  return readWhole(file, cursor, (document) => translate(document, {}));
 }
 
 export function typedText({ content, displayContent }: Foreign): string {
@@ -66,7 +61,7 @@ function* partsOf(message: Foreign): Generator<[name: string, Iterable<Happening
   if (type !== "gemini") return;
   if (text && text !== CANNED_REPLY) yield ["text", [{ kind: "answer", text, model }]];
   for (const call of asList(message.toolCalls).filter(Boolean)) {
-    yield [`call ${call.id}`, toolCall(call)];
+    yield [`call ${call.id}`, toolUse(call)];
     if (/^(success|error|cancelled)$/.test(call.status)) {
       yield [`result ${call.id}`, toolResult(call.id, call.status, call.result, call.resultDisplay)];
     }

@@ -5,6 +5,7 @@ import { moveAll } from "../../plan/merge.ts";
 import type { Step, Unit } from "../../plan/steps.ts";
 import type { Move, Moves, Store, Task } from "../agent.ts";
 import { addMissing, packFile } from "../bundle.ts";
+import { pathsFrom } from "../repoint.ts";
 import { moveStates, removeState, type ShelvedState } from "../shelves.ts";
 import { oneTask, setAside, taskPerId, taskPerItem } from "../tasks.ts";
 import { chatIn, type GeminiHistory, type GeminiSession, type GeminiState } from "./history.ts";
@@ -55,7 +56,7 @@ export function upgrade(slugs: Slugs, sessions: readonly GeminiSession[], folder
 function moveSessions(store: Store, moves: Move<GeminiSession>[], staying: GeminiSession[], unseen: Set<string>): Unit {
   const slugs = new Slugs(store), expires = expiry(store), steps: Step[] = [], renames: PathPair[] = [], notes = [];
   for (const { item: { id, folder, versions, updated }, to, paths: given } of moves) {
-    const paths = folder ? given.with(folder, to) : given, latest = expires(updated) ? Date.now() : updated;
+    const paths = pathsFrom(folder, { to, paths: given }), latest = expires(updated) ? Date.now() : updated;
     if (latest !== updated) notes.push(RENEWED);
     for (const [i, version] of versions.entries()) {
       // A hashed place stays one: it is what an earlier release reads, and no clean-up reaches it.

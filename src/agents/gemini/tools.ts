@@ -1,17 +1,18 @@
 // Tool calls, results and token counts in the forms that Gemini CLI and its fork Qwen Code share.
 import { asCount, asList, asText, type Foreign } from "../../base/json.ts";
-import { argumentText, contentText, type Happening, todoStatus, type Tokens } from "../events.ts";
+import { argumentText, contentText, type Happening, type Tokens } from "../events.ts";
+import { todoList, toolCall } from "../happenings.ts";
 
 const SUBAGENT_TOOLS = /^(agent|task|invoke_agent|delegate_to_agent|codebase_investigator|generalist)$/;
 /** Qwen records an empty earlier content for a new file, and says only in words that it is new. */
 const CREATED = /^(Successfully created|Created new file)/;
 
-export function* toolCall({ id, name, args }: Foreign): Generator<Happening> {
-  const shell = name === "run_shell_command" && typeof args?.command === "string";
-  const path = asText(args?.file_path ?? args?.absolute_path) || undefined;
-  const text = shell ? args.command : argumentText(args);
-  yield { kind: "call", tool: asText(name), callId: asText(id), text, shell, path };
-  if (SUBAGENT_TOOLS.test(name)) yield { kind: "subagent", text: asText(args?.description ?? args?.prompt) || text };
+export function* toolUse({ id, name, args }: Foreign): Generator<Happening> {
+  const call = toolCall(name, id, args, /^run_shell_command$/, ["file_path", "absolute_path"]);
+  yield call;
+  if (SUBAGENT_TOOLS.test(name)) {
+    yield { kind: "subagent", text: asText(args?.description ?? args?.prompt) || call.text };
+  }
 }
 
 /** `parts` are what the model was sent, and `display` what the user saw. */
@@ -27,13 +28,7 @@ export function* toolResult(callId: unknown, status: unknown, parts: unknown, di
     const path = asText(display.filePath ?? display.fileName);
     yield { kind: "edit", path, before, after: whole(display.newContent), diff: whole(display.fileDiff) };
   }
-  if (Array.isArray(display?.todos)) {
-    const items = asList(display.todos).map((todo) => ({
-      text: asText(todo?.description ?? todo?.content),
-      status: todoStatus(todo?.status),
-    }));
-    yield { kind: "todos", items };
-  }
+  if (Array.isArray(display?.todos)) yield todoList(display.todos, "description", "content");
 }
 
 /** The prompt's count includes the cached tokens. */

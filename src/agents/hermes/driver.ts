@@ -18,6 +18,6 @@ export const driver: Driver<HermesSession> = {
 };
 
 function command(intent: Intent): string[] {
-  const session = "session" in intent && intent.session ? ["--resume", intent.session] : [];
+  const session = intent.session ? ["--resume", intent.session] : [];
   return ["hermes", "chat", ...session, ...intent.prompt ? [`--query=${intent.prompt}`] : []];
 }

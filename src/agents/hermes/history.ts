@@ -1,6 +1,6 @@
 import { asText } from "../../base/json.ts";
 import { looksAbsolute } from "../../base/spelling.ts";
-import type { Database, Row } from "../../base/sqlite.ts";
+import type { Database } from "../../base/sqlite.ts";
 import type { History, Store } from "../agent.ts";
 import { bytesOfRows, firstOfEach, readDatabases, type RowSession } from "../databases.ts";
 import { surveying } from "../survey.ts";
@@ -41,13 +41,13 @@ function listedIn(database: Database): string[] {
 }
 
 function sessionsIn(store: Store, database: Database): HermesSession[] {
-  const earlier = new Map<unknown, Row & { folder: string }>();
+  const folders = new Map<unknown, string>();
   return database.all(SESSIONS).filter(({ source }) => LOCAL_SOURCES.test(asText(source))).flatMap((row) => {
-    const id = asText(row.id), before = earlier.get(row.parent_session_id);
+    const id = asText(row.id);
     // A continuation or a subagent often records no folder of its own.
-    const folder = asText(row.cwd) || (before?.folder ?? "");
+    const folder = asText(row.cwd) || (folders.get(row.parent_session_id) ?? "");
     if (!looksAbsolute(folder)) return [];
-    earlier.set(id, { ...row, folder });
+    folders.set(id, folder);
     const stamp = [folder, row.title, row.message, row.end_reason].join(),
       follows = asText(row.parent_session_id) || undefined;
     return [{

@@ -1,8 +1,7 @@
 import { attempt } from "../../base/errors.ts";
 import { Database } from "../../base/sqlite.ts";
 import type { LiveSession, Store } from "../agent.ts";
-import { flagValue } from "../databases.ts";
-import { processesOf, unidentified } from "../running.ts";
+import { flagValue, processesOf, unidentified } from "../running.ts";
 import { connected } from "../survey.ts";
 import type { HermesHistory } from "./history.ts";
 import { databasesOf, inMs } from "./layout.ts";

@@ -1,15 +1,8 @@
 import { attempt } from "../../base/errors.ts";
 import { asCount, asList, asText, type Foreign, parseObject } from "../../base/json.ts";
 import type { PackedFile } from "../bundle.ts";
-import {
-  argumentText,
-  contentText,
-  type Cursor,
-  type Event,
-  type Happening,
-  readRecords,
-  todoStatus,
-} from "../events.ts";
+import { contentText, type Cursor, type Event, type Happening, readRecords } from "../events.ts";
+import { todoList, toolCall } from "../happenings.ts";
 import { limitStops } from "../limit_stops.ts";
 import { inMs } from "./layout.ts";
 
@@ -67,15 +60,8 @@ function* ofMessage(row: Foreign, model?: string): Generator<Happening> {
 
 function* ofCall(call: Foreign): Generator<Happening> {
   const { name: tool, arguments: given } = call.function ?? call, input = parseObject(given) ?? given;
-  const shell = tool === "terminal", path = asText(input?.path) || undefined;
-  yield {
-    kind: "call",
-    tool,
-    callId: call.id,
-    text: shell ? asText(input?.command) : argumentText(input),
-    shell,
-    path,
-  };
+  const path = asText(input?.path);
+  yield toolCall(tool, call.id, input, /^terminal$/);
   if (path && tool === "write_file") yield { kind: "edit", path, after: asText(input.content) };
   for (const task of tool === "delegate_task" ? asList(input?.tasks ?? [input]) : []) {
     yield { kind: "subagent", text: asText(task?.goal) };
@@ -85,13 +71,7 @@ function* ofCall(call: Foreign): Generator<Happening> {
 function* ofResult({ tool_call_id: callId, tool_name: tool }: Foreign, text: string): Generator<Happening> {
   const result = parseObject(text), failed = Boolean(result?.error || result?.exit_code || result?.success === false);
   yield { kind: "output", callId: callId ?? undefined, text: asText(result?.output) || text, failed };
-  if (Array.isArray(result?.todos)) {
-    const items = asList(result.todos).map((todo) => ({
-      text: asText(todo?.content),
-      status: todoStatus(todo?.status),
-    }));
-    yield { kind: "todos", items };
-  }
+  if (Array.isArray(result?.todos)) yield todoList(result.todos, "content");
   if (tool !== "patch" || failed) return;
   const paths = [...asList(result?.files_modified), ...asList(result?.files_created)];
   for (const path of paths) {

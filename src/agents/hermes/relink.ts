@@ -5,15 +5,15 @@ import type { RowChange, Step } from "../../plan/steps.ts";
 import type { Moves, Store, Task } from "../agent.ts";
 import { openKnown, readDatabases } from "../databases.ts";
 import { sqlSteps } from "../rows.ts";
+import { oneTask } from "../tasks.ts";
 import type { HermesHistory, HermesSession } from "./history.ts";
 import { databasesOf, PROJECTS, SCHEMA } from "./layout.ts";
 
 export function relink(store: Store, _history: HermesHistory, { sessions, folders }: Moves<HermesSession>): Task[] {
   const targets = new Map<unknown, string>(folders.map(({ item, to }) => [item.folder, to]));
   return [
-    ...[...Map.groupBy(sessions, ({ item }) => item.database)].map(([path, moves]): Task => ({
-      items: moves.map(({ item }) => item),
-      plan() {
+    ...[...Map.groupBy(sessions, ({ item }) => item.database)].flatMap(([path, moves]) =>
+      oneTask(moves, () => {
         using database = openKnown(path, SCHEMA);
         const changes = moves.flatMap(({ item: { id, folder }, to, paths }) =>
           database.rows("sessions", { id }).map((row) => ({
@@ -22,15 +22,13 @@ export function relink(store: Store, _history: HermesHistory, { sessions, folder
             set: database.fitting("sessions", placeOf(row, to, paths.with(folder, to))),
           }))
         );
-        return { steps: sqlSteps(path, changes) };
-      },
-    })),
-    {
-      items: folders.map(({ item }) => item),
-      plan: () => ({
-        steps: readDatabases(databasesOf(store, "projects.db"), PROJECTS, [], (list) => moveListed(list, targets)),
-      }),
-    },
+        return sqlSteps(path, changes);
+      })
+    ),
+    ...oneTask(
+      folders,
+      () => readDatabases(databasesOf(store, "projects.db"), PROJECTS, [], (list) => moveListed(list, targets)),
+    ),
   ];
 }
 

@@ -2,6 +2,7 @@ import { Failure } from "../../base/errors.ts";
 import type { Store, Task } from "../agent.ts";
 import { openKnown } from "../databases.ts";
 import { keepRows, packRows, sqlSteps } from "../rows.ts";
+import { taskPerItem } from "../tasks.ts";
 import type { HermesHistory } from "./history.ts";
 import { SCHEMA } from "./layout.ts";
 import { storedRows } from "./pack.ts";
@@ -10,22 +11,16 @@ export function remove(_store: Store, history: HermesHistory, { sessions, folder
   const leaving = new Set(sessions.map(({ id }) => id));
   return [
     // Newest first, because a row cannot go while another names it as its parent.
-    ...sessions.toSorted((a, b) => b.began - a.began).map((session): Task => ({
-      items: [session],
-      plan() {
-        const { id, database: path, updated } = session;
-        const next = history.sessions.find((other) => other.follows === id && !leaving.has(other.id));
-        if (next) throw new Failure(`session ${next.id} goes on from it`);
-        using database = openKnown(path, SCHEMA);
-        const own = ["messages", "session_model_usage"].map((table) => ({ delete: table, key: { session_id: id } }));
-        return {
-          steps: [
-            ...keepRows(path, packRows(storedRows(database, id), "data", updated)),
-            ...sqlSteps(path, [...own, { delete: "sessions", key: { id } }]),
-          ],
-        };
-      },
-    })),
+    ...taskPerItem(sessions.toSorted((a, b) => b.began - a.began), ({ id, database: path, updated }) => {
+      const next = history.sessions.find((other) => other.follows === id && !leaving.has(other.id));
+      if (next) throw new Failure(`session ${next.id} goes on from it`);
+      using database = openKnown(path, SCHEMA);
+      const own = ["messages", "session_model_usage"].map((table) => ({ delete: table, key: { session_id: id } }));
+      return [
+        ...keepRows(path, packRows(storedRows(database, id), "data", updated)),
+        ...sqlSteps(path, [...own, { delete: "sessions", key: { id } }]),
+      ];
+    }),
     // The list of projects is the user's own, and stays.
     { items: folders, plan: () => ({ steps: [] }) },
   ];

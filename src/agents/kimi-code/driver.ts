@@ -19,7 +19,7 @@ export const driver: Driver<KimiCodeSession, KimiCodeFolder> = {
 
 /** Kimi Code has no interactive start with a prompt. */
 function command(intent: Intent): string[] | undefined {
-  const line = ["kimi", ..."session" in intent && intent.session ? ["-r", intent.session] : []];
+  const line = ["kimi", ...intent.session ? ["-r", intent.session] : []];
   if (intent.do === "headless") return [...line, `--prompt=${intent.prompt}`];
   return intent.prompt ? undefined : line;
 }

@@ -3,9 +3,9 @@ import { attempt } from "../../base/errors.ts";
 import { readText, stat } from "../../base/files.ts";
 import { parseObject } from "../../base/json.ts";
 import { editJsonc } from "../../base/jsonc.ts";
-import { ancestry } from "../../base/typed_path.ts";
+import { checkoutAround } from "../checkouts.ts";
 import type { FarAgent } from "../far.ts";
-import { isRepositoryRoot, resuming } from "../far_opening.ts";
+import { resuming } from "../far_opening.ts";
 import { namesFolder } from "../far_scripts.ts";
 import { Catalog } from "./catalog.ts";
 import { bucketName, inHome, STATE } from "./layout.ts";
@@ -39,7 +39,7 @@ done`,
     typeUnless: "Trust this project",
   }),
   trusts: (store, folder) =>
-    [folder, ancestry(folder).find(isRepositoryRoot)]
+    [folder, checkoutAround(folder)]
       .some((path) => path && attempt(() => stat(inHome(store, TRUST, bucketName(path))))),
   trustFile: ({ root }, folder) => ({
     path: posix.join(root, "..", TRUST, bucketName(folder)),

@@ -5,9 +5,10 @@ import { asText, isObject, jsonLines, parseObject } from "../../base/json.ts";
 import { lines } from "../../base/lines.ts";
 import type { PathMap } from "../../base/path_map.ts";
 import type { Source } from "../../base/source.ts";
-import { ancestry } from "../../base/typed_path.ts";
 import type { Step } from "../../plan/steps.ts";
 import type { Destination, Store } from "../agent.ts";
+import { checkoutAround } from "../checkouts.ts";
+import { pathsFrom } from "../repoint.ts";
 import { pathOfId } from "../session_folders.ts";
 import type { KimiCodeSession } from "./history.ts";
 import { bucketName, inHome, isLocal, isManaged, STATE } from "./layout.ts";
@@ -32,7 +33,7 @@ export function placeOf(
   project?: Pick<KimiCodeSession, "key" | "root">,
 ): Place {
   const { id, folder: from } = session, { to } = destination;
-  const paths = from ? destination.paths.with(from, to) : destination.paths;
+  const paths = pathsFrom(from, destination);
   // A bucket of the folder's own would hide the sessions that it has in its repository's.
   const root = project?.root ?? staying.find(({ folder, key }) => folder === to && !isManaged(key))?.root ??
     rootOf(store, to, paths.apply(session.root));
@@ -46,7 +47,7 @@ export function placeOf(
  */
 function rootOf({ platform: { spelling } }: Store, folder: string, former: string): string {
   if (!stat(folder)) return spelling.contains(former, folder) ? former : folder;
-  const checkout = ancestry(folder).find((above) => stat(join(above, ".git")));
+  const checkout = checkoutAround(folder);
   if (!checkout) return folder;
   const isWorktree = stat(join(checkout, ".git"))!.isFile && stat(join(former, ".git", "worktrees"));
   return spelling.same(checkout, former) || isWorktree ? former : folder;

@@ -2,10 +2,8 @@ import { posix } from "node:path";
 import { asCount, asList, asText, type Foreign } from "../../base/json.ts";
 import type { PackedFile } from "../bundle.ts";
 import { contentText, type Cursor, type Event, type Happening, readRecords } from "../events.ts";
-import { chatMessage, passageDiff, readWhole, titledTodos, toolCall } from "../happenings.ts";
+import { chatMessage, passageDiff, readWhole, type State, todoList, toolCall } from "../happenings.ts";
 import { MAIN_WIRE } from "./layout.ts";
-
-type State = NonNullable<Cursor["state"]>;
 
 /** Most of a transcript's bytes, and all of them repeats or vendor text. */
 const NOISE = /^\{"type":"(tools\.settled|tool_select\.|llm\.|changeNotifier\.)/;
@@ -59,7 +57,7 @@ function* happenings(record: Foreign, state: State, agentFolder: string): Genera
       return yield key ? { kind: "edit", path, backup: `${agentFolder}/${key}` } : { kind: "edit", path, before: null };
     }
     case "tools.update_store":
-      if (record.key === "todo") yield titledTodos(record.value);
+      if (record.key === "todo") yield todoList(record.value, "title");
       return;
     case "context.apply_compaction":
       return yield { kind: "compaction", text: asText(record.summary) };

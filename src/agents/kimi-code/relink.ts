@@ -6,7 +6,7 @@ import { moveAll } from "../../plan/merge.ts";
 import { Busy, type Step, type Unit } from "../../plan/steps.ts";
 import type { Move, Moves, Store, Task } from "../agent.ts";
 import { movePrompts, removePrompts } from "../kimi/prompts.ts";
-import { setText } from "../session_folders.ts";
+import { setText } from "../small_files.ts";
 import { oneTask, taskPerId, taskPerItem } from "../tasks.ts";
 import { Catalog, type Entries, newEntry } from "./catalog.ts";
 import type { KimiCodeFolder, KimiCodeHistory, KimiCodeSession } from "./history.ts";

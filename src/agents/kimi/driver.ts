@@ -19,7 +19,7 @@ export const driver: Driver<KimiSession> = {
 
 /** A prompt makes it answer and exit, so there is no interactive start with one. */
 function command(intent: Intent): string[] | undefined {
-  const session = "session" in intent && intent.session ? ["--session", intent.session] : [];
+  const session = intent.session ? ["--session", intent.session] : [];
   if (intent.do === "headless") return ["kimi", ...session, "--print", `--prompt=${intent.prompt}`];
   return intent.prompt ? undefined : ["kimi", ...session];
 }

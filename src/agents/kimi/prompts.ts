@@ -5,14 +5,16 @@ import { readText, stat } from "../../base/files.ts";
 import { textOf } from "../../base/source.ts";
 import type { Arrivals, FolderState, History, Move, Store, Task } from "../agent.ts";
 import { type PackedFolder, packFile, packFolder } from "../bundle.ts";
-import { moveTexts, setText } from "../session_folders.ts";
-import { oneTask, taskPerItem } from "../tasks.ts";
+import { successorSince } from "../shelves.ts";
+import { moveTexts, setText } from "../small_files.ts";
+import { oneTask, setAside, taskEach, taskPerItem } from "../tasks.ts";
 
 const PROMPTS = "prompt history";
 
 const isPrompts = ({ kind }: FolderState): boolean => kind === PROMPTS;
 const promptsFolder = (store: Store): string => join(dirname(store.root), "user-history");
-const fileOf = (store: Store, folder: string): string => join(promptsFolder(store), `${digest("md5", folder)}.jsonl`);
+export const promptsOf = (store: Store, folder: string): string =>
+  join(promptsFolder(store), `${digest("md5", folder)}.jsonl`);
 
 /** The names cannot be decoded, so only these folders and those that aht knows are found. */
 export function promptHistories(store: Store, folders: string[]): FolderState[] {
@@ -20,7 +22,7 @@ export function promptHistories(store: Store, folders: string[]): FolderState[] 
   if (!info) return [];
   return [...new Set([...folders, ...store.knownFolders])]
     .filter((folder) =>
-      folder && store.facts.of(`${parent}:${folder}`, info, () => Boolean(stat(fileOf(store, folder))))
+      folder && store.facts.of(`${parent}:${folder}`, info, () => Boolean(stat(promptsOf(store, folder))))
     )
     .map((folder) => ({ kind: PROMPTS, folder }));
 }
@@ -32,34 +34,28 @@ function joined(there = "", ours: string): string {
 }
 
 /** Lines have no times, so a file that a new folder at the old path has written to is copied. */
-export function movePrompts(store: Store, { sessions }: History, moves: Move<FolderState>[]): Task[] {
+export function movePrompts(store: Store, history: History, moves: Move<FolderState>[]): Task[] {
   return oneTask(moves.filter(({ item }) => isPrompts(item)), (moves) => ({
-    steps: moveTexts(moves.map(({ item, to, before = Infinity }) => {
-      const from = fileOf(store, item.folder);
-      const shared = sessions.some(({ folder, began }) => folder === item.folder && began >= before);
-      return { from, to: fileOf(store, to), left: shared ? readText(from) : undefined, join: joined };
+    steps: moveTexts(moves.map((move) => {
+      const from = promptsOf(store, move.item.folder), shared = successorSince(history, move) < Infinity;
+      return { from, to: promptsOf(store, move.to), left: shared ? readText(from) : undefined, join: joined };
     })),
   }));
 }
 
 export function packPrompts(store: Store, folders: FolderState[]): PackedFolder[] {
   return folders.filter(isPrompts).map((state) =>
-    packFolder(state, packFile("prompts.jsonl", fileOf(store, state.folder)))
+    packFolder(state, packFile("prompts.jsonl", promptsOf(store, state.folder)))
   );
 }
 
 export function unpackPrompts(store: Store, folders: Arrivals["folders"]): Task[] {
-  return folders.map(({ item, to }) => ({
-    items: [item],
-    plan() {
-      const path = fileOf(store, to), [file] = isPrompts(item) ? item.files : [];
-      return { steps: file ? setText(path, joined(readText(path), textOf(file))) : [] };
-    },
-  }));
+  return taskEach(folders, ({ item, to }) => {
+    const path = promptsOf(store, to), [file] = isPrompts(item) ? item.files : [];
+    return file ? setText(path, joined(readText(path), textOf(file))) : [];
+  });
 }
 
 export function removePrompts(store: Store, folders: FolderState[]): Task[] {
-  return taskPerItem(folders.filter(isPrompts), ({ folder }) => ({
-    steps: [{ do: "set-aside", path: fileOf(store, folder) }],
-  }));
+  return taskPerItem(folders.filter(isPrompts), ({ folder }) => setAside(promptsOf(store, folder)));
 }

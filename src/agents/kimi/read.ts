@@ -1,10 +1,8 @@
 import { asCount, asList, asText, type Foreign, parseObject } from "../../base/json.ts";
 import type { PackedFile } from "../bundle.ts";
 import { contentText, type Cursor, type Event, type Happening, readRecords } from "../events.ts";
-import { chatMessage, passageDiff, readWhole, titledTodos, toolCall } from "../happenings.ts";
+import { chatMessage, passageDiff, readWhole, todoList, toolCall, type Unplaced } from "../happenings.ts";
 import { WIRE } from "./layout.ts";
-
-type Placed = Happening & Omit<Event, "kind" | "offset">;
 
 const INJECTED = /<(system|system-reminder)>.*?<\/\1>/gs;
 const SHELLS = /^(Shell|Bash)$/;
@@ -22,10 +20,10 @@ export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
 
 function* fromState({ custom_title, title_generated, todos }: Foreign): Generator<Happening> {
   if (asText(custom_title)) yield { kind: "title", text: custom_title, chosen: !title_generated };
-  if (asList(todos).length > 0) yield titledTodos(todos);
+  if (asList(todos).length > 0) yield todoList(todos, "title");
 }
 
-function* happenings({ type, payload }: Foreign): Generator<Placed> {
+function* happenings({ type, payload }: Foreign): Generator<Unplaced> {
   switch (type) {
     case "TurnBegin":
     case "SteerInput":
@@ -46,7 +44,7 @@ function* happenings({ type, payload }: Foreign): Generator<Placed> {
       const text = contentText(output) || asText(message);
       yield { kind: "output", callId: asText(payload.tool_call_id), text, failed: is_error === true };
       for (const block of is_error ? [] : asList(display)) {
-        if (block.type === "todo") yield titledTodos(block.items);
+        if (block.type === "todo") yield todoList(block.items, "title");
         if (block.type !== "diff") continue;
         const diff = block.is_summary ? undefined : passageDiff(asText(block.old_text), asText(block.new_text));
         yield { kind: "edit", path: asText(block.path), diff };

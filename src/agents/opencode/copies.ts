@@ -2,9 +2,9 @@
 // in the folder that it is filed under. A copied repository has the id of its original.
 import { join } from "node:path";
 import { digest } from "../../base/builtins.ts";
-import { stampOf, stat } from "../../base/files.ts";
-import type { Step, Unit } from "../../plan/steps.ts";
+import type { Unit } from "../../plan/steps.ts";
 import type { Store } from "../agent.ts";
+import { setText } from "../small_files.ts";
 import type { OpenCodeHistory } from "./history.ts";
 import { GLOBAL, type Project } from "./project.ts";
 
@@ -20,7 +20,5 @@ export function setApart({ platform: { spelling } }: Store, { sessions }: OpenCo
       "the newest of either. To stay in one folder, name the session: `opencode -s ID`.";
     return { steps: [], notes: [note] };
   }
-  const path = join(git, "opencode"), info = stat(path), content = { text: digest("sha1", `${id} ${root}`) };
-  const step: Step = info ? { do: "replace", path, stamp: stampOf(info), content } : { do: "create", path, content };
-  return { steps: [step] };
+  return { steps: setText(join(git, "opencode"), digest("sha1", `${id} ${root}`)) };
 }

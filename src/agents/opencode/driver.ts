@@ -18,7 +18,7 @@ export const driver: Driver<OpenCodeSession> = {
 };
 
 function command(intent: Intent): string[] {
-  const session = "session" in intent && intent.session ? ["--session", intent.session] : [];
+  const session = intent.session ? ["--session", intent.session] : [];
   if (intent.do === "start") return ["opencode", ...intent.prompt ? [`--prompt=${intent.prompt}`] : []];
   // The terminal interface drops a prompt that comes with a session, so only `run` can take both.
   return intent.prompt ? ["opencode", "run", ...session, "--", intent.prompt] : ["opencode", ...session];

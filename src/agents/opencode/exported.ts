@@ -6,7 +6,7 @@ import type { Session } from "../agent.ts";
 import { type PackedSession, packSession } from "../bundle.ts";
 import { packRows, type TableRow, unpackRows } from "../rows.ts";
 
-export interface Exported {
+interface Exported {
   info: Foreign;
   messages: { info: Foreign; parts: Foreign[] }[];
 }

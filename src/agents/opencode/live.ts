@@ -3,8 +3,7 @@ import { asText, parseObject } from "../../base/json.ts";
 import { Database } from "../../base/sqlite.ts";
 import type { Process } from "../../platform/platform.ts";
 import type { LiveSession, Store } from "../agent.ts";
-import { flagValue } from "../databases.ts";
-import { type LiveDetail, processesOf, unidentified } from "../running.ts";
+import { flagValue, type LiveDetail, processesOf, unidentified, withoutLaunchers } from "../running.ts";
 import type { OpenCodeHistory, OpenCodeSession } from "./history.ts";
 
 const NO_SESSION = /^(db|export|import|session|stats|models|auth|providers|mcp|agent|debug|upgrade|completion)$/;
@@ -12,8 +11,7 @@ const NO_SESSION = /^(db|export|import|session|stats|models|auth|providers|mcp|a
 /** OpenCode keeps no record of what is open, so this goes by its processes and by what they have written. */
 export function live(store: Store, { sessions }: OpenCodeHistory): LiveDetail[] {
   const all = processesOf(store, "opencode", ".opencode", "opencode-cli"), { spelling } = store.platform;
-  const launchers = new Set(all.map(({ parent }) => parent));
-  const processes = all.filter(({ pid, args }) => !launchers.has(pid) && !NO_SESSION.test(args[1]));
+  const processes = withoutLaunchers(all).filter(({ args }) => !NO_SESSION.test(args[1]));
   const usedBy = ({ startedAt = Infinity }: Process) =>
     sessions.filter(({ updated }) => updated >= startedAt).sort((a, b) => b.updated - a.updated);
   const entry = (session: OpenCodeSession, { pid }: Process): LiveSession => ({

@@ -1,12 +1,11 @@
 import { join, parse, relative } from "node:path";
 import { digest } from "../../base/builtins.ts";
-import { attempt } from "../../base/errors.ts";
-import { readText, stat } from "../../base/files.ts";
+import { readText } from "../../base/files.ts";
 import { run } from "../../base/programs.ts";
 import type { Database, Row } from "../../base/sqlite.ts";
-import { ancestry } from "../../base/typed_path.ts";
 import type { RowChange } from "../../plan/steps.ts";
 import type { Store } from "../agent.ts";
+import { checkoutAround } from "../checkouts.ts";
 import { stored } from "./layout.ts";
 
 export const GLOBAL = "global";
@@ -34,7 +33,7 @@ export async function git({ env }: Store, cwd: string, ...args: string[]): Promi
 export function projectFinder(store: Store): (folder: string) => Promise<Project> {
   const known = new Map<string, Promise<Project>>();
   return (folder) => {
-    const root = ancestry(folder).find((above) => attempt(() => stat(join(above, ".git"))));
+    const root = checkoutAround(folder);
     if (!root) return Promise.resolve({ id: GLOBAL, root: parse(folder).root });
     if (!known.has(root)) known.set(root, repositoryAt(store, root));
     return known.get(root)!;

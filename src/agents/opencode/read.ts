@@ -1,11 +1,9 @@
 import { asCount, asList, asText, type Foreign, parseObject } from "../../base/json.ts";
 import type { PackedFile } from "../bundle.ts";
-import { argumentText, type Cursor, type Event, type Happening, readRecords, todoStatus } from "../events.ts";
+import { type Cursor, type Event, type Happening, readRecords, type Tokens } from "../events.ts";
+import { type State, todoList, toolCall, type Unplaced } from "../happenings.ts";
 import { limitStops } from "../limit_stops.ts";
 import { LASTING_ID } from "./layout.ts";
-
-type State = NonNullable<Cursor["state"]>;
-type Timed = Happening & { id?: string; time?: number };
 
 const UNTITLED = /^(New|Child) session - \d{4}-/;
 
@@ -20,14 +18,14 @@ export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
   });
 }
 
-function* ofSession(row: Foreign, state: State): Generator<Timed> {
+function* ofSession(row: Foreign, state: State): Generator<Unplaced> {
   const time = row.time_created, text = asText(row.title);
   state.sidechain = Boolean(row.parent_id);
   yield { kind: "context", version: asText(row.version) || undefined, time };
   if (text && !UNTITLED.test(text)) yield { kind: "title", text, time };
 }
 
-function* ofMessage(row: Foreign, below: Foreign, state: State): Generator<Timed> {
+function* ofMessage(row: Foreign, below: Foreign, state: State): Generator<Unplaced> {
   const message = parseObject(row.data) ?? {}, time = message.time?.created ?? row.time_created;
   const folder = asText(message.path?.cwd), model = asText(message.modelID) || undefined;
   if (folder && folder !== state.folder) yield { kind: "context", folder: state.folder = folder, time };
@@ -51,7 +49,7 @@ function* ofMessage(row: Foreign, below: Foreign, state: State): Generator<Timed
   }
 }
 
-function tokensOf(used: Foreign): Extract<Happening, { kind: "usage" }>["tokens"] {
+function tokensOf(used: Foreign): Tokens {
   const input = asCount(used?.input), output = asCount(used?.output);
   const cacheRead = asCount(used?.cache?.read), cacheWrite = asCount(used?.cache?.write);
   // Releases differ in whether `output` has the reasoning in it already.
@@ -70,20 +68,14 @@ function* ofPart(part: Foreign, message: Foreign, model?: string): Generator<Hap
 function* ofTool({ tool, callID: callId, state }: Foreign): Generator<Happening> {
   const { status, input = {}, metadata = {} } = state ?? {};
   if (!status || status === "pending") return;
-  const shell = tool === "bash", path = asText(input?.filePath) || undefined;
-  const text = shell ? asText(input?.command) : argumentText(input);
-  yield { kind: "call", tool: asText(tool), callId, text, shell, path };
+  const call = toolCall(tool, callId, input, /^bash$/, ["filePath"]), { shell, path } = call;
+  yield call;
   if (tool === "task") yield { kind: "subagent", text: asText(input?.prompt), session: metadata?.sessionId };
   if (status === "error") yield { kind: "output", callId, text: asText(state.error), failed: true };
   if (status !== "completed") return;
   yield { kind: "output", callId, text: asText(state.output), failed: shell && Boolean(metadata?.exit) };
-  if (tool === "todowrite") {
-    const items = asList(input?.todos).map((todo) => ({
-      text: asText(todo?.content),
-      status: todoStatus(todo?.status),
-    }));
-    yield { kind: "todos", items };
-  } else if (path && tool === "write") {
+  if (tool === "todowrite") yield todoList(input?.todos, "content");
+  else if (path && tool === "write") {
     yield { kind: "edit", path, before: metadata?.exists === false ? null : undefined, after: input.content };
   } else if (path && /^(multi)?edit$/.test(tool)) {
     const { before, after } = metadata?.filediff ?? {};

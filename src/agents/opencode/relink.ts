@@ -6,7 +6,9 @@ import { DAY } from "../../base/time.ts";
 import { ancestry } from "../../base/typed_path.ts";
 import type { RowChange, Step, Unit } from "../../plan/steps.ts";
 import type { Move, Moves, Store, Task } from "../agent.ts";
+import { pathsFrom } from "../repoint.ts";
 import { sqlSteps, withDatabases } from "../rows.ts";
+import { taskEach } from "../tasks.ts";
 import { isPatch } from "./exported.ts";
 import type { OpenCodeHistory, OpenCodeSession } from "./history.ts";
 import { stored } from "./layout.ts";
@@ -48,8 +50,7 @@ export async function relink(store: Store, history: OpenCodeHistory, moves: Move
     }),
     ...groups(inRows, ({ item }) => `${item.database} ${item.project}`)
       .map(({ items, group }): Task => ({ items, plan: () => moveRows(store, group, inUse) })),
-    ...jobs.filter(({ item }) => item.tree)
-      .map((job): Task => ({ items: [job.item], plan: () => relinkTree(store, job, job.project) })),
+    ...taskEach(jobs.filter(({ item }) => item.tree), (job) => relinkTree(store, job, job.project)),
   ];
 }
 
@@ -60,7 +61,7 @@ async function jobsOf(store: Store, moves: Move<OpenCodeSession>[]): Promise<Job
     ({ id }, database) => database?.rows("session", { id })[0]?.path,
   );
   for (const [i, move] of moves.entries()) {
-    const { item, to } = move, paths = move.paths.with(item.folder, to), below = belowRoot[i];
+    const { item, to } = move, paths = pathsFrom(item.folder, move), below = belowRoot[i];
     const above = [...ancestry(item.folder)];
     const roots = typeof below === "string" ? above.slice(below.split("/").filter(Boolean).length).slice(0, 1) : above;
     let project = await find(to);

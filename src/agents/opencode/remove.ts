@@ -3,26 +3,22 @@ import { Database } from "../../base/sqlite.ts";
 import type { Step } from "../../plan/steps.ts";
 import type { Store, Task } from "../agent.ts";
 import { keepRows, packRows, sqlSteps } from "../rows.ts";
+import { setAside, taskPerItem } from "../tasks.ts";
 import type { OpenCodeHistory, OpenCodeSession } from "./history.ts";
 import { isLoneDatabase, SIDE_TABLES } from "./layout.ts";
 import { storedRows } from "./pack.ts";
 import { idsIn, leftoversOf, type Tree } from "./trees.ts";
 
 export function remove(store: Store, _history: OpenCodeHistory, { sessions }: OpenCodeHistory): Task[] {
-  return sessions.map((session) => ({
-    items: [session],
+  return taskPerItem(sessions, (session) => [
     // Files that an upgrade left behind would otherwise bring the session back.
-    plan: () => ({
-      steps: [
-        ...(isLoneDatabase(store) ? [] : leftoversOf(store, session.id)).flatMap(removeTree),
-        ...removeRows(session),
-      ],
-    }),
-  }));
+    ...(isLoneDatabase(store) ? [] : leftoversOf(store, session.id)).flatMap(removeTree),
+    ...removeRows(session),
+  ]);
 }
 
 function removeTree({ info, messages, parts }: Tree): Step[] {
-  return [info, ...idsIn(messages).map((id) => join(parts, id)), messages].map((path) => ({ do: "set-aside", path }));
+  return setAside(info, ...idsIn(messages).map((id) => join(parts, id)), messages);
 }
 
 function removeRows({ id, database: path, updated }: OpenCodeSession): Step[] {

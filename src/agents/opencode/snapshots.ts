@@ -1,10 +1,11 @@
 // `/undo` checks files out of a git folder that OpenCode keeps for each checkout, and deletes them when that fails.
 import { dirname, join } from "node:path";
 import { digest } from "../../base/builtins.ts";
-import { filesBelow, list, lstat, readText, stampOf, stat } from "../../base/files.ts";
+import { filesBelow, list, lstat, readText, stat } from "../../base/files.ts";
 import type { PathMap } from "../../base/path_map.ts";
 import type { Step } from "../../plan/steps.ts";
 import type { Store } from "../agent.ts";
+import { setText } from "../small_files.ts";
 import { inData, stored } from "./layout.ts";
 import { git, type Project } from "./project.ts";
 
@@ -49,8 +50,8 @@ export function repointSnapshots(store: Store, project: Project, paths: PathMap)
 }
 
 function rewrite(path: string, change: (text: string) => string): Step[] {
-  const info = stat(path), old = info && readText(path), text = old && change(old);
-  return text === old ? [] : [{ do: "replace", path, stamp: stampOf(info!), content: { text } }];
+  const text = readText(path);
+  return text ? setText(path, change(text)) : [];
 }
 
 /** Those of the snapshots that git itself can list in full at the project's place. */

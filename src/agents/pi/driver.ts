@@ -42,7 +42,7 @@ function stateOf({ path }: PiSession): LiveSession["state"] {
 function command({ program, resumeFlag }: Dialect, intent: Intent): string[] {
   return [
     program,
-    ..."session" in intent && intent.session ? [resumeFlag, intent.session] : [],
+    ...intent.session ? [resumeFlag, intent.session] : [],
     ...intent.do === "headless" ? ["-p"] : [],
     // Even after `--`, a word that starts with @ names a file to attach.
     ...intent.prompt ? ["--", intent.prompt.replace(/^@/, " @")] : [],

@@ -1,18 +1,9 @@
 // The entries of a pi session as events. omp and Aethon store the same entries.
 import { asCount, asList, asText, asTime, type Foreign } from "../../base/json.ts";
 import type { Source } from "../../base/source.ts";
-import {
-  argumentText,
-  contentText,
-  type Cursor,
-  type Event,
-  type Happening,
-  readRecords,
-  todoStatus,
-} from "../events.ts";
+import { contentText, type Cursor, type Event, type Happening, readRecords, todoStatus } from "../events.ts";
+import { type State, toolCall, type Unplaced } from "../happenings.ts";
 import { limitStops } from "../limit_stops.ts";
-
-type State = NonNullable<Cursor["state"]>;
 
 /** A skill that the user calls by name is stored as its whole text, and then what the user typed. */
 const SKILL = /^<skill name="([^"]*)"[^]*?\n<\/skill>\s*/;
@@ -27,8 +18,7 @@ export function readEntries(file: Source, cursor: Cursor, { sidechain = false } 
   );
 }
 
-/** The events of one entry, in the form that `readRecords` takes. */
-export function translateEntry(entry: Foreign, state: State): (Happening & Pick<Event, "time" | "id">)[] {
+function translateEntry(entry: Foreign, state: State): Unplaced[] {
   const time = asTime(entry.timestamp);
   // An entry's own id has only eight digits, too few to be unique among all sessions.
   const id = asText(entry.id) ? `${entry.id}@${time}` : undefined;
@@ -86,9 +76,8 @@ function* assistant(message: Foreign, state: State): Generator<Happening> {
     if (block?.type === "text" && asText(block.text)) yield { kind: "answer", text: block.text, model };
     if (block?.type !== "toolCall") continue;
     const tool = asText(block.name), callId = asText(block.id), input = block.arguments ?? {};
-    const shell = /^(bash|powershell)$/.test(tool) && typeof input.command === "string";
-    const path = asText(input.path) || undefined;
-    yield { kind: "call", tool, callId, text: shell ? input.command : argumentText(input), shell, path };
+    const path = asText(input.path);
+    yield toolCall(tool, callId, input, /^(bash|powershell)$/);
     // Only the call has the new content, and only the result the diff.
     if (path && tool === "write") yield { kind: "edit", path, after: asText(input.content) };
     if (path && tool === "edit") editing[callId] = path;

@@ -1,6 +1,7 @@
 import type { FarAgent } from "../far.ts";
 import { resuming } from "../far_opening.ts";
 import { forBuckets } from "../far_scripts.ts";
+import { keyOf } from "./layout.ts";
 
 const BUCKET = `take "$bucket"
     for file in "$bucket"/chats/*.jsonl; do
@@ -10,7 +11,7 @@ const BUCKET = `take "$bucket"
 
 export const far: FarAgent = {
   programs: ["qwen"],
-  locate: (_store, folder) => forBuckets(folder.replace(/[^a-zA-Z0-9]/g, "-"), folder, "chats/*.jsonl", BUCKET),
+  locate: (store, folder) => forBuckets(keyOf(store, folder), folder, "chats/*.jsonl", BUCKET),
   travels: /^(projects|file-history|todos|plans)\//,
   open: (arrival) => ({ command: resuming(arrival) }),
 };

@@ -45,7 +45,7 @@ export function history(store: Store): QwenHistory {
     }
   }
   const known = [...sessions.map(({ folder }) => folder), ...store.knownFolders];
-  const statesIn = (parent: string, nameOf: typeof keyOf, shelves: Shelf[]) => {
+  const statesIn = (parent: string, nameOf: typeof hashOf, shelves: Shelf[]) => {
     const owners = foldersByKey(known, (folder) => nameOf(store, folder));
     return (surveying(problems, parent, () => list(parent)) ?? []).flatMap(({ name }) =>
       owners(name).flatMap((folder) => {

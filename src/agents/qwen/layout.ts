@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import type { Store } from "../agent.ts";
+import type { Machine, Store } from "../agent.ts";
 import { comparable, hashName, PROMPTS } from "../gemini/layout.ts";
 import type { Shelf } from "../shelves.ts";
 import { qwenHome, runtimeFolders } from "./places.ts";
@@ -16,8 +16,8 @@ export const HASHED: Shelf[] = [
 ];
 
 /** The name of a folder's place under `projects`. Different folders can share one. */
-export function keyOf(store: Store, folder: string): string {
-  return comparable(store, folder).replace(/[^a-zA-Z0-9]/g, "-");
+export function keyOf(machine: Machine, folder: string): string {
+  return comparable(machine, folder).replace(/[^a-zA-Z0-9]/g, "-");
 }
 
 export function hashOf(store: Store, folder: string): string {

@@ -15,6 +15,7 @@ import {
 } from "../bundle.ts";
 import { PROMPTS } from "../gemini/layout.ts";
 import { unpackPrompts } from "../gemini/prompts.ts";
+import { pathsFrom } from "../repoint.ts";
 import { packState, unpackState } from "../shelves.ts";
 import { taskEach } from "../tasks.ts";
 import { besideTranscript, ownerLine, type QwenHistory, type QwenSession } from "./history.ts";
@@ -55,7 +56,7 @@ export function unpack(store: Store, arrivals: Arrivals<QwenSession>): Task[] {
 function unpackSession(store: Store, arrival: ArrivingSession<QwenSession>): Step[] {
   const { item, id, to, replaces, touched } = arrival, transcript = transcriptIn(arrival, TRANSCRIPT);
   if (!ownerLine(transcript)) throw new Error("it is not a Qwen Code session");
-  const paths = item.folder ? arrival.paths.with(item.folder, to) : arrival.paths, write = replaces ? put : addMissing;
+  const paths = pathsFrom(item.folder, arrival), write = replaces ? put : addMissing;
   const bucket = replaces?.bucket ?? bucketOf(store, to);
   const chats = chatsIn(bucket, replaces?.archived ?? item.detail?.archived === true);
   // A snapshot finds its turn by a prompt id, which starts with the session's.

@@ -1,10 +1,9 @@
 import { asCount, asList, asText, asTime, type Foreign } from "../../base/json.ts";
 import type { PackedFile } from "../bundle.ts";
 import { type Cursor, type Event, type Happening, readRecords } from "../events.ts";
-import { ownWords, spokenParts, tokensOf, toolCall, toolResult } from "../gemini/tools.ts";
+import { ownWords, spokenParts, tokensOf, toolResult, toolUse } from "../gemini/tools.ts";
+import type { State } from "../happenings.ts";
 import { limitStops } from "../limit_stops.ts";
-
-type State = NonNullable<Cursor["state"]>;
 
 const INJECTED = /^\s*<(system-reminder|task-notification|hook_context)/;
 
@@ -40,7 +39,7 @@ function* happenings(record: Foreign, state: State): Generator<Happening> {
 function* assistant({ message, model: name, usageMetadata: usage }: Foreign): Generator<Happening> {
   const model = asText(name) || undefined, text = spokenParts(message?.parts).join("");
   if (text) yield { kind: "answer", text, model };
-  for (const part of asList(message?.parts)) if (part?.functionCall) yield* toolCall(part.functionCall);
+  for (const part of asList(message?.parts)) if (part?.functionCall) yield* toolUse(part.functionCall);
   if (!usage) return;
   // Some providers count reasoning within the answer's tokens and some beside them. The total holds for all.
   const output = asCount(usage.totalTokenCount - usage.promptTokenCount) ||
