@@ -144,3 +144,14 @@ Deno.test("neither one moved session nor a bind that was rolled back decides whe
   await home.aht("rollback", "--apply");
   assert.deepEqual((await home.aht("tidy", "--apply")).orphans.map(({ kind }) => kind), ["gone", "gone"]);
 });
+
+Deno.test("a split history whose folder cannot be entered is not joined with a folder that looks like it", async () => {
+  await using home = fakeHome();
+  const proper = bucket(home, home.path("code/my_app"));
+  home.session("claude", "code/my_app", "under an old key");
+  await home.rename(proper, proper.replace(/my-app$/, "my_app"));
+  await home.rename("code/my_app", "dev/my_app");
+  home.write("code/my_app", "a file now");
+  const { joined, orphans: [{ candidates }] } = await home.aht("tidy", "--apply");
+  assert.deepEqual([joined, candidates[0].path], [undefined, home.path("dev/my_app")]);
+});

@@ -36,6 +36,7 @@ export function requestFor(context: Context, orphan: Orphan, to: string, orphans
 
 /** The requests that join split histories. Where these belong is on record, so they are no guess. */
 export function joins(context: Context, orphans: readonly Orphan[]): BindRequest[] {
-  return orphans.filter(({ kind, candidates }) => kind === "split" && candidates.length > 0)
+  const isOnRecord = (reason: string) => reason === "same-folder" || reason === "lineage";
+  return orphans.filter(({ kind, candidates: [best] }) => kind === "split" && best?.reasons.some(isOnRecord))
     .map((orphan) => requestFor(context, orphan, orphan.candidates[0].path, orphans));
 }
