@@ -66,6 +66,8 @@ async function gather(transaction: Transaction, { orphan, held }: Found, folder:
     if (result.status !== "done") failures.push(result.reason);
     return result.status === "done";
   };
+  // What an earlier operation set aside while it was being finished is not this history's.
+  const earlier = transaction.remarks.kept.length;
   const stores = [...Map.groupBy(held, ({ survey }) => survey)];
   for (const [n, [{ agent, driver, store, history }, holdings]] of stores.entries()) {
     const chosen = asHistory(holdings.map(({ item }) => item)), bundle = await driver.pack(store, history, chosen);
@@ -80,7 +82,7 @@ async function gather(transaction: Transaction, { orphan, held }: Found, folder:
       if (result.status !== "done") failures.push(`${agent.label}: ${result.reason}`);
     }
   }
-  const files = transaction.remarks.kept.map(({ path, keptAt }) => {
+  const files = transaction.remarks.kept.slice(earlier).map(({ path, keptAt }) => {
     const inHome = spelling.contains(home, path), rest = inHome ? spelling.rebase(path, home, "/") : path;
     return { path, keptAt, name: [inHome ? "home" : "elsewhere", ...rest.split(/[\\/:]/).filter(Boolean)].join("/") };
   });
