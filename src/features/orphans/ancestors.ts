@@ -30,7 +30,7 @@ export function commonAncestors(orphans: readonly Orphan[], spelling: Spelling):
   const strongest = [...proposals.values()].sort((a, b) => b.weight - a.weight || b.from.length - a.from.length);
   for (const { from, to } of strongest) {
     if (!below.has(from)) below.set(from, orphans.filter(({ orig_path }) => spelling.contains(from, orig_path)));
-    if (below.get(from)!.length < 2) continue;
+    if (below.get(from)!.filter((orphan) => open.has(orphan)).length < 2) continue;
     const placeOf = ({ orig_path }: Orphan) => spelling.rebase(orig_path, from, to);
     const entryOf = (orphan: Orphan) => orphan.candidates.find(({ path }) => path === placeOf(orphan));
     const members = below.get(from)!.filter((orphan) => isFolder(placeOf(orphan)));

@@ -2,7 +2,7 @@ import { misfiledUnder } from "../../agents/misfiled.ts";
 import { attempt, messageOf, Refused } from "../../base/errors.ts";
 import { count, shellWord } from "../../base/text.ts";
 import { realPath } from "../../base/typed_path.ts";
-import { keyOf } from "../../projects/claims.ts";
+import { type Claim, keyOf } from "../../projects/claims.ts";
 import type { Context } from "../../projects/context.ts";
 import { identityOf, readMarker, writeMarker } from "../../projects/markers.ts";
 import type { Bound } from "../../projects/operations.ts";
@@ -19,7 +19,7 @@ import { settle } from "../tether/settle.ts";
 import { isForgotten, track } from "../tether/track.ts";
 import { findProject } from "../tether/untrack.ts";
 import { findNamed, holdingsIn, isFolder, surveyClosely } from "./find.ts";
-import { folderLots, type Lot, sessionLot } from "./select.ts";
+import { folderLots, type Lot, sessionLot, type Stock, takeStock } from "./select.ts";
 
 /** What to attach, by one of `from`, `store`, `uuid` and `session`. A path with `session` says where that is. */
 export interface BindRequest {
@@ -59,12 +59,15 @@ export function bindHistory(
     confirmCopies(transaction);
     // Some agents file history under a hash, which only the old path itself can be matched against.
     const surveys = await surveyClosely(context, transaction, requests.flatMap(({ from }) => from ?? []));
-    const arrivals = requests.flatMap((request) => lotsOf(transaction, surveys, request))
+    const stock = takeStock(transaction, surveys);
+    const arrivals = requests.flatMap((request) => lotsOf(transaction, surveys, stock, request))
       .map((lot) => examine(transaction, lot)).filter(({ held, move, revived }) => held.length > 0 || move || revived);
     const moves = arrivals.flatMap(({ move }) => move ?? []), bound = records(transaction, surveys, arrivals);
     if (arrivals.length > 0) transaction.describe({ kind: "bind", title: titleOf(arrivals), moves, bound });
 
-    const projects = arrivals.map((arrival) => claim(transaction, arrival));
+    const { claims } = transaction, made = new Map<string, Claim>();
+    const projects = arrivals.map((arrival) => claim(transaction, arrival, made));
+    claims.claims = [...claims.claims.filter((claim) => claim.source || !made.has(keyOf(claim))), ...made.values()];
     await bindMoves(transaction, surveys, moves);
     acceptMoves(transaction, moves);
     transaction.save();
@@ -95,17 +98,16 @@ export function bindHistory(
   });
 }
 
-function lotsOf(transaction: Transaction, surveys: Survey[], request: BindRequest): Lot[] {
+function lotsOf(transaction: Transaction, surveys: Survey[], stock: Stock, request: BindRequest): Lot[] {
   const { context, registry } = transaction, { to, store, uuid, session, except } = request;
   let { from } = request;
   // Agents record a folder with its links resolved, but the old path may have become a link only since.
-  const recorded = (path: string) =>
-    holdingsIn(surveys).some(({ item }) => context.platform.spelling.contains(path, item.folder));
+  const recorded = (path: string) => stock.below(path).length > 0;
   if (from !== undefined && !recorded(from) && recorded(realPath(from))) from = realPath(from);
   if (uuid !== undefined) from = registry.projects.get(findProject(transaction, { uuid }))!.real_path;
   if (store !== undefined) from = findNamed(context, transaction, surveys, store).orphan.orig_path;
   return session === undefined
-    ? folderLots(transaction, surveys, { from: from!, to, except })
+    ? folderLots(transaction, stock, { from: from!, to, except })
     : [sessionLot(transaction, surveys, session, to, from)];
 }
 
@@ -149,8 +151,12 @@ function records({ context }: Transaction, surveys: Survey[], arrivals: Arrival[
   }));
 }
 
-/** Claims a lot, and gives its project's id. For a folder that is not tracked, the path stands in for one. */
-function claim(transaction: Transaction, { from, to, held, whole, move, revived }: Arrival): string {
+/** Adds a lot's claims to `made`, and gives its project's id. For a folder that is not tracked, its path stands in. */
+function claim(
+  transaction: Transaction,
+  { from, to, held, whole, move, revived }: Arrival,
+  made: Map<string, Claim>,
+): string {
   const { registry, claims, context } = transaction;
   if (move) return move.uuid;
   if (revived) registry.place(revived.uuid, to);
@@ -159,12 +165,8 @@ function claim(transaction: Transaction, { from, to, held, whole, move, revived 
   const project = uuid && !claims.sightings.has(uuid) ? uuid : to, entry = registry.projects.get(project);
   if (entry) entry.stores = { ...entry.stores, ...storeNames(held, to) };
 
-  const names = held.map(({ survey, item }) => survey.nameOf(item)), taken = new Set(names.map(keyOf));
   const errand = { project, root: from, target: entry ? undefined : to, cause: transaction.id };
-  claims.claims = [
-    ...claims.claims.filter((claim) => claim.source || !taken.has(keyOf(claim))),
-    ...names.map((name) => ({ ...name, ...errand })),
-  ];
+  for (const name of held.map(({ survey, item }) => survey.nameOf(item))) made.set(keyOf(name), { ...name, ...errand });
   if (from !== to && isFolder(from)) {
     transaction.note(
       `${from} still exists. In ${whole ? "these sessions" : "this session"}, an agent's own undo now acts on ${to}.`,

@@ -2,9 +2,9 @@ import { misfiledUnder } from "../../agents/misfiled.ts";
 import { BadInput } from "../../base/errors.ts";
 import { FolderIndex } from "../../base/path_map.ts";
 import { count } from "../../base/text.ts";
-import { keyOf } from "../../projects/claims.ts";
+import { type Claim, keyOf } from "../../projects/claims.ts";
 import { isRepository } from "../../projects/git.ts";
-import { type Holding, isHistory, Owners } from "../../projects/owners.ts";
+import { type Holding, isHistory, type Owner, Owners } from "../../projects/owners.ts";
 import type { Survey } from "../../projects/stores.ts";
 import type { Transaction } from "../../projects/transaction.ts";
 import { holdingsIn, isFolder } from "./find.ts";
@@ -16,6 +16,29 @@ export interface Lot {
   held: Holding[];
   /** It is all that the folder has, so a missing project can go with it. */
   whole: boolean;
+}
+
+/** What the stores hold and whose it is, looked up once for all the requests of a bind. */
+export interface Stock {
+  /** All that is filed at or below a folder. */
+  below(folder: string): Holding[];
+  places: FolderIndex<Owner>;
+  claimed: Map<string, Claim>;
+}
+
+export function takeStock(transaction: Transaction, surveys: Survey[]): Stock {
+  const { spelling } = transaction.context.platform, byKey = new Map<string, Holding[]>();
+  for (const holding of holdingsIn(surveys).filter(({ item }) => item.folder)) {
+    for (let key = spelling.key(holding.item.folder);; key = key.slice(0, key.lastIndexOf("/"))) {
+      (byKey.get(key) ?? byKey.set(key, []).get(key)!).push(holding);
+      if (key === "") break;
+    }
+  }
+  return {
+    below: (folder) => folder && byKey.get(spelling.key(folder)) || [],
+    places: new Owners(transaction, spelling).places,
+    claimed: transaction.claims.byItem(),
+  };
 }
 
 /** One session, by its id or a unique start of it, with the subagents that it started. */
@@ -55,14 +78,13 @@ export function sessionLot(transaction: Transaction, surveys: Survey[], id: stri
  */
 export function folderLots(
   transaction: Transaction,
-  surveys: Survey[],
+  stock: Stock,
   { from, to, except = [] }: { from: string; to: string; except?: readonly string[] },
 ): Lot[] {
   const { registry, claims, context: { platform: { spelling } } } = transaction;
   const placeOf = (folder: string) => spelling.rebase(folder, from, to);
-  const below = holdingsIn(surveys).filter(({ item: { folder } }) =>
-    spelling.contains(from, folder) && !except.some((other) => spelling.contains(other, folder))
-  );
+  const excepted = new Set(except.flatMap(stock.below));
+  const below = stock.below(from).filter((holding) => !excepted.has(holding));
   if (!below.some(({ item }) => isHistory(item)) && registry.at(from).length === 0) {
     throw new BadInput(`No agent has history at or below ${from}. See aht orphans.`);
   }
@@ -79,7 +101,7 @@ export function folderLots(
   const lots = new FolderIndex<Lot>(spelling);
   for (const root of roots) lots.set(root, { from: root, to: placeOf(root), held: [], whole: true });
 
-  const { places } = new Owners(transaction, spelling), claimed = claims.byItem();
+  const { places, claimed } = stock;
   // The subfolders of a folder that has moved go with it even if they were deleted. Those of one that stays do not.
   const stillThere = isFolder(from), inward = spelling.contains(from, to) && !spelling.same(from, to);
   function reasonToStay({ survey, item }: Holding): string | undefined {
