@@ -164,3 +164,12 @@ Deno.test("limits lists the sessions that got no answer since, and sets the swit
     /\/\/ mine\r\n {2}"model": "opus",\r\n {2}"autoContinueAtUsageLimit": true/,
   );
 });
+
+Deno.test("a journal that is written since some hour keeps the whole of that day", async () => {
+  await using home = fakeHome();
+  claudeSession(home, "code/paper", ["user", "in the morning", at(8 * 60)]);
+  claudeSession(home, "code/paper", ["user", "in the evening", at(20 * 60)]);
+  await home.aht("journal", "code/paper", "--write");
+  await home.aht("journal", "code/paper", "--write", "--since", `${SECOND} 12:00`);
+  assert.match(home.read("code/paper/.aht/journal/journal.md"), /in the morning[^]*in the evening/);
+});

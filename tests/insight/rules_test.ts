@@ -69,3 +69,10 @@ Deno.test("links and imports between the files never cost the rules", async () =
   assert.equal((await home.run(["rules", "outward", "--unify", "--apply"])).code, 3);
   assert.equal(home.read("linked/CLAUDE.md"), "Rules\n");
 });
+
+Deno.test("an import can name a file in the home folder", async () => {
+  await using home = fakeHome();
+  home.write("p/CLAUDE.md", "@~/notes/style.md");
+  home.write("notes/style.md", "s");
+  assert.equal((await followed(home)).claude, "CLAUDE.md style.md");
+});

@@ -90,3 +90,13 @@ Deno.test("no text becomes HTML, an image or a hidden link in Markdown", () => {
     { numRuns: 2000 },
   );
 });
+
+Deno.test("a password that only an edited file shows as one is masked where it is repeated", async () => {
+  await using home = fakeHome();
+  const file = home.path("code/paper/.env");
+  claudeSession(home, "code/paper", ["user", "tidy up"], edit(file, "DB_PASSWORD=otter1717\n"), [
+    "assistant",
+    "I took otter1717 out.",
+  ]);
+  assert.match((await home.aht("share", "code/paper")).content, /I took \[masked secret\] out/);
+});

@@ -21,10 +21,13 @@ const PROMPT_LENGTH = 200, ANSWER_LENGTH = 400;
 
 /** The days on which something happened, oldest first. With `latest`, only that many. */
 export function journal(ledger: Ledger, project: string, { since = 0, latest = Infinity } = {}) {
-  const sessions = sessionsOf(ledger, { project, since }), rows = byRow(sessions);
+  // Whole days only, since a day that is written replaces its section of the journal file.
+  const firstDay = startOfDay(since),
+    sessions = sessionsOf(ledger, { project, since: firstDay }),
+    rows = byRow(sessions);
   const timeOf = ({ session, time }: { session: number; time: number | null }) => time ?? rows.get(session)!.ended;
   const starts = [...new Set(slotsOf(ledger, sessions).map((slot) => startOfDay(timeOf(slot))))]
-    .filter((start) => start >= startOfDay(since)).sort((a, b) => a - b);
+    .filter((start) => start >= firstDay).sort((a, b) => a - b);
   const days = new Map(
     starts.slice(-latest).map((start): [string, Day] => {
       const day = dayOf(start);

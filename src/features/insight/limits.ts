@@ -20,7 +20,8 @@ export function limitStops(ledger: Ledger, since: number): (LimitStop & { projec
   });
   const stopped = stops.map(({ session }) => session);
   const latest = keptEvents(ledger, { kinds: ["answer", "limit"], sessions: stopped, last: true, length: 0 });
-  return stops.filter(({ session }) => latest.findLast((last) => last.session === session.row)!.kind === "limit")
+  const endings = new Map(latest.map(({ session, kind }) => [session, kind]));
+  return stops.filter(({ session }) => endings.get(session.row) === "limit")
     .reverse().map(({ event, session: { agent, id, folder, title }, at }) => ({
       ...limitStop(agent, id, event.text, at, event.detail.resetsAt),
       project: folder,

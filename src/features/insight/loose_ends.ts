@@ -5,10 +5,10 @@ import { findProgram, run } from "../../base/programs.ts";
 import { excerpt } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
 import { checkoutAround } from "../../projects/git.ts";
-import { keptEvents } from "../ledger/facts.ts";
+import { type KeptEvent, keptEvents } from "../ledger/facts.ts";
 import { type Ledger, notesOf } from "../ledger/ledger.ts";
-import { type LedgerSession, sessionsOf } from "../ledger/sessions.ts";
-import { projectOf } from "./projects.ts";
+import { sessionsOf } from "../ledger/sessions.ts";
+import { byRow, projectOf } from "./projects.ts";
 
 export interface LooseEnd {
   project: string;
@@ -34,22 +34,23 @@ export async function looseEnds(ledger: Ledger, since: number): Promise<{ projec
   const groups = [...Map.groupBy(recent, (session) => projectOf(ledger, session))]
     .filter(([project]) => project && attempt(() => stat(project)));
   const notes = notesOf(ledger), counting = uncommittedIn(ledger.context, groups.map(([project]) => project), notes);
-  const lists = keptEvents(ledger, { kinds: ["todos"], sessions: recent, last: true });
-  const latest = groups.map(([, [session]]) => session);
-  const lastWords = keptEvents(ledger, { kinds: ["prompt", "answer"], sessions: latest, last: true });
-  const among = (sessions: LedgerSession[]) => ({ session }: { session: number }) =>
-    sessions.some(({ row }) => row === session);
+  const rows = byRow(recent), latest = groups.map(([, [session]]) => session);
+  // Events come in order of time, so each project keeps its last.
+  const lastOf = (events: KeptEvent[]) =>
+    new Map(events.map((event) => [projectOf(ledger, rows.get(event.session)!), event]));
+  const lists = lastOf(keptEvents(ledger, { kinds: ["todos"], sessions: recent, last: true }));
+  const lastWords = lastOf(keptEvents(ledger, { kinds: ["prompt", "answer"], sessions: latest, last: true }));
 
   const uncommitted = await counting;
-  const projects = groups.map(([project, sessions]): LooseEnd => {
-    const [{ agent, id, ended }] = sessions, last = lastWords.findLast(among(sessions.slice(0, 1)));
+  const projects = groups.map(([project, [{ agent, id, ended }]]): LooseEnd => {
+    const last = lastWords.get(project);
     return {
       project,
       agent,
       session: id,
       last_activity: ended / 1000,
       uncommitted: uncommitted.get(project) ?? null,
-      todos: lists.findLast(among(sessions))?.detail.items?.filter(({ status }) => status !== "done") ?? [],
+      todos: lists.get(project)?.detail.items?.filter(({ status }) => status !== "done") ?? [],
       question: last?.kind === "answer" && closingQuestion(last.text) || null,
     };
   });

@@ -44,12 +44,13 @@ export async function rulesIn(context: Context, folder: string): Promise<Followe
   const all = (await ruledAgents(context, folder)).map(({ agent, rules, inUse }) => {
     const chosen = (choices: string[][], base: string) =>
       choices.flatMap((names) => names.map((name) => resolve(base, name)).find(isFile) ?? []);
-    const withImports = (paths: string[]) => rules.imports ? importedBy(paths) : paths;
+    const withImports = (paths: string[]) => rules.imports ? importedBy(paths, context.home) : paths;
     const global = withImports(chosen(rules.global, context.home));
     const files = withImports(foldersFor(rules, folder).flatMap((base) => chosen(rules.files, base)));
     const own = files.filter((path) => !global.includes(path));
     return { agent: agent.name, label: agent.label, in_use: inUse, files: own, global };
   });
+  const bodyOf = (path: string) => attempt(() => textWithout(path, importsOf(path, context.home))) ?? "";
   const here = [...new Set(all.flatMap(({ files }) => files))].filter((path) => dirname(path) === folder);
   return all.map((one) => {
     const read = new Set(one.files.map(realPath)), texts = new Set(one.files.map(bodyOf));
@@ -64,13 +65,14 @@ function foldersFor({ reach }: Rules, folder: string): string[] {
 }
 
 /** The files that a file names as `@path`, outside code. */
-export function importsOf(path: string): string[] {
+export function importsOf(path: string, home: string): string[] {
   const text = (attempt(() => readText(path)) ?? "").replace(/```[^]*?```|`[^`\n]*`/g, "");
-  return [...text.matchAll(/(?<=^|\s)@(\S+)/g)].map(([, name]) => resolve(dirname(path), name)).filter(isFile);
+  return [...text.matchAll(/(?<=^|\s)@(\S+)/g)]
+    .map(([, name]) => name.startsWith("~/") ? join(home, name.slice(2)) : resolve(dirname(path), name)).filter(isFile);
 }
 
-function importedBy(paths: string[], found = new Set<string>()): string[] {
-  for (const path of paths) if (!found.has(path)) importedBy(importsOf(path), found.add(path));
+function importedBy(paths: string[], home: string, found = new Set<string>()): string[] {
+  for (const path of paths) if (!found.has(path)) importedBy(importsOf(path, home), home, found.add(path));
   return [...found];
 }
 
@@ -78,10 +80,6 @@ function importedBy(paths: string[], found = new Set<string>()): string[] {
 export function textWithout(path: string, others: readonly string[]): string {
   const imports = others.map((other) => relative(dirname(path), other)).flatMap((name) => [`@${name}`, `@./${name}`]);
   return (readText(path) ?? "").split(/\r?\n/).filter((line) => !imports.includes(line.trim())).join("\n").trim();
-}
-
-function bodyOf(path: string): string {
-  return attempt(() => textWithout(path, importsOf(path))) ?? "";
 }
 
 export const sharedFile = (folder: string): string => join(folder, "AGENTS.md");

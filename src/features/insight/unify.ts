@@ -25,7 +25,9 @@ export async function unify(
   const shared = sharedFile(folder), name = basename(shared), agents = await ruledAgents(context, folder);
   const own = agents.flatMap(({ agent, rules, inUse }) => {
     const slot = rules.files.find((names) => names.includes(name)), path = rules.own && join(folder, rules.own);
-    if (!path || (isFile(path) && (realPath(path) === realPath(shared) || importsOf(path).includes(shared)))) return [];
+    if (
+      !path || (isFile(path) && (realPath(path) === realPath(shared) || importsOf(path, context.home).includes(shared)))
+    ) return [];
     // Where the agent reads both files, an import would give it the rules twice.
     const readsBoth = slot && !slot.includes(rules.own!);
     if (!isFile(path) && (slot || !inUse)) return [];

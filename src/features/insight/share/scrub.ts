@@ -44,8 +44,10 @@ export class Scrubber {
     const text = "text" in event ? event.text : event.kind === "edit" ? event.path : "";
     for (const [, name] of text.matchAll(HOMES)) this.people.add(name.replace(/\.+$/, ""));
     // A password is recognised by what stands before it, and may be repeated without that.
-    for (const { start, end } of hasSecrets ? findSecrets(text) : []) {
-      if (end - start >= 6 && end - start < 500) this.secrets.add(text.slice(start, end));
+    if (!hasSecrets) return;
+    const content = event.kind === "edit" ? [event.before, event.after, event.diff].join("\n") : text;
+    for (const { start, end } of findSecrets(content)) {
+      if (end - start >= 6 && end - start < 500) this.secrets.add(content.slice(start, end));
     }
   }
 
