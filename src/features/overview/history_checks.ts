@@ -55,7 +55,9 @@ export const HISTORY_CHECKS: readonly Check[] = [{
     const last = `the last was on ${last_run.slice(0, 10)}`;
     return [
       isLate ? warned(last, "aht backup") : passed(last),
-      ...vanished ? [warned(`${count(vanished.sessions, "session")} left the stores at once`, "aht restore")] : [],
+      ...vanished
+        ? [warned(`${count(vanished.sessions, "session")} left the stores at once`, "aht restore --all")]
+        : [],
     ];
   },
 }, {

@@ -69,7 +69,7 @@ function needs(view: View, status: Status): string[] {
     ...status.retention.filter(({ within_week, warning }) => within_week > 0 || warning)
       .map(({ summary, warning }) => `${warning ?? summary} See aht retention`),
     vanished !== null &&
-    `${count(vanished.sessions, "session")} left the agents' stores at once: aht restore brings them back`,
+    `${count(vanished.sessions, "session")} left the agents' stores at once: aht restore --all brings them back`,
     ...status.handover.mirrored.filter(({ status = "ok" }) => status !== "ok")
       .map(({ project, status }) => `The mirror of ${view.path(project)} is behind: ${status}`),
     ...status.team.problems.map(({ detail, fix }) => `${detail}: ${fix}`),

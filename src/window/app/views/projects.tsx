@@ -111,7 +111,8 @@ function Questions({ status: { undecided_moves, undecided_copies, orphans, missi
     ...undecided_moves.map(({ from, to }) => ({ path: to, from, isCopy: false })),
     ...undecided_copies.map(({ src, copy_path }) => ({ path: copy_path, from: src, isCopy: true })),
   ];
-  const lost = Math.max(orphans, missing) - undecided_moves.length;
+  // `orphans` counts only folders that are not tracked, and `missing` only those that are.
+  const lost = orphans + missing - undecided_moves.length;
   return (
     <div class="questions">
       {questions.map(({ path, from, isCopy }) => (
