@@ -1,15 +1,14 @@
-import { dirname } from "node:path";
 import type { PackedSession } from "../../agents/bundle.ts";
 import { FAR_AGENTS } from "../../agents/far.ts";
-import { agentNamed, AGENTS } from "../../agents/mod.ts";
+import { agentNamed } from "../../agents/mod.ts";
 import { BadInput } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { mask } from "../../base/mask.ts";
 import { localStamp, localTime } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
-import { rootsOf } from "../../projects/stores.ts";
 import { brief, placeSummary } from "./arrival.ts";
 import { type Away, type Subject, trackedProjects, updateEntry } from "./entries.ts";
+import { checkedExtra } from "./extras.ts";
 import { multiplexerOf } from "./machine.ts";
 import { keysIn, type Outbound, planOutbound, sendOutbound, type Volume, volumeOf } from "./outbound.ts";
 import { remoteNamed } from "./remotes.ts";
@@ -58,9 +57,8 @@ export async function handOver(context: Context, folder: string, options: Handov
   }
   const known = await projectAt(context, folder, false), { away, mirror } = known.entry;
   const remote = remoteNamed(context, options.to ?? away?.remote ?? (mirror?.enabled ? mirror.remote : undefined));
-  const extras = [
-    ...new Set([...known.entry.extras ?? [], ...(options.include ?? []).map((path) => extra(context, known, path))]),
-  ];
+  const included = (options.include ?? []).map((path) => checkedExtra(context, folder, path));
+  const extras = [...new Set([...known.entry.extras ?? [], ...included])];
   const result: HandedOver = {
     applied: false,
     blockers: [],
@@ -137,22 +135,6 @@ function awayBlockers(context: Context, { id, folder }: Subject, unstarted: bool
 
 function defined({ agent, session }: HandoverOptions): Pick<HandoverOptions, "agent" | "session"> {
   return agent || session ? { agent, session } : {};
-}
-
-/** Throws BadInput for a path that would take logins along. */
-function extra(context: Context, { folder }: Subject, path: string): string {
-  const { spelling } = context.platform;
-  if (!stat(path)) throw new BadInput(`There is no ${path} to include.`);
-  if (spelling.contains(path, folder)) {
-    throw new BadInput(`${path} holds the project itself, so it cannot be included.`);
-  }
-  const homes = AGENTS.flatMap((agent) => rootsOf(context, agent).map(({ root }) => dirname(root)));
-  const isPrivate = (home: string) => spelling.contains(path, home) || (stat(path)!.isFile && dirname(path) === home);
-  const isAgentConfig = AGENTS.some(({ name }) => path.endsWith(`/.${name}.json`));
-  if ([context.dataFolder, ...homes.filter((home) => home !== context.home)].some(isPrivate) || isAgentConfig) {
-    throw new BadInput(`${path} can hold an agent's login, and logins never travel. Include only what you need of it.`);
-  }
-  return path;
 }
 
 /** The session that was asked for, or else the last one that the user sat at. */
