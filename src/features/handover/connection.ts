@@ -56,6 +56,9 @@ export async function connect(
 /** Where programs often are, and a shell that ssh starts for a command does not look. */
 export const WIDER_PATH = "$PATH:$HOME/.local/bin:$HOME/bin:/usr/local/bin:/opt/homebrew/bin";
 
+/** Runs a script from its input. The last word tells aht's processes there from the user's. */
+export const SCRIPT_SHELL = ["sh", "-s", "aht-script"];
+
 const BEGIN = "AHT-BEGIN\n", END = "\nAHT-END\n";
 
 /**

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { Failure } from "../../base/errors.ts";
 import { discard, lstat, readText } from "../../base/files.ts";
-import type { Connection, Remote } from "./connection.ts";
+import { type Connection, type Remote, SCRIPT_SHELL } from "./connection.ts";
 import { pipe } from "./ssh.ts";
 
 /**
@@ -36,7 +36,7 @@ export function folderMachine(folders: string, remote: Remote): Connection {
     async shell(script) {
       proceed();
       // The shell's own kill would reach this machine's processes.
-      const ran = await pipe({ env, home }, ["/bin/sh"], `kill() { "${root}/bin/kill" "$@"; }\n${script}`);
+      const ran = await pipe({ env, home }, SCRIPT_SHELL, `kill() { "${root}/bin/kill" "$@"; }\n${script}`);
       // A script can also take effect without its reply arriving.
       proceed();
       return ran;

@@ -1,4 +1,4 @@
-import { basename, join, posix } from "node:path";
+import { basename, join, posix, resolve } from "node:path";
 import type { LiveSession } from "../../agents/agent.ts";
 import { inside } from "../../agents/bundle.ts";
 import { FAR_AGENTS, type FarStore } from "../../agents/far.ts";
@@ -6,10 +6,11 @@ import { agentNamed } from "../../agents/mod.ts";
 import { processesOf } from "../../agents/running.ts";
 import { FileFacts } from "../../base/file_facts.ts";
 import { discard, writeAtomic } from "../../base/files.ts";
+import { thisBuild } from "../../base/self.ts";
 import { shellWord } from "../../base/text.ts";
 import type { Process } from "../../platform/platform.ts";
 import type { Context } from "../../projects/context.ts";
-import { ask, type Connection } from "./connection.ts";
+import { ask, type Connection, SCRIPT_SHELL } from "./connection.ts";
 import type { Subject } from "./entries.ts";
 import type { FarMachine } from "./machine.ts";
 import { farStoreOf } from "./staging.ts";
@@ -31,10 +32,26 @@ const SHELLS = /^-?(sh|bash|dash|zsh|fish|ksh|t?csh|nu)$/;
 /** What aht's output may be piped into. */
 const READERS = /^(jq|less|more|bat|tee|cat|head|tail|grep|rg|sed|[gm]?awk|wc|cut|tr|sort|uniq|column|pbcopy)$/;
 
-/** A shell that waits for a command, a terminal multiplexer, or what is left of a copy that was cut. */
+/** A shell that waits for a command, or a terminal multiplexer. */
 function isBystander({ name, args }: Process): boolean {
-  const waits = SHELLS.test(basename(args[0] ?? name)) && args.slice(1).every((arg) => /^(-[il]+|--\w.*)$/.test(arg));
-  return waits || name.startsWith("tmux") || (args.includes("rsync") && args.includes("--server"));
+  const waits = SHELLS.test(basename(args[0] || name)) && args.slice(1).every((arg) => /^(-[il]+|--\w.*)$/.test(arg));
+  return waits || name.startsWith("tmux");
+}
+
+/** Any aht on this machine, and what it copies with. What it has started for the user is not its own. */
+function isAhtHere({ name, args, cwd = "/", parent }: Process, all: readonly Process[]): boolean {
+  if (!/^(git|rsync|ssh)$/.test(name)) {
+    return name === "aht" || args.some((arg) => resolve(cwd, arg) === thisBuild().main);
+  }
+  return all.some((other) => other.pid === parent && isAhtHere(other, all));
+}
+
+/** A script or a copy of any aht on another machine, also one that was cut, and all that it runs. */
+function isAhtThere({ pid }: Process, all: readonly Process[]): boolean {
+  const chain = ancestorsOf(pid, all);
+  return all.some(({ pid, args }) =>
+    chain.has(pid) && (args.join() === SCRIPT_SHELL.join() || (args.includes("rsync") && args.includes("--server")))
+  );
 }
 
 function ancestorsOf(pid: number | undefined, all: readonly Process[]): Set<number> {
@@ -43,7 +60,7 @@ function ancestorsOf(pid: number | undefined, all: readonly Process[]): Set<numb
   return chain;
 }
 
-/** What runs in a project on this machine, but for aht itself and what started it. */
+/** What runs in a project on this machine, but for aht and what started this one. */
 export async function runningHere(
   context: Context,
   { folder, entry }: Subject,
@@ -66,7 +83,7 @@ export async function runningHere(
   const all = processes.all(), own = ancestorsOf(Deno.pid, all), pids = sessions.flatMap(({ pid }) => pid ?? []);
   const others = all.filter((process) =>
     spelling.contains(folder, process.cwd ?? "") && !own.has(process.pid) && !isBystander(process) &&
-    !(own.has(process.parent) && READERS.test(process.name)) &&
+    !isAhtHere(process, all) && !(own.has(process.parent) && READERS.test(process.name)) &&
     !pids.some((pid) => ancestorsOf(process.pid, all).has(pid) || ancestorsOf(pid, all).has(process.pid))
   );
   return { sessions, others };
@@ -115,7 +132,8 @@ export async function runningThere(
   machine: FarMachine,
   folder = "/",
 ): Promise<Running> {
-  const all = (await processesThere(connection, folder)).filter((process) => !isBystander(process));
+  const listed = await processesThere(connection, folder);
+  const all = listed.filter((process) => !isBystander(process) && !isAhtThere(process, listed));
   const sessions: OpenSession[] = [];
   for (const [agent, { programs, liveFiles }] of Object.entries(FAR_AGENTS)) {
     const store = farStoreOf(context, machine, agentNamed(agent)!);

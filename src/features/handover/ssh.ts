@@ -5,7 +5,7 @@ import { definedVariables, findProgram, type Ran } from "../../base/programs.ts"
 import { expandPath } from "../../base/typed_path.ts";
 import type { Context } from "../../projects/context.ts";
 import { PARTIAL_FOLDER } from "../../projects/excludes.ts";
-import { type Connection, reasonIn, type Remote, type Transfer, WIDER_PATH } from "./connection.ts";
+import { type Connection, reasonIn, type Remote, SCRIPT_SHELL, type Transfer, WIDER_PATH } from "./connection.ts";
 
 /** Where rsync writes a file there. After a cut, a half-written one must not pass for the user's. */
 const DRAFT_FOLDER = ".aht-rsync.tmp";
@@ -37,7 +37,7 @@ export function openSsh(context: Context, remote: Remote, interactive: boolean):
   ].map((option) => `-o${option}`);
   let reached = false;
   const shell = async (script: string): Promise<Ran> => {
-    const ran = await pipe(context, [ssh, ...options, "--", remote.ssh, "sh"], script);
+    const ran = await pipe(context, [ssh, ...options, "--", remote.ssh, ...SCRIPT_SHELL], script);
     if ((reached ||= ran.stdout !== "")) return ran;
     throw new Failure(`${remote.name} cannot be reached: ${reasonIn(ran.stderr)}\nTry: ssh ${remote.ssh}`);
   };
