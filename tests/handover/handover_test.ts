@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
+import { dirname } from "node:path";
 import { FAR_AGENTS } from "../../src/agents/far.ts";
+import { selfCommand } from "../../src/base/self.ts";
+import { SCRIPT_SHELL } from "../../src/features/handover/connection.ts";
 import { bucket, message, transcript } from "../agents/claude/fake.ts";
 import { contents, HERE, installClaude, ODD_NAMES, shape, THERE, tripTest, writeAll } from "./support.ts";
 
@@ -152,6 +155,49 @@ tripTest(
     assert.deepEqual([pid - 2, pid - 1, pid].map((pid) => far.exists(`../proc/${pid}`)), [true, true, false]);
   },
 );
+
+tripTest("another aht at work blocks nothing, but what a user has started through it does", async (machines) => {
+  const { home, far, runThere, refused } = machines, cwd = home.mkdir(HERE);
+  home.addProcess({ pid: 900, name: "deno", args: selfCommand(["handover"]), cwd });
+  home.addProcess({ pid: 901, parent: 900, name: "rsync", args: ["rsync"], cwd });
+  home.addProcess({ pid: 902, parent: 901, name: "ssh", args: ["ssh"], cwd });
+  const script = runThere(far.mkdir(HERE), ...SCRIPT_SHELL), find = runThere(HERE, "find", ".");
+  far.write(`../proc/${find}/stat`, `${find} (find) S ${script} 0\n`);
+  assert.deepEqual((await home.aht("handover", HERE)).blockers, []);
+
+  home.addProcess({ pid: 903, parent: 900, name: "vite", args: ["vite"], cwd });
+  runThere(HERE, "find", ".");
+  assert.match(await refused("handover", HERE), /here: vite \(process 903\)\. [^]*box: find \(process \d+\)\. /);
+});
+
+tripTest("no login can be included, wherever its agent keeps it", async ({ home, far, send }) => {
+  const logins = [
+    ".local/share/opencode/auth.json",
+    ".hermes/.env",
+    ".hermes/profiles/work/.env",
+    ".kimi/credentials/kimi-code.json",
+    ".gemini/mcp-oauth-tokens/one",
+    ".aht/team/0123/key",
+    "dotfiles/codex/auth.json",
+  ];
+  writeAll(home, ".", Object.fromEntries([...logins, ".claude/skills/a/SKILL.md", "dotfiles/c"].map((n) => [n, "{}"])));
+  Deno.symlinkSync(home.path("dotfiles/codex"), home.path(".codex"));
+  Deno.symlinkSync(home.path("dotfiles/c"), home.path(".claude.json"));
+  home.mkdir(HERE);
+  for (const path of [...logins, ...logins.map(dirname), ".codex", ".claude.json"]) {
+    const { code, err } = await home.run(["handover", HERE, "--include", path]);
+    assert.deepEqual([code, /login/.test(err)], [2, true], path);
+  }
+  await send("--include", ".claude/skills");
+  assert.ok(far.exists(".claude/skills/a/SKILL.md"));
+});
+
+tripTest("a dry run makes no folder there for an agent that imports its sessions", async ({ home, far }) => {
+  home.session("opencode", HERE, "hello");
+  far.write("../bin/opencode", "#!/bin/sh\n", { mode: 0o755 });
+  assert.equal((await home.aht("handover", HERE)).history[0].sessions, 1);
+  assert.ok(!far.exists(".aht-handover"));
+});
 
 tripTest("extras travel, are remembered, and return", async ({ home, far, send, takeBack }) => {
   writeAll(home, ".", { [`${HERE}/venv/keep`]: "k", "lib/l.txt": "l", "notes/one.md": "1", "notes/two.md": "2" });

@@ -142,9 +142,7 @@ export async function sendCargo(trip: Trip, { staging, parcels, files, imports }
   if (files.size > 0) {
     agreement.pending = files;
     trip.record.save();
-    if (agreement.base.size === 0) {
-      await ask(connection, `make ${there}`, `umask 077; mkdir -p ${shellWord(there)} || exit`);
-    }
+    if (agreement.base.size === 0) await staging.makeThere();
     const onBytes = (done: number) => trip.progress(`Sending ${agent.label}'s history`, done, total);
     onBytes(0);
     await connection.send({ here, there, names: [...files.keys()], onBytes });

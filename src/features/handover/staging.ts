@@ -51,11 +51,14 @@ export class Staging {
     makeFolder(this.here);
   }
 
+  async makeThere(): Promise<void> {
+    await ask(this.trip.connection, `make ${this.there}`, `umask 077; mkdir -p ${shellWord(this.there)} || exit`);
+  }
+
   /** The files there that a script chooses. */
   async scan(pick: string): Promise<Tree> {
     const { trip, there, agreement, farStore } = this;
     const script = `root=${shellWord(posix.basename(farStore.root))}\n${pick}`;
-    if (this.far.rows) await ask(trip.connection, `make ${there}`, `umask 077; mkdir -p ${shellWord(there)} || exit`);
     const tree = await scanThere(trip.connection, there, { pick: script, known: agreement.base, stays: isDraft });
     return new Map(tree.entries().filter(([, { kind }]) => kind === "file"));
   }
