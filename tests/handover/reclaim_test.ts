@@ -87,6 +87,22 @@ for (
   });
 }
 
+tripTest("versions that are not preferred are all set aside, also those of one name", async (machines) => {
+  const { home, far } = machines;
+  writeAll(home, ".", { [`${HERE}/README`]: "base", "lib/README": "base" });
+  await machines.send("--include", "lib");
+  writeAll(home, ".", { [`${HERE}/README`]: "H", "lib/README": "H" });
+  writeAll(far, ".", { [`${THERE}/README`]: "project", "lib/README": "extra" });
+  assert.deepEqual(keptIn(home, await machines.takeBack("--prefer", "here")), ["README=extra", "README=project"]);
+});
+
+tripTest("an included path that is gone here is named, since its work is not fetched", async (machines) => {
+  writeAll(machines.home, ".", { [`${HERE}/a`]: "a", "lib/l": "base" });
+  await machines.send("--include", "lib");
+  machines.home.remove("lib");
+  assert.match((await machines.takeBack()).warnings.join(), /lib is gone here.*stays on box/);
+});
+
 tripTest(
   "files, folders and links can trade places, and nothing is written through a link",
   async ({ home, far, send, takeBack }) => {

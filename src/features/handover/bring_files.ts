@@ -6,6 +6,7 @@ import { localTime } from "../../base/time.ts";
 import { realPath } from "../../base/typed_path.ts";
 import type { Step } from "../../plan/steps.ts";
 import type { Transaction } from "../../projects/transaction.ts";
+import { keptFolder } from "../trees/apply.ts";
 import { gitDirsOf, isInGit, readRefs, refFiles } from "./git_dirs.ts";
 import type { Action } from "./merge.ts";
 import { type Merge, planFolderMerge } from "./merge_git.ts";
@@ -102,8 +103,10 @@ export async function bring(transaction: Transaction, back: Return): Promise<voi
     ...setAside(name),
     { do: "create", path: pathOf(name), content: { text }, mode: 0o644 },
   ]);
+  // Under the whole path, since the project and its extras can have files of one name.
+  const keptBelow = join(keptFolder(transaction.context, transaction.id), "there", back.thereRoot);
   const losers = actions.filter((action) => action.do === "keep" && there.get(action.name)!.kind === "file")
-    .map(({ name }) => ({ name, keptAt: join(transaction.context.dataFolder, "kept", transaction.id, "there", name) }))
+    .map(({ name }) => ({ name, keptAt: join(keptBelow, name) }))
     .filter(({ keptAt }) => !lstat(keptAt));
   await perform(losers, ({ name, keptAt }) => [copy(name, keptAt, there.get(name)!.mode)]);
   for (const { name, keptAt } of losers) transaction.remarks.kept.push({ path: join(back.thereRoot, name), keptAt });

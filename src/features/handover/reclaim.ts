@@ -82,6 +82,9 @@ export async function reclaim(context: Context, folder: string, options: Reclaim
   result.path = trip.there;
   const hauls = await quieten(trip, options, result);
   if (apply && blockers.length > 0) return result;
+  for (const { from, to } of trip.extras.filter(({ from }) => !stat(from))) {
+    warnings.push(`${from} is gone here, so it is not fetched. ${to} stays on ${name}.`);
+  }
   const returns: Return[] = [];
   for (const part of await readParts(trip, true)) {
     if (part.there.size > 0 || part.agreement.base.size === 0) {
