@@ -5,7 +5,7 @@ import { JOBS } from "../../src/daemon/jobs.ts";
 import { runDueMirrors } from "../../src/features/handover/mirror.ts";
 import { advanceShifts, timeOf } from "../../src/features/handover/night_shift.ts";
 import { fakeHome } from "../support/fake_home.ts";
-import { contents, HERE, tripTest, writeAll } from "./support.ts";
+import { contents, HERE, installClaude, tripTest, writeAll } from "./support.ts";
 
 /** A new context each time, as after a restart of the watcher. */
 const later = (home, ms) => ({ ...home.context(), now: () => Date.now() + ms });
@@ -72,6 +72,26 @@ tripTest("a night shift leaves on time, and is taken back once it is done after 
     "missed",
     "cancelled",
   ]);
+});
+
+tripTest("a shift that is cancelled while another one leaves stays here", async ({ home, far }) => {
+  const start = localTime(Date.now() + 2 * HOUR).slice(0, 16), file = home.path(".aht/night-shift.json");
+  await home.aht("config", "--set", "night_shift=true");
+  for (const folder of [HERE, "code/second"]) {
+    await home.aht(
+      "night-shift",
+      home.mkdir(folder),
+      "--task=go",
+      "--start",
+      start,
+      "--back",
+      start.slice(-5),
+      "--apply",
+    );
+  }
+  installClaude(far, undefined, `sed -i.old 's/"planned"/"cancelled"/' '${file}'`);
+  assert.deepEqual((await advanceShifts(later(home, 2 * HOUR))).map(({ state }) => state), ["started", "cancelled"]);
+  assert.ok(!far.exists("code/second"));
 });
 
 tripTest("off-site backups only grow, are kept apart, and restore a new machine", async ({ home, far }) => {

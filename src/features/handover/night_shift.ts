@@ -32,9 +32,9 @@ const fileOf = ({ dataFolder }: Context): string => join(dataFolder, "night-shif
 const isActive = ({ state }: Shift): boolean => /^(planned|starting|started|returning)$/.test(state);
 
 export function listShifts(context: Context): Shift[] {
-  const shift = v.looseObject({ id: v.string(), project: v.string(), start_at: v.number(), back_at: v.number() });
+  const version = v.optional(v.pipe(v.number(), v.maxValue(FORMAT)));
   const schema = v.array(
-    v.intersect([shift, v.looseObject({ version: v.optional(v.pipe(v.number(), v.maxValue(FORMAT))) })]),
+    v.object({ version, id: v.string(), project: v.string(), start_at: v.number(), back_at: v.number() }),
   );
   const fix = "Move it away, and plan the shifts again.";
   return readState(fileOf(context), { schema, version: FORMAT, fix }) as Shift[] | undefined ?? [];
@@ -64,10 +64,9 @@ export function timeOf(text: string, from: number): number {
   const [, day, hour, minute = "0", half] =
     /^(?:(\d{4}-\d\d-\d\d)[T ])?(\d{1,2})(?:[:.](\d\d))? ?([ap]m)?$/i.exec(text.trim()) ?? [];
   const date = day ? new Date(`${day}T00:00`) : new Date(from);
-  if (
-    !(Number(hour) <= (half ? 12 : 23) && Number(minute) < 60) ||
-    !(!day || (date.getTime() && localTime(date.getTime()).startsWith(day)))
-  ) {
+  const isOnClock = Number(hour) <= (half ? 12 : 23) && Number(minute) < 60;
+  const isOnCalendar = !day || (date.getTime() && localTime(date.getTime()).startsWith(day));
+  if (!isOnClock || !isOnCalendar) {
     throw new BadInput(`${JSON.stringify(text)} is not a time. Write it as 23:30, as 2027-03-01 23:30, or as now.`);
   }
   const hours = half ? Number(hour) % 12 + (/p/i.test(half) ? 12 : 0) : Number(hour);
@@ -164,7 +163,8 @@ async function begin(context: Context, shift: Shift, folder: string): Promise<Sh
     return await save(context, shift, { state }, "It did not start in time.");
   }
   if (away && !ours) return await save(context, shift, { state: "failed" }, `It was on ${away.remote} already.`);
-  await save(context, shift, { state: "starting" });
+  const starting = await save(context, shift, { state: "starting" });
+  if (!isActive(starting)) return starting;
   const { handOver } = await import("./handover.ts");
   const { blockers, warnings } = await handOver(context, folder, { apply: true, to: remote, task });
   if (blockers.length > 0) throw new Refused(blockers.join(" "));
@@ -179,7 +179,8 @@ async function begin(context: Context, shift: Shift, folder: string): Promise<Sh
 async function end(context: Context, shift: Shift, folder: string): Promise<Shift> {
   const back = (news: string) => save(context, shift, { state: "back" }, news);
   if (projectAround(context, folder)?.entry.away?.remote !== shift.remote) return await back("It is back.");
-  await save(context, shift, { state: "returning" });
+  const returning = await save(context, shift, { state: "returning" });
+  if (!isActive(returning)) return returning;
   const result = await (await import("./reclaim.ts")).reclaim(context, folder, { apply: true, stop: true });
   if (result.blockers.length > 0) throw new Refused(result.blockers.join(" "));
   const { updated, new: added, deleted, conflicts } = result;
