@@ -11,7 +11,7 @@ Deno.test("a summary has the latest of everything, masked before it is cut", () 
     { kind: "title", text: "Generated" },
     { kind: "compaction", text: "first" },
     { kind: "compaction", text: "second\n# not a heading" },
-    ...["one", "two"].flatMap((
+    ...["one", "two", "3", "4", "5", "6"].flatMap((
       text,
     ) => [{ kind: "prompt", text }, { kind: "answer", text: "looking" }, { kind: "answer", text: `${text} done` }]),
     { kind: "prompt", text: "a subagent's", sidechain: true },
@@ -25,12 +25,12 @@ Deno.test("a summary has the latest of everything, masked before it is cut", () 
   const summary = summarise({ read: () => events }, { folder: "/p/sub", files: [{ role: "log" }] }, {
     folder: "/p",
     spelling: new Spelling(),
-    today: (path) => path.replace("/old", "/p"),
-    exchanges: 2,
+    sessionFolder: "/p/sub",
+    moved: (path) => path.replace("/old", "/p"),
   });
   assert.deepEqual(
     [summary.title, summary.changed, summary.outside, summary.exchanges[0], summary.exchanges.length],
-    ["Mine", ["sub/a.ts", "b.ts"], ["/p2/data.csv"], { prompt: "two", answer: "two done" }, 2],
+    ["Mine", ["sub/a.ts", "b.ts"], ["/p2/data.csv"], { prompt: "two", answer: "two done" }, 6],
   );
   const text = summaryMarkdown(summary);
   assert.match(text, /> second\n> # not a heading[^]*No answer yet[^]*- \[ \] rotate \[masked/);

@@ -56,6 +56,19 @@ Deno.test("a switch writes a masked summary and a checkpoint, and leaves the ses
   }
 });
 
+Deno.test("a session whose relink still waits is summarised with its files in the new place", async () => {
+  await using home = fakeHome();
+  install(home, "codex");
+  const id = home.session("claude", "code/p", "write it"), p = home.path("code/p");
+  const toolUseResult = { type: "create", filePath: join(p, "a.txt"), content: "a" };
+  home.append(transcript(home, p, id), message(p, id, "user", [{ type: "tool_result" }], { toolUseResult }));
+  await home.aht("adopt", "--apply");
+  home.open("claude", "code/p", id);
+  await home.rename("code/p", "code/q");
+  await home.run(["reconcile", "--apply"]);
+  assert.match((await home.aht("switch", "code/q", "--to", "codex")).prompt, /It changed 1 file, last a\.txt/);
+});
+
 Deno.test("every proven agent can follow every other, with no flag that grants anything", async () => {
   await using home = fakeHome();
   const agents = ["claude", "codex", "gemini", "opencode", "copilot", "kimi-code", "pi", "qwen"];

@@ -32,8 +32,9 @@ export function brief(
     lineage = new Lineage(readLineage(lineageFile(context.dataFolder)), spelling);
   const summary = parcel && summarise(parcel.survey.driver, parcel.item, {
     folder,
+    sessionFolder: trip.homeward.apply(parcel.to),
     spelling,
-    today: (path, at) => lineage.resolve(parcel.survey.agent.name, parcel.item.id, path, at),
+    moved: (path, at) => lineage.resolve(parcel.survey.agent.name, parcel.item.id, path, at),
   });
   const missing = summary?.outside.filter((path) => !extras.some(({ from }) => spelling.contains(from, path))) ?? [];
   const moves = [{ from: folder, to: there }, ...extras].map(({ from, to }) => `${from} is now ${to}`);

@@ -10,6 +10,6 @@ export async function summaryOf(
   folder: string,
 ): Promise<Summary> {
   const [packed] = await keeper.pack([session]);
-  const today = (path: string, at?: number) => lineage.resolve(keeper.agent.name, session.id, path, at);
-  return summarise(await keeper.driver(), packed, { folder, spelling, today });
+  const moved = (path: string, at?: number) => lineage.resolve(keeper.agent.name, session.id, path, at);
+  return summarise(await keeper.driver(), packed, { folder, sessionFolder: folder, spelling, moved });
 }

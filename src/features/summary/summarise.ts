@@ -4,6 +4,7 @@ import type { PackedSession } from "../../agents/bundle.ts";
 import { eventsOf } from "../../agents/conversation.ts";
 import type { Todo } from "../../agents/events.ts";
 import { mask } from "../../base/mask.ts";
+import { PathMap } from "../../base/path_map.ts";
 import type { Spelling } from "../../base/spelling.ts";
 
 /** Where a session stands, for whoever takes it up. All its text is masked, and no model is asked. */
@@ -23,22 +24,27 @@ export interface Summary {
 export interface SummaryOptions {
   /** The project's folder. */
   folder: string;
+  /** Where the session's own folder is today. Its files still name the old one while a relink waits. */
+  sessionFolder: string;
   spelling: Spelling;
-  /** Where a path that the session recorded at some time is today. */
-  today?(path: string, recordedAt?: number): string;
-  exchanges?: number;
+  /** Where the finished moves have taken a path that the session recorded at some time. */
+  moved(path: string, recordedAt?: number): string;
 }
 
-const LONGEST = { title: 200, prompt: 2000, answer: 4000, compaction: 20_000, todo: 500, path: 1000 }, MOST_FILES = 200;
+const LONGEST = { title: 200, prompt: 2000, answer: 4000, compaction: 20_000, todo: 500, path: 1000 };
+const MOST_EXCHANGES = 6, MOST_FILES = 200;
 
 /** Reads a session once, and holds no more of it than the summary needs. */
 export function summarise(driver: Driver, session: PackedSession, options: SummaryOptions): Summary {
-  const { folder, spelling, today = (path: string) => path, exchanges: most = 6 } = options;
+  const { folder, sessionFolder, spelling, moved } = options;
+  const waiting = new PathMap([{ from: session.folder || sessionFolder, to: sessionFolder }], spelling);
   const exchanges: Summary["exchanges"] = [], changed = new Set<string>(), outside = new Set<string>();
   let title: { text: string; chosen?: boolean } | undefined, compaction: string | undefined, todos: Todo[] = [];
   for (const event of eventsOf(driver, session)) {
     if ((event.kind === "edit" || event.kind === "call") && event.path) {
-      const path = isAbsolute(event.path) ? today(event.path, event.time) : resolve(session.folder, event.path);
+      const path = isAbsolute(event.path)
+        ? waiting.apply(moved(event.path, event.time))
+        : resolve(sessionFolder, event.path);
       if (!spelling.contains(folder, path)) note(outside, path);
       else if (event.kind === "edit") note(changed, relative(folder, path));
     }
@@ -47,7 +53,7 @@ export function summarise(driver: Driver, session: PackedSession, options: Summa
     else if (event.kind === "compaction") compaction = event.text;
     else if (event.kind === "todos") todos = event.items;
     else if (event.kind === "answer" && exchanges.length > 0) exchanges.at(-1)!.answer = event.text;
-    else if (event.kind === "prompt" && exchanges.push({ prompt: event.text }) > most) exchanges.shift();
+    else if (event.kind === "prompt" && exchanges.push({ prompt: event.text }) > MOST_EXCHANGES) exchanges.shift();
   }
   const paths = (set: Set<string>) => [...set].map((path) => shortened(path, LONGEST.path));
   return {
