@@ -4,11 +4,9 @@ import { attempt, Failure, Refused } from "../../base/errors.ts";
 import { list, lstat, makeFolder, readText, writeAtomic } from "../../base/files.ts";
 import { type Foreign, parseObject } from "../../base/json.ts";
 import { lockFile, retry } from "../../base/locks.ts";
-import { ancestry } from "../../base/typed_path.ts";
 import { keepOutOfBackups } from "../../platform/local_copies.ts";
 import type { Context } from "../../projects/context.ts";
 import { identityOf, readMarker } from "../../projects/markers.ts";
-import { isOffLimits } from "../../projects/roots.ts";
 import { type Chunk, ContentStore } from "../archive/content/store.ts";
 
 const FORMAT = 1, LOCK_WAIT_MS = 120_000;
@@ -49,7 +47,7 @@ export interface Label {
 }
 
 /** Not `checkpoints`, which holds plain copies that an earlier tool has made. */
-export const shelvesFolder = ({ dataFolder }: Context): string => join(dataFolder, "checkpoint-store");
+const shelvesFolder = ({ dataFolder }: Context): string => join(dataFolder, "checkpoint-store");
 
 /** One of the JSON files here; undefined if it is absent or damaged. */
 export function readRecord(path: string): Foreign {
@@ -117,11 +115,6 @@ export class Shelf {
 export function allShelves(context: Context): Shelf[] {
   const folder = shelvesFolder(context);
   return list(folder).filter(({ isDirectory }) => isDirectory).map(({ name }) => new Shelf(join(folder, name)));
-}
-
-/** The project that a folder lies in: the nearest marked folder around it, or else the folder itself. */
-export function projectAround(context: Context, folder: string): string {
-  return ancestry(folder).find((path) => !isOffLimits(context, path) && attempt(() => readMarker(path))) ?? folder;
 }
 
 /** A folder's shelf, wherever the folder was before. A copy has none, nor has another folder at the same path. */

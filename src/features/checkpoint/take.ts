@@ -1,12 +1,14 @@
 import { attempt, BadInput, messageOf, Refused } from "../../base/errors.ts";
 import type { Progress } from "../../base/progress.ts";
 import { localStamp } from "../../base/time.ts";
+import { ancestry } from "../../base/typed_path.ts";
 import type { Context } from "../../projects/context.ts";
+import { readMarker } from "../../projects/markers.ts";
 import { isOffLimits } from "../../projects/roots.ts";
 import { isStored, storeFiles } from "./contents.ts";
 import { paginate, readPages, signatureOf, writePages } from "./pages.ts";
 import { type Entry, excessOf, excludesOf, limitsOf, scan } from "../trees/scan.ts";
-import { type Checkpoint, projectAround, type Shelf, shelfFor, writeRecord } from "./shelf.ts";
+import { type Checkpoint, type Shelf, shelfFor, writeRecord } from "./shelf.ts";
 import { tidy } from "./upkeep.ts";
 
 export interface Occasion extends Pick<Checkpoint, "cause" | "agent" | "session"> {
@@ -31,7 +33,7 @@ export function isCovered(context: Context, folder: string): boolean {
 
 /** Records the project that a folder lies in. Throws Refused if it is over a limit. */
 export async function takeCheckpoint(context: Context, within: string, occasion: Occasion): Promise<Taken> {
-  const folder = projectAround(context, within), since = occasion.since ?? context.now();
+  const folder = markedAround(context, within), since = occasion.since ?? context.now();
   requireProject(context, folder);
   const shelf = await shelfFor(context, folder);
   using _lock = await shelf.lock();
@@ -46,6 +48,11 @@ export async function takeCheckpoint(context: Context, within: string, occasion:
   shelf.labelWith(folder);
   await tidy(context, shelf).catch((error) => context.log.write("warn", `Old checkpoints stay: ${messageOf(error)}`));
   return taken;
+}
+
+/** The project that a folder lies in: the nearest marked folder around it, or else the folder itself. */
+function markedAround(context: Context, folder: string): string {
+  return ancestry(folder).find((path) => !isOffLimits(context, path) && attempt(() => readMarker(path))) ?? folder;
 }
 
 export function requireProject({ home, dataFolder, platform: { spelling } }: Context, folder: string): void {

@@ -8,10 +8,11 @@ import { realPath } from "../../base/typed_path.ts";
 import { Lineage, lineageFile, readLineage } from "../../projects/lineage.ts";
 import { bullets, section, summaryMarkdown } from "../summary/markdown.ts";
 import { summarise } from "../summary/summarise.ts";
+import { some } from "../trees/warnings.ts";
 import { ask } from "./connection.ts";
 import { writeScript } from "./machine.ts";
 import type { Parcel } from "./send_history.ts";
-import { some, type Trip } from "./trip.ts";
+import type { Trip } from "./trip.ts";
 
 /** What a session is told when it arrives. */
 export interface Briefing {

@@ -58,10 +58,9 @@ export async function fetchHistory(trip: Trip): Promise<Haul[]> {
 
 async function fetchHaul(trip: Trip, agent: Agent): Promise<Haul | undefined> {
   const staging = new Staging(trip, agent), { far, store, agreement } = staging, { spelling } = store.platform;
-  const known = [...agreement.base.keys(), ...agreement.pending.keys()];
   if (far.rows) await staging.makeThere();
   const there = await staging.scan(
-    `${far.locate(staging.farStore, trip.there)}\n${taking(new Set(known.map(far.folderOf ?? String)))}`,
+    `${far.locate(staging.farStore, trip.there)}\n${taking(new Set(agreement.names.map(far.folderOf ?? String)))}`,
   );
   agreement.catchUp(there);
   const changed = new Set(there.keys().filter((name) => !sameContent(there.get(name), agreement.base.get(name))));

@@ -1,10 +1,9 @@
-import { FAR_AGENTS } from "../../agents/far.ts";
 import { messageOf } from "../../base/errors.ts";
 import { findProgram, run } from "../../base/programs.ts";
 import type { Context } from "../../projects/context.ts";
 import { forgetMosh } from "./attach.ts";
 import { ask, connect, type Reach, type Remote } from "./connection.ts";
-import { multiplexerOf, MULTIPLEXERS, probe } from "./machine.ts";
+import { AGENT_PROGRAMS, multiplexerOf, MULTIPLEXERS, probe } from "./machine.ts";
 import { rsyncHere } from "./ssh.ts";
 import { isNewer, versionIn } from "./versions.ts";
 
@@ -22,6 +21,7 @@ export interface Checked extends Remote {
   checks: Check[];
 }
 
+const CHECKSUMS = ["sha256sum", "shasum"];
 const INSTALLERS: Record<string, string> = {
   "apt-get": "sudo apt-get install",
   dnf: "sudo dnf install",
@@ -48,8 +48,7 @@ export async function checkRemote(context: Context, remote: Remote, reach: Reach
   const checks = [rsyncCheck("rsync here", stdout, "Install rsync 3 on this machine, or set rsync_path.")];
   try {
     await using connection = await connect(context, remote, reach);
-    const agents = Object.values(FAR_AGENTS).map(({ programs }) => programs[0]);
-    const wanted = [...MULTIPLEXERS, ...agents, ...Object.keys(INSTALLERS), "mosh-server", "sha256sum", "shasum"];
+    const wanted = [...MULTIPLEXERS, ...AGENT_PROGRAMS, ...Object.keys(INSTALLERS), ...CHECKSUMS, "mosh-server"];
     const machine = await probe(connection, wanted), has = (program: string) => machine.programs.has(program);
     const installer = INSTALLERS[Object.keys(INSTALLERS).find(has)!];
     const install = (name: string) =>
@@ -57,12 +56,13 @@ export async function checkRemote(context: Context, remote: Remote, reach: Reach
     const found = (check: string, what: string | undefined, fix: string, optional?: boolean): Check =>
       what ? { check, ok: true, detail: what } : { check, ok: false, optional, detail: "missing", fix };
     const banner = await ask(connection, "ask rsync", "PATH=/opt/homebrew/bin:$PATH rsync --version 2>/dev/null");
+    const agents = AGENT_PROGRAMS.filter(has).join(", ");
     checks.push(
       { check: "ssh", ok: true, detail: `${remote.ssh}, home ${machine.home}` },
       rsyncCheck("rsync", banner, install("rsync")),
-      found("checksums", ["sha256sum", "shasum"].find(has), install("coreutils")),
+      found("checksums", CHECKSUMS.find(has), install("coreutils")),
       found("tmux", multiplexerOf(machine), install("tmux")),
-      found("agents", agents.filter(has).join(", "), `Install your agent on ${remote.name}, and log in to it there.`),
+      found("agents", agents, `Install your agent on ${remote.name}, and log in to it there.`),
     );
     if (context.settings.handover_mosh && findProgram("mosh", context.env)) {
       checks.push(found("mosh", ["mosh-server"].find(has), install("mosh"), true));

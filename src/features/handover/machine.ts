@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { SharedFile } from "../../agents/far.ts";
+import { FAR_AGENTS, type SharedFile } from "../../agents/far.ts";
 import { Failure } from "../../base/errors.ts";
 import { shellWord } from "../../base/text.ts";
 import { ask, type Connection } from "./connection.ts";
@@ -16,7 +16,7 @@ export interface FarMachine {
 }
 
 /** A path there as a shell word. One that is not absolute is relative to the home. */
-export function farWord(path: string): string {
+function farWord(path: string): string {
   return path.startsWith("/") ? shellWord(path) : `"$HOME"/${shellWord(path.replace(/^~(\/|$)/, ""))}`;
 }
 
@@ -53,6 +53,7 @@ env | grep -E '^[A-Z_]+_(HOME|DIR|DB)=/'`,
 }
 
 export const MULTIPLEXERS = ["tmux", "byobu-tmux"];
+export const AGENT_PROGRAMS = Object.values(FAR_AGENTS).map(({ programs }) => programs[0]);
 
 /** The program that keeps a session alive there. byobu's takes tmux's arguments. */
 export function multiplexerOf({ programs }: FarMachine): string | undefined {

@@ -4,12 +4,13 @@ import { blocks } from "../../base/lines.ts";
 import { findSecrets } from "../../base/mask.ts";
 import type { Source } from "../../base/source.ts";
 import { mainCheckoutOf } from "../../projects/git.ts";
+import { some } from "../trees/warnings.ts";
 import { isInGit } from "./git_dirs.ts";
 import { readParts } from "./parts.ts";
 import { planShipment, ship, type Shipment } from "./send_files.ts";
 import { type Cargo, sendCargo, stageHistory } from "./send_history.ts";
 import { bytesIn } from "./tree.ts";
-import { type Belongings, some, together, type Trip } from "./trip.ts";
+import { type Belongings, together, type Trip } from "./trip.ts";
 
 /** All that would make the copy there the same as the project here. */
 export interface Outbound {
@@ -41,7 +42,7 @@ export async function planOutbound(trip: Trip, belongings: Belongings): Promise<
   const shipments = parts.map(planShipment);
   const fetchFirst = `Bring that here first with aht reclaim --from ${name}.`;
   for (const { thereRoot, foreign, agreement } of shipments.filter(({ foreign }) => foreign.length > 0)) {
-    const names = some([...new Set(foreign.map((name) => name.replace(/(?<=(^|\/)\.git)\/.*/s, "")))]);
+    const names = some(foreign.map((name) => name.replace(/(?<=(^|\/)\.git)\/.*/s, "")));
     blockers.push(
       agreement.base.size > 0
         ? `Work was done in ${thereRoot} on ${name}: ${names}. ${fetchFirst}`

@@ -4,10 +4,10 @@ import { discard, stat } from "../../base/files.ts";
 import { localTime } from "../../base/time.ts";
 import type { Kept } from "../../plan/perform.ts";
 import type { Context } from "../../projects/context.ts";
-import { transact } from "../../projects/transaction.ts";
+import { transact, type Transaction } from "../../projects/transaction.ts";
 import { bring, downloadReturn, planReturn, type Return } from "./bring_files.ts";
 import { bringHistory, fetchHistory, type Haul, type ReturnedSession, writersOf } from "./bring_history.ts";
-import { projectAround, travellers, updateEntry } from "./entries.ts";
+import { projectAround, type Subject, travellers, updateEntry } from "./entries.ts";
 import { isInGit } from "./git_dirs.ts";
 import type { Conflict } from "./merge.ts";
 import { readParts } from "./parts.ts";
@@ -98,7 +98,7 @@ export async function reclaim(context: Context, folder: string, options: Reclaim
 
   if (apply) { for (const back of returns) await downloadReturn(trip, back); }
   trip.progress("Merging");
-  await transact(context, { apply: apply && blockers.length === 0 }, async (transaction) => {
+  await transact(context, { apply }, async (transaction) => {
     const belongings = await belongingsOf(context, subject);
     try {
       for (const haul of hauls) result.sessions.push(...await bringHistory(transaction, trip, belongings, haul));
@@ -108,30 +108,37 @@ export async function reclaim(context: Context, folder: string, options: Reclaim
     }
     warnings.push(...transaction.remarks.notes);
     result.set_aside = transaction.remarks.kept;
-    const latest = hauls.flatMap(({ sessions }) =>
-      sessions
-    ).filter(({ parent, headless, id }) => !parent && (!headless || id === away?.session))
-      .sort((a, b) =>
-        b.updated - a.updated
-      )[0];
-    const idHere = (id?: string) => result.sessions.find(({ was }) => was === id)?.id ?? id;
-    Object.assign(result, { session: idHere(latest?.id ?? away?.session), handed_over: idHere(away?.session) });
-    const entry = travellers(transaction.registry).get(subject.id)!;
-    entry.away = undefined;
-    entry.returned = {
-      ...{ from: name, left: away?.since, at: localTime(context.now()), agent: away?.agent, told: false },
-      ...{
-        session: result.session,
-        handed_over: result.handed_over ?? entry.returned?.handed_over,
-        conflicts: result.conflicts.map(({ name }) => name),
-      },
-      ...{ updated: result.updated.length, new: result.new.length, deleted: result.deleted.length },
-    };
+    recordReturn(transaction, subject, hauls, result);
   });
   if (!apply) return result;
   discard(trip.scratch);
   context.log.write("info", `Took ${subject.folder} back from ${name}`);
   return { ...result, applied: true };
+}
+
+/** Counts the project as back, and names the sessions to go on with by the ids that they have here. */
+function recordReturn({ context, registry }: Transaction, subject: Subject, hauls: Haul[], result: Reclaimed): void {
+  const { away } = subject.entry, idHere = (id?: string) => result.sessions.find(({ was }) => was === id)?.id ?? id;
+  const [latest] = hauls.flatMap(({ sessions }) => sessions)
+    .filter(({ parent, headless, id }) => !parent && (!headless || id === away?.session))
+    .sort((a, b) => b.updated - a.updated);
+  result.session = idHere(latest?.id ?? away?.session);
+  result.handed_over = idHere(away?.session);
+  const entry = travellers(registry).get(subject.id)!;
+  entry.away = undefined;
+  entry.returned = {
+    from: result.remote,
+    left: away?.since,
+    at: localTime(context.now()),
+    agent: away?.agent,
+    session: result.session,
+    handed_over: result.handed_over ?? entry.returned?.handed_over,
+    updated: result.updated.length,
+    new: result.new.length,
+    deleted: result.deleted.length,
+    conflicts: result.conflicts.map(({ name }) => name),
+    told: false,
+  };
 }
 
 /** Makes sure that nothing runs there, and then fetches the history. */

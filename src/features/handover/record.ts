@@ -20,6 +20,11 @@ export class Agreement {
   /** For a store: each session's and each folder state's stamp here when it was sent. */
   sent: Record<string, string> = {};
 
+  /** The names that aht may have put there. */
+  get names(): string[] {
+    return [...this.base.keys(), ...this.pending.keys()];
+  }
+
   /** Takes what a cut send had delivered into the base. */
   catchUp(there: Tree): void {
     for (const [name, entry] of this.pending) if (sameContent(entry, there.get(name))) this.base.set(name, entry);

@@ -1,14 +1,16 @@
-import { dirname, isAbsolute, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { attempt, BadInput, Refused } from "../../base/errors.ts";
 import { list, readText } from "../../base/files.ts";
 import { asText, type Foreign, parseObject } from "../../base/json.ts";
 import { run } from "../../base/programs.ts";
 import { didYouMean } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
+import { matcher } from "../../projects/excludes.ts";
 import { Registry } from "../../projects/registry.ts";
 import { changeConfig } from "../settings/config.ts";
 import type { Remote } from "./connection.ts";
 
+const DEEPEST_INCLUDE = 8;
 const NAME = /^[A-Za-z0-9_.-]+$/;
 /** Nothing that ssh or rsync could take for an option, a path or a port. */
 const DESTINATION = /^([\w.][\w.@+-]*@)?([\w][\w.-]*|[0-9a-f]*:[0-9a-f:]*:[0-9a-f]*)$/i;
@@ -106,26 +108,17 @@ export async function discoverRemotes(context: Context): Promise<Discovered[]> {
   }));
 }
 
+/** The hosts that an ssh configuration names, with those of the files that it includes. */
 async function hostsIn(file: string, sshFolder: string, depth = 0): Promise<string[]> {
-  const hosts: string[] = [], { default: picomatch } = await import("picomatch");
-  for (
-    const [, keyword, rest] of (attempt(() => readText(file)) ?? "").matchAll(
-      /^[ \t]*(host|include)[ \t=]+([^#\r\n]*)/gim,
-    )
-  ) {
-    const words = [...rest.matchAll(/"([^"]*)"|(\S+)/g)].map(([, quoted, bare]) => quoted ?? bare);
-    if (keyword.toLowerCase() === "host") hosts.push(...words);
-    else {
-      for (const word of depth < 8 ? words : []) {
-        const typed = word.replace(/^~(?=\/)/, () => dirname(sshFolder)),
-          pattern = isAbsolute(typed) ? typed : join(sshFolder, typed);
-        const matches = picomatch(pattern.slice(dirname(pattern).length + 1));
-        for (
-          const name of (attempt(() => list(dirname(pattern))) ?? []).map(({ name }) => name).filter((name) =>
-            matches(name)
-          ).sort()
-        ) {
-          hosts.push(...await hostsIn(join(dirname(pattern), name), sshFolder, depth + 1));
+  const hosts: string[] = [], text = attempt(() => readText(file)) ?? "";
+  for (const [, keyword, rest] of text.matchAll(/^[ \t]*(host|include)[ \t=]+([^#\r\n]*)/gim)) {
+    for (const word of rest.matchAll(/"([^"]*)"|(\S+)/g).map(([, quoted, bare]) => quoted ?? bare)) {
+      if (keyword.toLowerCase() === "host") hosts.push(word);
+      else if (depth < DEEPEST_INCLUDE) {
+        const pattern = resolve(sshFolder, word.replace(/^~(?=\/)/, "..")), folder = dirname(pattern);
+        const names = (attempt(() => list(folder)) ?? []).map(({ name }) => name);
+        for (const name of names.filter(await matcher([basename(pattern)])).sort()) {
+          hosts.push(...await hostsIn(join(folder, name), sshFolder, depth + 1));
         }
       }
     }

@@ -77,7 +77,7 @@ export async function stageHistory(trip: Trip, { holdings }: Belongings): Promis
 
 async function stage(trip: Trip, staging: Staging, parcels: Parcel[]): Promise<Cargo> {
   const { far, agreement } = staging, imports = new Map<string, string>();
-  const known = [...agreement.base.keys(), ...agreement.pending.keys()];
+  const known = agreement.names;
   const present: Tree = known.length > 0 ? await staging.scan(taking(known)) : new Map();
   agreement.catchUp(present);
   // Agents clean up old sessions by themselves.

@@ -1,5 +1,4 @@
 import { join, posix, relative } from "node:path";
-import { FAR_AGENTS } from "../../agents/far.ts";
 import { nodeCrypto } from "../../base/builtins.ts";
 import { BadInput, Refused } from "../../base/errors.ts";
 import { discard, makeFolder } from "../../base/files.ts";
@@ -13,7 +12,7 @@ import { type Survey, surveyStores } from "../../projects/stores.ts";
 import { tag } from "../tether/track.ts";
 import { connect, type Connection, type Reach, type Remote } from "./connection.ts";
 import { type Subject, travellers } from "./entries.ts";
-import { type FarMachine, MULTIPLEXERS, probe } from "./machine.ts";
+import { AGENT_PROGRAMS, type FarMachine, MULTIPLEXERS, probe } from "./machine.ts";
 import { CopyRecord, projectFolder, safeId } from "./record.ts";
 
 /** Long enough for a mirror's run. */
@@ -87,10 +86,9 @@ export async function openTrip(
   const wanted = [options.path ?? record.path ?? noted ?? usual(folder), ...outside.map(usual)];
 
   const connection = stack.use(await connect(context, remote, options));
-  const agents = Object.values(FAR_AGENTS).map(({ programs }) => programs[0]);
   // Logging in takes the longest of all steps, so what is slow to load is loaded meanwhile.
   const [machine] = await together(
-    probe(connection, ["rsync", ...MULTIPLEXERS, ...agents], wanted),
+    probe(connection, ["rsync", ...MULTIPLEXERS, ...AGENT_PROGRAMS], wanted),
     sleep(0).then(nodeCrypto),
   );
   const [there, ...others] = machine.paths;
@@ -128,9 +126,4 @@ export async function openTrip(
 export async function together<A, B>(a: A, b: B): Promise<[Awaited<A>, Awaited<B>]> {
   await Promise.allSettled([a, b]);
   return [await a, await b];
-}
-
-/** Some names, and how many more there are. */
-export function some(names: readonly string[], most = 5): string {
-  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
 }

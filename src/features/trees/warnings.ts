@@ -3,7 +3,7 @@ export function overtakenWarning(overtaken: readonly string[]): string {
 }
 
 /** A few names for a sentence. */
-export function some(names: readonly string[]): string {
+export function some(names: readonly string[], most = 8): string {
   const all = [...new Set(names)];
-  return all.slice(0, 8).join(", ") + (all.length > 8 ? ` and ${all.length - 8} more` : "");
+  return all.slice(0, most).join(", ") + (all.length > most ? ` and ${all.length - most} more` : "");
 }

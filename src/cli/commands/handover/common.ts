@@ -1,4 +1,4 @@
-import { BadInput, Exit, messageOf, Refused } from "../../../base/errors.ts";
+import { BadInput, messageOf, Refused } from "../../../base/errors.ts";
 import { writeAtomic } from "../../../base/files.ts";
 import { expandPath, typedFolder } from "../../../base/typed_path.ts";
 import type { Reach } from "../../../features/handover/connection.ts";
@@ -6,7 +6,6 @@ import { projectAround } from "../../../features/handover/entries.ts";
 import type { Context } from "../../../projects/context.ts";
 import type { Invocation } from "../../command.ts";
 import { progressLine } from "../../progress.ts";
-import type { View } from "../../view.ts";
 
 const FORMAT = 1, STATUS_EVERY_MS = 250;
 
@@ -58,17 +57,4 @@ export async function reaching<T>(invocation: Invocation, work: (reach: Reach) =
     tell({ state: "failed", error: messageOf(error) });
     throw error;
   }
-}
-
-export interface Verdict {
-  blockers: string[];
-  warnings: string[];
-}
-
-export function exitOf({ blockers }: Verdict): number {
-  return blockers.length > 0 ? Exit.refused : Exit.done;
-}
-
-export function verdictLines(view: View, { blockers, warnings }: Verdict): string[] {
-  return [...warnings.map((text) => view.style("yellow", text)), ...blockers.map((text) => view.style("red", text))];
 }

@@ -2,10 +2,11 @@ import { agentNamed } from "../../../agents/mod.ts";
 import { byteSize, count } from "../../../base/text.ts";
 import { expandPath, realPath } from "../../../base/typed_path.ts";
 import { type HandedOver, handOver } from "../../../features/handover/handover.ts";
-import { some } from "../../../features/handover/trip.ts";
+import { some } from "../../../features/trees/warnings.ts";
 import type { Handler } from "../../command.ts";
 import { type View, viewFor } from "../../view.ts";
-import { exitOf, farPath, folderOf, reaching, verdictLines } from "./common.ts";
+import { exitFor, objectionLines } from "../relay/report.ts";
+import { farPath, folderOf, reaching } from "./common.ts";
 
 export const handover: Handler = async (invocation) => {
   const { args, terminal } = invocation, context = await invocation.context(), folder = folderOf(invocation, context);
@@ -21,9 +22,9 @@ export const handover: Handler = async (invocation) => {
     allowProcesses: args.has("allow-processes"),
   };
   const data = await reaching(invocation, (reach) => handOver(context, folder, { ...options, ...reach }));
-  const text = (view: View) => view.paragraphs(overview(view, data), verdictLines(view, data), nextStep(view, data));
+  const text = (view: View) => view.paragraphs(overview(view, data), objectionLines(view, data), nextStep(view, data));
   if (!data.applied || !args.has("attach") || !terminal.isInteractive || args.has("json")) {
-    return { data, text, exit: exitOf(data) };
+    return { data, text, exit: exitFor(data) };
   }
   const view = viewFor(terminal, context.home);
   terminal.out(view.render(text(view)));

@@ -2,10 +2,11 @@ import { agentNamed } from "../../../agents/mod.ts";
 import { count } from "../../../base/text.ts";
 import type { Conflict } from "../../../features/handover/merge.ts";
 import { reclaim as takeBack, type Reclaimed } from "../../../features/handover/reclaim.ts";
-import { some } from "../../../features/handover/trip.ts";
+import { some } from "../../../features/trees/warnings.ts";
 import type { Handler } from "../../command.ts";
 import type { View } from "../../view.ts";
-import { exitOf, folderOf, reaching, verdictLines } from "./common.ts";
+import { exitFor, objectionLines } from "../relay/report.ts";
+import { folderOf, reaching } from "./common.ts";
 
 const SESSIONS = {
   continued: "continued",
@@ -27,14 +28,14 @@ export const reclaim: Handler = async (invocation) => {
   const data = await reaching(invocation, (reach) => takeBack(context, folder, { ...options, ...reach }));
   return {
     data,
-    exit: exitOf(data),
-    text: (view) => view.paragraphs(overview(view, data), verdictLines(view, data), nextSteps(view, data)),
+    exit: exitFor(data),
+    text: (view) => view.paragraphs(overview(view, data), objectionLines(view, data), nextSteps(view, data)),
   };
 };
 
 function overview(view: View, result: Reclaimed): string[] {
   const { remote, path, project, sessions, conflicts } = result;
-  const listed = (title: string, names: string[]) => names.length > 0 ? [[title, some(names, 8)]] : [];
+  const listed = (title: string, names: string[]) => names.length > 0 ? [[title, some(names)]] : [];
   const rows = [
     ...listed("Changed", result.updated),
     ...listed("New", result.new),

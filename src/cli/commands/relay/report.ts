@@ -1,4 +1,4 @@
-// What the commands of this group print alike.
+// What the commands that change a project's files print alike.
 import { Exit } from "../../../base/errors.ts";
 import type { Difference } from "../../../features/trees/describe.ts";
 import type { Objections } from "../../../features/trees/in_use.ts";
