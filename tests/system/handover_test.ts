@@ -141,6 +141,21 @@ systemTest(
   },
 );
 
+systemTest("a dry run is not blocked by another that is reading the folder", async ({ home, far }) => {
+  for (const machine of [home, far]) writeAll(machine, HERE, { a: "a" });
+  const holdOnce = 'mkdir ~/held 2>/dev/null && until [ -e ~/go ]; do sleep 0.05; done; exec /usr/bin/find "$@"';
+  far.write("../bin/find", `#!/bin/sh\n${holdOnce}\n`, { mode: 0o755 });
+  // Scripts there get sshd's PATH, which lacks the stand-in.
+  home.write("../bin/ssh", home.read("../bin/ssh").replace("exec", `(echo PATH=${far.env.PATH}:/usr/bin:/bin; cat) |`));
+  const options = { cwd: HERE, env: { AHT_PROCESS_TABLE: "" } };
+  const blockers = async () => JSON.parse((await home.run(["handover", "--no-start", "--json"], options)).out).blockers;
+  const first = blockers();
+  await until(() => far.exists("held"), "the first run");
+  const second = await blockers();
+  far.write("go", "");
+  assert.deepEqual([await first, second], [[], []]);
+});
+
 systemTest("the watcher keeps a mirror and the off-site backups up to date", async ({ home, far }) => {
   home.session("claude", HERE, "one");
   writeAll(home, HERE, { a: "1" });
