@@ -26,7 +26,10 @@ export interface Autostart {
 
 export interface Registration {
   command: string[];
+  /** It may fail. */
   optional?: boolean;
+  /** It is tried again for so long while it fails. */
+  patienceMs?: number;
 }
 
 export interface Account {

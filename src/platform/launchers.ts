@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { lstat } from "../base/files.ts";
 import { lineFor, type Shell, wordFor } from "../base/shells.ts";
 import { shellWord } from "../base/text.ts";
 import type { Account } from "./autostart.ts";
@@ -60,8 +61,9 @@ export function pathLine({ platform, home, env }: Account, folder: string): { fi
     const file = join(env.XDG_CONFIG_HOME || join(home, ".config"), "fish", "conf.d", "aht.fish");
     return { file, line: `set -gx PATH $PATH ${wordFor(shell, folder)} ${why}` };
   }
-  // Terminal on macOS starts login shells, which do not read .bashrc.
-  const bash = platform.name === "macos" ? ".profile" : ".bashrc";
+  // Terminal on macOS starts login shells, which read only the first of these that exists.
+  const atLogin = [".bash_profile", ".bash_login"].find((name) => lstat(join(home, name))) ?? ".profile";
+  const bash = platform.name === "macos" ? atLogin : ".bashrc";
   const file = shell === "zsh" ? join(env.ZDOTDIR || home, ".zshrc") : join(home, shell === "bash" ? bash : ".profile");
   return { file, line: `export PATH="$PATH":${shellWord(folder)} ${why}` };
 }

@@ -3,11 +3,13 @@ import { parse } from "smol-toml";
 import { HOOKS } from "../../src/agents/hooks.ts";
 import { parseJsonc } from "../../src/base/jsonc.ts";
 import { withHook } from "../../src/features/setup/hook_edits.ts";
+import { uninstall } from "../../src/features/setup/install.ts";
+import { register } from "../../src/features/setup/installation.ts";
 import { autostartsOf } from "../../src/platform/autostart.ts";
-import { hookLine, launcherScript } from "../../src/platform/launchers.ts";
+import { hookLine, launcherScript, pathLine } from "../../src/platform/launchers.ts";
+import { linux, posix, program } from "../live/support.ts";
 import { fakeHome } from "../support/fake_home.ts";
 
-const linux = (name, fn) => Deno.test({ name, ignore: Deno.build.os !== "linux" }, fn);
 const statuses = ({ pieces }) => Object.fromEntries(pieces.map(({ piece, status }) => [piece, status]));
 const ENTRY = { type: "command", command: "'/my home/.aht/bin/aht' hook --agent claude" };
 
@@ -46,6 +48,23 @@ Deno.test("a hook goes into settings as people save them, and comes out leaving 
     assert.equal(withHook(toml, added), text);
   }
   assert.throws(() => withHook(toml, 'hooks = [{ event = "Stop" }]', entry), /cannot change/);
+});
+
+Deno.test("every agent's hook is known again as aht's, however the launcher's path had to be quoted", () => {
+  const launchers = {
+    linux: ["/h/aht", "/it's mine/aht"],
+    windows: ["C:\\h\\aht.cmd", "C:\\my home\\aht.cmd", "C:\\größe\\aht.cmd"],
+  };
+  for (const [agent, facts] of HOOKS) {
+    for (const [name, paths] of Object.entries(launchers)) {
+      for (const path of paths) {
+        const entry = facts.entry((shell) => hookLine({ name }, [path, "hook", "--agent", agent], shell));
+        const file = { facts, path: "s" }, added = withHook(file, "", entry);
+        assert.equal(withHook(file, added, entry), added);
+        assert.doesNotMatch(withHook(file, added), /aht/);
+      }
+    }
+  }
 });
 
 Deno.test("taking a hook out shifts no hook that Codex trusts by its position", () => {
@@ -167,6 +186,48 @@ Deno.test("odd paths stay text in every login item and launcher", () => {
   );
   assert.match(launcherScript({ name: "windows" }, ["C:\\100%\\aht.exe"], {}), /"C:\\100%%\\aht.exe" %\*\r\n$/);
   assert.equal(hookLine({ name: "windows" }, ["C:\\a b\\aht.cmd", "hook"], "powershell"), "& 'C:/a b/aht.cmd' 'hook'");
+});
+
+Deno.test("on a Mac, the PATH line goes in the one file that a login bash reads", async () => {
+  await using home = fakeHome();
+  const account = { platform: { name: "macos" }, home: home.dir, env: { SHELL: "/bin/bash" } };
+  assert.equal(pathLine(account, "/b").file, home.path(".profile"));
+  for (const name of [".bash_login", ".bash_profile"]) {
+    home.write(name, "");
+    assert.equal(pathLine(account, "/b").file, home.path(name));
+  }
+});
+
+posix("launchd is asked again while it is still letting go of the old watcher", async () => {
+  await using home = fakeHome();
+  program(home, "launchctl", 'echo "$1" >>~/calls; [ "$1" = bootout ] || [ -e ~/free ] || { : >~/free; exit 5; }');
+  const [launchd] = autostartsOf({ platform: { name: "macos" }, home: home.dir, env: home.env });
+  await register(home.context(), launchd.start());
+  assert.equal(home.read("calls"), "bootout\nbootstrap\nbootstrap\n");
+});
+
+linux("uninstall names a hook in a file that is not UTF-8, and keeps the launcher for it", async () => {
+  await using home = fakeHome();
+  home.write(".aht/config.json", { watcher_owner: "none" });
+  home.mkdir(".claude");
+  await home.aht("install");
+  home.write(".claude/settings.json", Uint8Array.of(0x2f, 0x2f, 0xe9), { append: true });
+  assert.match(await home.shows("uninstall"), /Claude Code hook +failed.*\n.*is not UTF-8 text/);
+  assert.ok(home.exists(".aht/bin/aht"));
+});
+
+linux("uninstall goes on when the system will not delete the program that is running", async () => {
+  await using home = fakeHome();
+  for (const name of ["program/aht.exe", "aht.log"]) home.write(`.aht/${name}`, "");
+  const { removeSync } = Deno;
+  using restore = new DisposableStack();
+  restore.defer(() => Deno.removeSync = removeSync);
+  Deno.removeSync = (path, options) => {
+    if (path === home.path(".aht/program")) throw new Deno.errors.PermissionDenied("Access is denied. (os error 5)");
+    removeSync(path, options);
+  };
+  assert.match((await uninstall(home.context(), { purge: true })).notes[0], /program is in use/);
+  assert.ok(!home.exists(".aht/aht.log"));
 });
 
 Deno.test("doctor names a broken config, and warns of a store in a synced folder", async () => {

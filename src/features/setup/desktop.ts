@@ -1,4 +1,4 @@
-import { Failure, messageOf } from "../../base/errors.ts";
+import { Failure } from "../../base/errors.ts";
 import { lstat } from "../../base/files.ts";
 import { type Build, selfCommand } from "../../base/self.ts";
 import { desktopEntries, type DesktopEntry } from "../../platform/desktop_entries.ts";
@@ -6,7 +6,7 @@ import type { Context } from "../../projects/context.ts";
 import { transact } from "../../projects/transaction.ts";
 import { writeSpotlight } from "../desktop/spotlight.ts";
 import { changeText } from "./file_steps.ts";
-import { Installation, launcherOf, register } from "./installation.ts";
+import { Installation, launcherOf } from "./installation.ts";
 
 const LINKS = "aht:// links", TRAY = "Tray at login";
 
@@ -20,18 +20,15 @@ export function trayLoginOf(context: Context): DesktopEntry {
 }
 
 async function turn(installation: Installation, name: string, entry: DesktopEntry, on: boolean): Promise<void> {
-  const { context, options: { apply } } = installation.transaction, had = entry.isInstalled();
+  const had = entry.isInstalled();
   if (!on && !had) return;
   const plan = () => entry.files.flatMap(({ path, text }) => changeText(path, (present) => text(on, present), 0o644));
-  await installation.put(name, entry.place, had, plan);
-  const piece = installation.pieces.at(-1)!;
+  const piece = await installation.put(name, entry.place, had, plan);
   if (piece.status === "failed") return;
   if (!on) piece.status = "removed";
   else if (!had) piece.status = "added";
   else if (entry.isCurrent?.() === false) piece.status = "updated";
-  if (!apply || piece.status === "unchanged") return;
-  await register(context, on ? entry.enable : entry.disable)
-    .catch((error) => Object.assign(piece, { status: "failed", error: messageOf(error) }));
+  if (piece.status !== "unchanged") await installation.announce(piece, on ? entry.enable : entry.disable);
 }
 
 /** Registers `aht://`, where there is a desktop. A tray that starts at login is pointed at the launcher. */

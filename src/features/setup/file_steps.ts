@@ -1,11 +1,14 @@
-import { unlessAbsent } from "../../base/errors.ts";
+import { attempt, Failure, unlessAbsent } from "../../base/errors.ts";
 import { lstat, stampOf, stat } from "../../base/files.ts";
 import { realPath } from "../../base/typed_path.ts";
 import type { Step } from "../../plan/steps.ts";
 
 /** A text file exactly as it was saved, byte order mark included. Throws unless it is UTF-8. */
 export function savedText(path: string): string | undefined {
-  return unlessAbsent(() => new TextDecoder("utf-8", { ignoreBOM: true, fatal: true }).decode(Deno.readFileSync(path)));
+  const bytes = unlessAbsent(() => Deno.readFileSync(path));
+  const text = bytes && attempt(() => new TextDecoder("utf-8", { ignoreBOM: true, fatal: true }).decode(bytes));
+  if (bytes && text === undefined) throw new Failure(`${path} is not UTF-8 text, so aht cannot change it.`);
+  return text;
 }
 
 /**

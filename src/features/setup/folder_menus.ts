@@ -1,10 +1,11 @@
-import { attempt, messageOf } from "../../base/errors.ts";
+import { attempt } from "../../base/errors.ts";
+import { readText } from "../../base/files.ts";
 import { type Build, selfCommand } from "../../base/self.ts";
 import { type MenuEntries, menuEntriesOf } from "../../platform/folder_menus.ts";
 import { SIGNATURE } from "../../platform/launchers.ts";
 import type { Context } from "../../projects/context.ts";
 import { FOLDER_ACTIONS } from "../badges/folder_actions.ts";
-import { changeText, savedText } from "./file_steps.ts";
+import { changeText } from "./file_steps.ts";
 import { type Installation, launcherOf, register } from "./installation.ts";
 
 const pieceOf = ({ fileManager }: MenuEntries): string => `${fileManager} menu`;
@@ -21,11 +22,11 @@ function entriesOf(context: Context, build?: Build): MenuEntries[] {
 
 /** Adds aht's items to the context menu of each file manager that is here. A file of the user's stays as it is. */
 export async function installFolderMenus(installation: Installation, build: Build): Promise<void> {
-  const { context, options: { apply } } = installation.transaction;
+  const { context } = installation.transaction;
   for (const entries of entriesOf(context, build).filter(({ isUsable }) => isUsable)) {
     const { place, files, registry } = entries;
-    const had = registry?.isInstalled() ?? files.some(({ path }) => isOurs(attempt(() => savedText(path))));
-    await installation.put(
+    const had = registry?.isInstalled() ?? files.some(({ path }) => isOurs(attempt(() => readText(path))));
+    const piece = await installation.put(
       pieceOf(entries),
       place,
       had,
@@ -35,10 +36,8 @@ export async function installFolderMenus(installation: Installation, build: Buil
         ),
     );
     if (!registry) continue;
-    const piece = installation.pieces.at(-1)!;
     if (!had) piece.status = "added";
-    await register(context, apply ? registry.add : [])
-      .catch((error) => Object.assign(piece, { status: "failed", error: messageOf(error) }));
+    await installation.announce(piece, registry.add);
   }
 }
 
@@ -46,7 +45,7 @@ export async function uninstallFolderMenus(installation: Installation): Promise<
   const { context } = installation.transaction;
   for (const entries of entriesOf(context)) {
     const { place, files, registry } = entries, piece = pieceOf(entries);
-    const ours = files.filter(({ path }) => isOurs(attempt(() => savedText(path))));
+    const ours = files.filter(({ path }) => isOurs(attempt(() => readText(path))));
     await installation.remove(piece, place, () => ours.flatMap(({ path }) => changeText(path, () => undefined)));
     if (!registry?.isInstalled()) continue;
     await register(context, registry.remove);

@@ -53,13 +53,13 @@ export function commandOf(hook: Foreign): string {
   return [hook?.command ?? hook?.bash, ...asList(hook?.args)].map(asText).join(" ");
 }
 
-export function isSuperseded(command: string): boolean {
+function isSuperseded(command: string): boolean {
   return /\baht\.py\b/.test(command) || (/\baht\.exe\b/.test(command) && !command.includes("--agent"));
 }
 
-/** Whether a command is a hook of aht, of this one or an earlier. */
+/** Whether a command is a hook of aht, of this one or an earlier. For PowerShell, every word may be in quotes. */
 export function isAhtHook(command: string): boolean {
-  return /\baht\.py\b|(^|[\\/'"\s])aht(\.exe|\.cmd)?\\?['"]?\s+hook\b/.test(command);
+  return /\baht\.py\b|(^|[\\/'"\s])aht(\.exe|\.cmd)?\\?['"]?\s+'?hook\b/.test(command);
 }
 
 /** The commands that a file has for an event. A file that cannot be read has none. */

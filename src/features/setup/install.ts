@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { HOOKS } from "../../agents/hooks.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import { attempt, messageOf, Refused } from "../../base/errors.ts";
-import { discard, list, lstat } from "../../base/files.ts";
+import { discard, isInUse, list, lstat, readText } from "../../base/files.ts";
 import { thisBuild } from "../../base/self.ts";
 import { count } from "../../base/text.ts";
 import { VERSION } from "../../base/version.ts";
@@ -12,7 +12,7 @@ import { loadState } from "../../projects/state.ts";
 import { transact } from "../../projects/transaction.ts";
 import { stopTray } from "../desktop/tray_control.ts";
 import { installDesktop, uninstallDesktop } from "./desktop.ts";
-import { changeText, savedText } from "./file_steps.ts";
+import { changeText } from "./file_steps.ts";
 import { installFolderMenus, uninstallFolderMenus } from "./folder_menus.ts";
 import { isBlank, withHook } from "./hook_edits.ts";
 import { hookFiles, isAhtHook } from "./hook_files.ts";
@@ -32,7 +32,7 @@ export interface Installed {
 /** What `--purge` deletes. All else in aht's folder is, or leads to, someone's history. */
 const PURGED = ["config.json", "registry.json", "registry.json.bak", "cache", "ledger", "run", "aht.log", "aht.log.1"];
 
-const hasHook = (path: string): boolean => isAhtHook(attempt(() => savedText(path)) ?? "");
+const hasHook = (path: string): boolean => isAhtHook(attempt(() => readText(path)) ?? "");
 
 function summary(applied: boolean, { pieces, notes }: Pick<Installation, "pieces" | "notes">): Installed {
   return { applied, pieces, notes: [...new Set(notes)], ok: pieces.every(({ status }) => status !== "failed") };
@@ -79,7 +79,7 @@ async function installHooks(installation: Installation): Promise<void> {
     const { agent, facts, path } = file, command = [launcherOf(context), "hook", "--agent", agent.name];
     const entry = facts.entry((shell) => hookLine(context.platform, command, shell));
     const plan = () => changeText(path, (text = "") => withHook(file, text, entry));
-    const status = await installation.put(`${agent.label} hook`, path, hasHook(path), plan);
+    const { status } = await installation.put(`${agent.label} hook`, path, hasHook(path), plan);
     if (status !== "failed") installation.edited.set(path, agent.name);
     if (facts.trustStep && (status === "added" || status === "updated")) installation.notes.push(facts.trustStep);
   }
@@ -120,8 +120,14 @@ export async function uninstall(
     ...purge ? PURGED.map((name) => ["Data", join(dataFolder, name)]) : [],
   ];
   for (const [piece, place] of own.filter(([, place]) => lstat(place))) {
-    discard(place);
-    installation.pieces.push({ piece, place, status: "removed" });
+    try {
+      discard(place);
+      installation.pieces.push({ piece, place, status: "removed" });
+    } catch (error) {
+      // Windows deletes no program that is running, and this one may be running from there.
+      if (!isInUse(error)) throw error;
+      installation.notes.push(`${place} is in use. Delete it once aht has ended.`);
+    }
   }
   discard(watcherFiles(context).paused);
   return summary(true, installation);

@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import * as v from "valibot";
 import { messageOf } from "../../base/errors.ts";
 import { discard, lstat, writeAtomic } from "../../base/files.ts";
+import { sleep } from "../../base/locks.ts";
 import { mustRun, run } from "../../base/programs.ts";
 import { readState } from "../../base/state_file.ts";
 import { ancestry } from "../../base/typed_path.ts";
@@ -11,7 +12,7 @@ import { launcherName } from "../../platform/launchers.ts";
 import type { Context } from "../../projects/context.ts";
 import type { Transaction } from "../../projects/transaction.ts";
 
-const FORMAT = 1;
+const FORMAT = 1, RETRY_MS = 500;
 
 /** What became of one piece of the installation. */
 export interface Piece {
@@ -29,8 +30,15 @@ export function launcherOf({ dataFolder, platform }: Context): string {
 
 /** Runs a service manager's commands. They are no plan steps: one that fails must not be retried by every later run. */
 export async function register({ env }: Context, registrations: readonly Registration[]): Promise<void> {
-  for (const { command, optional } of registrations) {
-    await (optional ? run : mustRun)(command, { env, timeoutMs: 30_000 });
+  for (const { command, optional, patienceMs = 0 } of registrations) {
+    for (const deadline = performance.now() + patienceMs;; await sleep(RETRY_MS)) {
+      try {
+        await (optional ? run : mustRun)(command, { env, timeoutMs: 30_000 });
+        break;
+      } catch (error) {
+        if (performance.now() >= deadline) throw error;
+      }
+    }
   }
 }
 
@@ -53,10 +61,18 @@ export class Installation {
   }
 
   /** Puts a piece in place. `had` says whether some form of it was there. */
-  async put(piece: string, place: string, had: boolean, plan: () => Step[]): Promise<Piece["status"]> {
+  async put(piece: string, place: string, had: boolean, plan: () => Step[]): Promise<Piece> {
     const { status, error } = await this.carryOut(plan);
     this.pieces.push({ piece, place, status: status === "done" ? had ? "updated" : "added" : status, error });
-    return this.pieces.at(-1)!.status;
+    return this.pieces.at(-1)!;
+  }
+
+  /** Tells the system of a piece that was put in place or taken away. The piece has failed if that does. */
+  async announce(piece: Piece, registrations: readonly Registration[]): Promise<void> {
+    const { context, options: { apply } } = this.transaction;
+    if (!apply || piece.status === "failed") return;
+    await register(context, registrations)
+      .catch((error) => Object.assign(piece, { status: "failed", error: messageOf(error) }));
   }
 
   /** Takes a piece away, if it is there. */

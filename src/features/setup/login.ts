@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { attempt, messageOf } from "../../base/errors.ts";
+import { attempt } from "../../base/errors.ts";
 import { lstat } from "../../base/files.ts";
 import { retry } from "../../base/locks.ts";
 import { type Build, selfCommand } from "../../base/self.ts";
@@ -34,18 +34,19 @@ export async function installLogin(installation: Installation): Promise<Autostar
   }
   await uninstallLogin(installation, autostart.kind);
   const had = autostart.isInstalled();
-  await installation.put(PIECE, place, had, () => text ? changeText(place, () => text(launcher), 0o644) : []);
-  const piece = installation.pieces.at(-1)!;
+  const piece = await installation.put(
+    PIECE,
+    place,
+    had,
+    () => text ? changeText(place, () => text(launcher), 0o644) : [],
+  );
   if (!text && !had) piece.status = "added";
   if (!usable) {
     installation.notes.push(
       "No service manager or desktop was found, so the watcher will not come back by itself after a restart. " +
         "Have your login run: aht watch --detach",
     );
-  } else if (apply && piece.status !== "failed") {
-    await register(context, autostart.enable(launcher))
-      .catch((error) => Object.assign(piece, { status: "failed", error: messageOf(error) }));
-  }
+  } else await installation.announce(piece, autostart.enable(launcher));
   return usable && autostart.start && piece.status !== "failed" ? autostart : undefined;
 }
 

@@ -55,7 +55,7 @@ function stableName({ env }: Context, name: string, path: string): string {
   return found && realPath(found) === realPath(path) ? found : path;
 }
 
-export function launcherText(context: Context, build: Build): string {
+function launcherText(context: Context, build: Build): string {
   const entrance = entranceOf(context, build), own = join(build.main, "..", "..", basename(Deno.execPath()));
   const deno = stat(own) ? own : stableName(context, "deno", Deno.execPath());
   return launcherScript(context.platform, entrance ? [stableName(context, "aht", entrance)] : selfCommand([], build), {
@@ -106,7 +106,7 @@ export async function installProgram(installation: Installation, build: Build): 
   const startUp = pathLine(context, folder);
   if (!startUp) return void installation.notes.push(`Add ${folder} to your PATH.`);
   const { file, line } = startUp;
-  const status = await installation.put(PATH_LINE, file, false, () =>
+  const { status } = await installation.put(PATH_LINE, file, false, () =>
     changeText(file, (text = "") => {
       const eol = endOfLine(text);
       return text.includes(line) ? text : text === "" || text.endsWith("\n") ? text + line + eol : text + eol + line;

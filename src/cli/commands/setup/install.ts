@@ -45,7 +45,7 @@ export const uninstall: Handler = async (invocation) => {
     exit: data.ok ? Exit.done : Exit.failed,
     text: (view) =>
       view.paragraphs(
-        data.pieces.length > 0 ? installedLines(view, data) : "Nothing was installed.",
+        data.pieces.length + data.notes.length > 0 ? installedLines(view, data) : "Nothing was installed.",
         data.ok
           ? "Your agents' history and aht's backups are as they were. If your shell runs aht shell-init, take that line out."
           : "Fix what failed, and run aht uninstall again.",
