@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { HOUR } from "../../src/base/time.ts";
 import { transcript } from "../agents/claude/fake.ts";
 import { fakeHome } from "../support/fake_home.ts";
+import { itermStandIn } from "../workspace/iterm_stand_in.ts";
 import { openClaude, posix, program } from "./support.ts";
 
 const issuesOf = async (home, ...sessions) => {
@@ -56,4 +57,20 @@ posix("closing ends only an open session that does not work, and only with --app
   session.is("idle");
   assert.equal((await home.aht("checkup", "--close", pid, "--apply")).applied, true);
   assert.equal(await ended, "SIGTERM");
+});
+
+posix("a restart needs a shell that stays, which in iTerm2 is below login", async () => {
+  await using home = fakeHome();
+  itermStandIn(home).start([{ id: "a", pid: 50, folder: "code/a" }]);
+  const { pid } = openClaude(home, "code/a", "otter17", { parent: 51 });
+  const blockersWith = async (...args) => {
+    const end = home.addProcess({ pid: 51, parent: 50, name: args[0], args });
+    const { out } = await home.run(["checkup", "--restart", `${pid}`, "--json"]);
+    end();
+    return JSON.parse(out).blockers.join();
+  };
+  assert.equal(await blockersWith("-zsh"), "", "login is root's, and may not be listed");
+  home.addProcess({ pid: 50, name: "login", args: ["login", "-fp", "me"] });
+  assert.equal(await blockersWith("-zsh"), "");
+  for (const args of [["zsh", "-lc", "claude"], ["node"]]) assert.match(await blockersWith(...args), /has no shell/);
 });

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { keptFlags } from "../../src/agents/launches.ts";
 import { setTabTitle } from "../../src/features/terminals/iterm/api.ts";
+import { lineOf } from "../../src/features/terminals/launch.ts";
 import { openInTerminal } from "../../src/features/terminals/open.ts";
 import { nameAfter, nameAway } from "../../src/features/terminals/names.ts";
 import { branchFor } from "../../src/features/workspace/start.ts";
@@ -35,6 +36,11 @@ Deno.test("branches and sessions get their names", () => {
     "Paper @ box",
   ]);
   assert.equal(nameAfter("x".repeat(200), taken, true).length, 80);
+});
+
+Deno.test("a quote in a task cannot end its argument in Windows PowerShell", () => {
+  const line = lineOf({ platform: { name: "windows" } }, { command: ["claude", 'say " --verbose "now'] });
+  assert.equal(line, "& 'claude' 'say ” --verbose ”now'");
 });
 
 posix("a desktop's window runs the command as given, outside the session that opened it", async () => {

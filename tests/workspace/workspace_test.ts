@@ -6,6 +6,7 @@ import { list } from "../../src/base/files.ts";
 import { DAY, MINUTE } from "../../src/base/time.ts";
 import { snapshotIsDue } from "../../src/features/workspace/due.ts";
 import { saveWorkspace } from "../../src/features/workspace/save.ts";
+import { Shelf } from "../../src/features/workspace/shelf.ts";
 import { openTtys } from "../../src/platform/ttys.ts";
 import { fakeHome } from "../support/fake_home.ts";
 import { itermStandIn, seat } from "./iterm_stand_in.ts";
@@ -140,6 +141,21 @@ test(
     assert.deepEqual([recovered, home.exists(set_aside), (await listed(home)).length], [3, true, 3]);
   },
 );
+
+test("a frame in tmux's cells is not taken for iTerm2's points", async (home, iterm) => {
+  {
+    using shelf = Shelf.open(home.context(), { write: true });
+    const windows = [{
+      id: "$0",
+      frame: [0, 0, 80, 24],
+      tabs: [{ id: "@0", panes: [{ id: "%0", folder: home.dir }] }],
+    }];
+    shelf.add({ terminal: "tmux", run: "1", at: 1, seen: 1, pinned: null, windows });
+  }
+  iterm.start([]);
+  assert.equal((await home.aht("workspace", "--restore", "--apply")).terminal, "iterm2");
+  assert.deepEqual(iterm.calls("window"), [["", "", "", "", ""]]);
+});
 
 test("a snapshot is due only while a terminal may run", async (home, iterm) => {
   const later = Object.assign(home.context(), { now: () => Date.now() + 11 * MINUTE });

@@ -67,7 +67,11 @@ async function restartOf(context: Context, open: Open, all: Open[]): Promise<{ s
   if (!seat) {
     return ["It is not in a tab of tmux or iTerm2, so aht cannot start it there.", ...panes.problems].join(" ");
   }
-  const shell = panes.processes.get(seat.pane.pid);
+  // iTerm2 starts the shell through login.
+  const line = panes.lineOf(seat.pid), inPane = line.slice(0, line.indexOf(seat.pane.pid) + 1);
+  const shell = inPane.map((pid) => panes.processes.get(pid)).findLast((process) =>
+    process && process.name !== "login"
+  );
   if (!shell || !SHELL_NAME.test(shell.name) || shell.args.some((arg) => /^-[a-z]*c$/.test(arg))) {
     return "Its tab has no shell, and would close with it.";
   }

@@ -27,10 +27,12 @@ const READY_WAIT_MS = 30_000, POLL_MS = 100;
 export function lineOf({ platform }: Pick<Context, "platform">, { folder, command, env = {} }: Launch): string {
   const variables = Object.entries(env);
   if (platform.name === "windows") {
+    // Windows PowerShell passes a straight quote on unescaped, so the rest of a prompt would be read as flags.
+    const words = command.map((word) => word.replaceAll('"', "”"));
     return [
       ...folder ? [`cd -LiteralPath ${wordFor("powershell", folder)} -ErrorAction Stop`] : [],
       ...variables.map(([name, value]) => `$env:${name} = ${wordFor("powershell", value)}`),
-      ...command.length > 0 ? [lineFor("powershell", command)] : [],
+      ...command.length > 0 ? [lineFor("powershell", words)] : [],
     ].join("; ");
   }
   const prefix = variables.length > 0 ? ["env", ...variables.map((pair) => pair.join("="))] : [];

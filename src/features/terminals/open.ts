@@ -6,7 +6,7 @@ import type { Context } from "../../projects/context.ts";
 import { type Launch, lineOf, typeCommand, writeScript } from "./launch.ts";
 import { ownTerminal, terminalNamed } from "./mod.ts";
 import { Panes } from "./panes.ts";
-import type { Terminal } from "./terminal.ts";
+import { kindOf, type Terminal } from "./terminal.ts";
 
 export interface Opening extends Launch {
   folder: string;
@@ -47,7 +47,7 @@ export async function openInTerminal(context: Context, opening: Opening): Promis
 
 async function choose(context: Context): Promise<Terminal | string | undefined> {
   const { chosen, used } = terminalChoices(context), own = ownTerminal(context);
-  if (own && (!chosen || own.name.split(":")[0] === chosen)) return own;
+  if (own && (!chosen || kindOf(own.name) === chosen)) return own;
   if (used) return terminalNamed(context, used) ?? used;
   return [...(await Panes.read(context)).layouts].find(([, { shown }]) => shown)?.[0];
 }

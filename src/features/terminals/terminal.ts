@@ -72,3 +72,6 @@ export interface Terminal {
   /** Closes a pane, and with that ends what runs in it. */
   close(pane: string): Promise<void>;
 }
+
+/** `tmux` or `iterm2`, from a terminal's name. */
+export const kindOf = (name: string): string => name.split(":")[0];

@@ -11,7 +11,7 @@ import { lineOf, SHELL_NAME, typeCommand } from "../terminals/launch.ts";
 import { ownTerminal, terminalNamed } from "../terminals/mod.ts";
 import { Panes } from "../terminals/panes.ts";
 import { namesSession } from "../terminals/seats.ts";
-import type { Tab, Terminal, Window } from "../terminals/terminal.ts";
+import { kindOf, type Tab, type Terminal, type Window } from "../terminals/terminal.ts";
 import { IGNORE_ALL, reconcile } from "../tether/reconcile.ts";
 import { workspaceFolder } from "./due.ts";
 import { labelOf, panesOf, type SavedPane, type SavedTab, type Snapshot, tabsOf } from "./snapshot.ts";
@@ -80,7 +80,8 @@ export async function restoreWorkspace(
   snapshot: Snapshot,
   { apply, numbers }: { apply: boolean; numbers?: readonly number[] },
 ): Promise<Restored> {
-  const terminal = terminalNamed(context, snapshot.terminal) ?? ownTerminal(context) ?? terminalNamed(context, "tmux");
+  const terminal = terminalNamed(context, snapshot.terminal) ?? ownTerminal(context) ??
+    terminalNamed(context, "tmux") ?? terminalNamed(context, "iterm2");
   const result: Restored = {
     applied: false,
     blockers: [],
@@ -104,7 +105,9 @@ export async function restoreWorkspace(
   result.tabs = planned.map(({ report }) => report);
   const due = planned.filter(({ report }) => report.status === "restore");
   result.warnings = [...new Set(due.flatMap(({ today }) => today.flatMap(({ problem }) => problem ?? [])))];
-  if (apply) await rebuild(context, terminal, due, result);
+  // tmux measures a frame in cells, and iTerm2 in points.
+  const keepsFrames = kindOf(terminal.name) === kindOf(snapshot.terminal);
+  if (apply) await rebuild(context, terminal, due, result, keepsFrames);
   return { ...result, applied: apply };
 }
 
@@ -160,7 +163,13 @@ async function plan(
 }
 
 /** A tab or pane that fails holds up no other. */
-async function rebuild(context: Context, terminal: Terminal, due: PlannedTab[], result: Restored): Promise<void> {
+async function rebuild(
+  context: Context,
+  terminal: Terminal,
+  due: PlannedTab[],
+  result: Restored,
+  keepsFrames: boolean,
+): Promise<void> {
   const windows = new Map<Window<SavedPane>, string>(), starts: Promise<void>[] = [];
   let front: string | undefined;
   for (const { window, tab, today, report } of due) {
@@ -169,7 +178,8 @@ async function rebuild(context: Context, terminal: Terminal, due: PlannedTab[], 
       result.warnings.push(`${report.title}: ${messageOf(error)}`);
     };
     const panes = tab.panes.map((pane, i) => ({ ...pane, folder: today[i].folder }));
-    const opened = await terminal.open({ ...tab, panes }, windows.get(window) ?? window).catch(fail);
+    const where = windows.get(window) ?? { name: window.name, frame: keepsFrames ? window.frame : undefined };
+    const opened = await terminal.open({ ...tab, panes }, where).catch(fail);
     if (!opened) continue;
     windows.set(window, opened.window);
     if (!front || tab.active) front = opened.panes[Math.max(0, tab.panes.findIndex(({ active }) => active))];

@@ -59,6 +59,12 @@ export async function worktreeFor(
   }
   const present = (await ask("worktree", "list", "--porcelain")).split("\n\n")
     .find((entry) => entry.split("\n").includes(`branch refs/heads/${branch}`))?.match(/^worktree (.*)/)?.[1];
+  if (present && !stat(present)) {
+    throw new Failure(
+      `${branch} is checked out in ${present}, which is gone. If it was moved, run git worktree repair there. ` +
+        "If it was deleted, run git worktree prune.",
+    );
+  }
   const worktree: Worktree = { path: present ?? pathFor(branch), branch, base: null, created: !present };
   if (!present && !await hasBranch(branch)) {
     const remembered = (loadState(context).registry.projects.get(readMarker(main) ?? "") as Remembered)?.worktree_base;

@@ -13,7 +13,7 @@ export const start: Handler = async ({ args, terminal, context: makeContext }) =
   if (args.has("base") && !args.has("worktree")) args.fail("--base goes with --worktree.");
   const context = await makeContext();
   const isPath = (word: string) => /^[.~/\\]|:/.test(word) || stat(expandPath(word, context))?.isDirectory;
-  const branch = args.has("worktree") ? args.operands.findLast((word) => !isPath(word)) : undefined;
+  const branch = args.has("worktree") ? args.operands.findLast((word) => !isPath(word)) ?? args.operands[1] : undefined;
   const [path = ".", extra] = args.operands.toSpliced(args.operands.lastIndexOf(branch!), branch === undefined ? 0 : 1);
   if (extra !== undefined) args.fail(`${extra} is one word too many. A branch goes with --worktree.`);
   const prepared = await prepareStart(context, {

@@ -1,0 +1,20 @@
+import assert from "node:assert/strict";
+import { posix, program } from "../live/support.ts";
+import { fakeHome } from "../support/fake_home.ts";
+
+posix("a branch may be named like a folder, and a worktree whose folder is gone is named", async () => {
+  await using home = fakeHome();
+  const place = home.mkdir("code/paper-docs");
+  for (const name of [".git", "docs"]) home.mkdir(`code/paper/${name}`);
+  program(home, "claude", "");
+  program(
+    home,
+    "git",
+    `case $1 in check-ref-format) echo "$3" ;; worktree) printf 'worktree %s\\nbranch refs/heads/docs\\n' '${place}' ;; esac`,
+  );
+  const start = () => home.run(["start", ".", "--worktree", "docs", "--agent=claude", "--json"], { cwd: "code/paper" });
+  assert.equal(JSON.parse((await start()).out).folder, place);
+  home.remove(place);
+  assert.match(JSON.parse((await start()).out).error, /paper-docs, which is gone.*git worktree prune/);
+  assert.ok(!home.exists(place));
+});
