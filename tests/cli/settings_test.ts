@@ -101,3 +101,17 @@ Deno.test("an agent can have several stores, or be turned off", async () => {
   await home.aht("config", "--set", "backends=codex");
   assert.equal((await home.aht("projects")).projects[0].sessions, 0);
 });
+
+Deno.test("a path in a setting is read from where it was typed, and a bad hotkey is refused", async () => {
+  await using home = fakeHome();
+  const set = (...pairs) => home.run(["config", "--set", ...pairs], { cwd: home.mkdir("code") });
+  await set("workspace_export_dir=notes", "rsync_path=bin/rsync", 'report_areas={"Work": "."}');
+  assert.deepEqual(home.json(CONFIG), {
+    workspace_export_dir: home.path("code/notes"),
+    rsync_path: home.path("code/bin/rsync"),
+    report_areas: { Work: home.path("code") },
+  });
+  await set("workspace_export_dir=");
+  assert.equal(home.json(CONFIG).workspace_export_dir, "");
+  assert.match((await set("hotkey=hyper+a")).err, /hotkey must be/);
+});

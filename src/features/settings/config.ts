@@ -7,6 +7,7 @@ import { isSettingName, SETTING_NAMES, type SettingName, SETTINGS } from "../../
 import { didYouMean } from "../../base/text.ts";
 import { localStamp } from "../../base/time.ts";
 import { expandPath, realPath, typedFolder } from "../../base/typed_path.ts";
+import { parseHotkey } from "../../platform/hotkey.ts";
 import type { Context } from "../../projects/context.ts";
 import { type Roots, watchRoots } from "../../projects/roots.ts";
 import { lockState } from "../../projects/transaction.ts";
@@ -81,12 +82,14 @@ function checked(context: Context, name: SettingName, typed: unknown): Json | un
   if (typed === null || typed === "null") return undefined;
   const value = checkSetting(name, typed), absolute = (path: string) => expandPath(path, context);
   if (name === "backends") (value as string[]).forEach(knownAgent);
+  if (name === "hotkey") parseHotkey(value as string);
   if (name === "watch_roots") return (value as string[]).map(absolute);
   if (name === "backup_dir") return absolute(value as string);
-  if (name !== "backend_roots") return value;
+  if (name === "workspace_export_dir" || name === "rsync_path") return value && absolute(value as string);
+  if (name !== "backend_roots" && name !== "report_areas") return value;
   return Object.fromEntries(
     Object.entries(value as Record<string, string | string[]>)
-      .map(([agent, roots]) => [agent, typeof roots === "string" ? absolute(roots) : roots.map(absolute)]),
+      .map(([key, paths]) => [key, typeof paths === "string" ? absolute(paths) : paths.map(absolute)]),
   );
 }
 
