@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { watchChanges } from "../../src/platform/changes.ts";
-import { systemOutput } from "../../src/platform/system_output.ts";
+import { systemOutput } from "../../src/platform/windows/system_output.ts";
 import { fakeHome } from "../support/fake_home.ts";
 import { until } from "../support/home.ts";
 import { startWatcher } from "../support/watcher.ts";

@@ -1,6 +1,14 @@
 import { basename } from "node:path";
 import type { Process, ProcessTable } from "../platform.ts";
-import { systemOutput } from "../system_output.ts";
+
+/** Paths come as UTF-8, and times in the one form that no region changes. */
+const LOCALE = { LC_ALL: "", LC_CTYPE: "en_US.UTF-8", LC_TIME: "C" };
+
+/** What a listing tool prints. Its exit code says little: finding nothing counts as failure. */
+function systemOutput(program: string, ...args: string[]): string {
+  const command = new Deno.Command(program, { args, env: LOCALE, stdin: "null", stderr: "null" });
+  return new TextDecoder().decode(command.outputSync().stdout);
+}
 
 /** Processes from `ps -o pid=,ppid=,lstart=,args=` and `lsof -d cwd -Fpn`. ps does not mark where arguments end. */
 export function parseProcesses(ps: string, lsof: string): Process[] {

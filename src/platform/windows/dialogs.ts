@@ -1,12 +1,15 @@
+import type { Environment } from "../../base/typed_path.ts";
 import type { Dialogs } from "../dialogs.ts";
 import { wideText } from "./wide_text.ts";
 
 const YES_NO_CANCEL = 3, QUESTION_ICON = 0x20, IN_FRONT = 0x50000, YES = 6, NO = 7, WM_CLOSE = 0x10;
 const DIALOG_CLASS = "#32770", TITLE = "aht";
 
+/** Only a desktop logon has a session name, and Windows Terminal may not pass it on. */
+export const isOnDesktop = (env: Environment): boolean => Boolean(env.SESSIONNAME || env.WT_SESSION);
+
 export const dialogs: Dialogs = {
-  // Only a desktop logon has a session name.
-  program: (env) => env.SESSIONNAME ? "MessageBoxW" : undefined,
+  program: (env) => isOnDesktop(env) ? "MessageBoxW" : undefined,
   async show({ text, yes, no, later }, env, signal) {
     if (!this.program(env)) return undefined;
     const user = Deno.dlopen("user32.dll", {

@@ -1,6 +1,7 @@
 import { Failure } from "../../base/errors.ts";
 import { run } from "../../base/programs.ts";
 import type { Notices } from "../notices.ts";
+import { isOnDesktop } from "./dialogs.ts";
 
 /** The texts come in variables, so none is ever read as PowerShell. It prints a word when the notice is clicked. */
 const SCRIPT = [
@@ -17,8 +18,7 @@ const SCRIPT = [
 ].join("; ");
 
 export const notices: Notices = {
-  // Only a desktop logon has a session name.
-  available: (env) => Boolean(env.SESSIONNAME),
+  available: isOnDesktop,
   async show({ heading, text }, env, click) {
     const values = { AHT_HEADING: heading, AHT_TEXT: text || heading, AHT_STAY: click ? "60000" : "5000" };
     const command = ["powershell.exe", "-NoProfile", "-NonInteractive", "-WindowStyle", "Hidden", "-Command", SCRIPT];

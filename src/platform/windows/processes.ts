@@ -1,5 +1,5 @@
 import type { Process, ProcessTable } from "../platform.ts";
-import { systemOutput } from "../system_output.ts";
+import { systemOutput } from "./system_output.ts";
 
 /**
  * Processes from `tasklist /fo csv /nh`, which has no folders or arguments. Windows refuses to move a folder that a
