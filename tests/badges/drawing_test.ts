@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { decode } from "fast-png";
 import { AGENTS } from "../../src/agents/mod.ts";
-import { agentDisc, AWAY, discsFor, drawDisc, GIT, NO_HISTORY } from "../../src/features/badges/drawing.ts";
-import { asIco, asPng } from "../../src/features/badges/picture.ts";
+import { agentDisc, AWAY, discsFor, GIT, NO_HISTORY, paintDisc } from "../../src/features/badges/drawing.ts";
+import { asIco, asPng, Picture } from "../../src/features/badges/picture.ts";
 import { pixelsOf } from "./support.ts";
 
 const NAMES = AGENTS.map(({ name }) => name);
+const drawDisc = (disc, size) => paintDisc(new Picture(size), disc, [0.5, 0.5], 1);
 
 Deno.test("every agent has a disc of its own colour, with a sign, in a white ring", async () => {
   const discs = [...NAMES.map(agentDisc), NO_HISTORY, AWAY, GIT];

@@ -31,7 +31,7 @@ export function agentDisc(agent: string): Disc | undefined {
 }
 
 /** It shows at most 9. */
-export function countDisc(count: number): Disc {
+function countDisc(count: number): Disc {
   const shown = Math.min(count, 9);
   return { name: `agents-${shown}`, color: [51, 58, 66], sign: DIGITS[shown] };
 }
@@ -48,11 +48,6 @@ export function paintDisc(picture: Picture, { color, sign }: Disc, centre: Point
   // The faint rim keeps the white ring from vanishing on a white window.
   return picture.paint(circle(radius, centre), BLACK, 0.25).paint(circle(radius * 0.96, centre), WHITE)
     .paint(circle(inner, centre), color).paint(placed(sign, centre, inner), WHITE);
-}
-
-/** A disc that fills the picture. */
-export function drawDisc(disc: Disc, size: number): Picture {
-  return paintDisc(new Picture(size), disc, [0.5, 0.5], 1);
 }
 
 /** Nautilus shows a small emblem beside the folder. Others put large ones on it, where full discs would bury it. */

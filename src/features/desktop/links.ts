@@ -1,8 +1,9 @@
 // A link can come from any web page. It only names a place, or a command that the user is asked about first.
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { agentsMeant } from "../../agents/meant.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import { BadInput } from "../../base/errors.ts";
+import { FolderIndex } from "../../base/path_map.ts";
 import { didYouMean, excerpt } from "../../base/text.ts";
 import { tilde } from "../../base/typed_path.ts";
 import type { Context, Question } from "../../projects/context.ts";
@@ -39,9 +40,10 @@ function needed({ params }: Link, name: string): string {
 function projectOf(link: Link): { id: string; path: string } {
   const { context } = link, typed = needed(link, "path");
   const path = /^~([\\/]|$)/.test(typed) ? join(context.home, typed.slice(1)) : join(typed);
-  const [found] = [...new Registry(context).projects].map(([id, { real_path }]) => ({ id, path: real_path }))
-    .filter((project) => isAbsolute(path) && context.platform.spelling.contains(project.path, path))
-    .sort((a, b) => b.path.length - a.path.length);
+  const projects = [...new Registry(context).projects].map(([id, { real_path: path }]) =>
+    [path, { id, path }] as const
+  );
+  const found = new FolderIndex(context.platform.spelling, projects).around(path);
   if (!found) throw new BadInput(`${excerpt(typed, 200)} is in no tracked project. aht tag tracks a folder.`);
   return found;
 }

@@ -1,7 +1,7 @@
 // Spotlight finds files by name, so each session is a small file that is named after it and holds a link to it.
 import { basename, join } from "node:path";
 import { attempt } from "../../base/errors.ts";
-import { discard, list, makeFolder, readText, writeAtomic } from "../../base/files.ts";
+import { discard, list, readText, writeAtomic } from "../../base/files.ts";
 import { plist } from "../../platform/macos/plist.ts";
 import type { Context } from "../../projects/context.ts";
 import { linkTo } from "./links.ts";
@@ -13,7 +13,7 @@ export interface Titled {
   folder: string;
 }
 
-export const MOST_IN_SPOTLIGHT = 1000;
+const MOST_IN_SPOTLIGHT = 1000;
 const ENDING = ".inetloc", LONGEST_TITLE_BYTES = 160, LONGEST_PROJECT_BYTES = 50;
 
 /** Spotlight shows nothing from hidden folders or the Library. */
@@ -39,8 +39,7 @@ export function writeSpotlight(context: Context, sessions: readonly Titled[]): n
     if (!name.endsWith(ENDING) || wanted.get(keyOf(name))?.name === name) continue;
     if (readText(join(place, name))?.includes(linkTo("session"))) discard(join(place, name));
   }
-  if (wanted.size > 0) makeFolder(place);
-  else attempt(() => Deno.removeSync(place));
+  if (wanted.size === 0) attempt(() => Deno.removeSync(place));
   for (const { name, text } of wanted.values()) {
     if (readText(join(place, name)) !== text) writeAtomic(join(place, name), text, { durable: false });
   }

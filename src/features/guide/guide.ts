@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { BadInput } from "../../base/errors.ts";
-import { makeFolder, writeAtomic } from "../../base/files.ts";
+import { writeAtomic } from "../../base/files.ts";
 import { didYouMean } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
 import { PAGES } from "./pages.ts";
@@ -55,7 +55,6 @@ export function findTopic(typed: string): Topic {
 /** Writes the pages out for other programs to open, and gives their folder. */
 export function writeGuide({ dataFolder }: Context): string {
   const folder = join(dataFolder, "cache", "guide");
-  makeFolder(folder);
   for (const { page, markdown } of guidePages()) writeAtomic(join(folder, `${page}.md`), markdown, { durable: false });
   return folder;
 }

@@ -32,8 +32,8 @@ export class Panes {
     this.byRoot = new Map(this.spots.map((spot) => [spot.pane.pid, spot]));
   }
 
-  static async read(context: Context, terminals = terminalsOf(context)): Promise<Panes> {
-    const problems: string[] = [];
+  static async read(context: Context): Promise<Panes> {
+    const terminals = terminalsOf(context), problems: string[] = [];
     const layouts = await Promise.all(
       terminals.map((terminal) => terminal.layout().catch((error) => void problems.push(messageOf(error)))),
     );
@@ -58,13 +58,4 @@ export class Panes {
   ofProcess(pid: number): Spot | undefined {
     return this.spots.length > 0 ? this.lineOf(pid).map((pid) => this.byRoot.get(pid)).find(Boolean) : undefined;
   }
-}
-
-export async function paneOfProcess(context: Context, pid: number): Promise<Spot | undefined> {
-  return (await Panes.read(context)).ofProcess(pid);
-}
-
-/** Selects a pane, its tab and its window. If nobody is looking at that terminal, it gives the command that shows it. */
-export function bringToFront({ terminal, pane }: Spot): Promise<string[] | undefined> {
-  return terminal.focus(pane.id);
 }

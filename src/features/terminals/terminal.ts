@@ -59,7 +59,7 @@ export interface Terminal {
   layout(): Promise<Layout | undefined>;
   /** Opens a tab with a shell in each pane: in the window with this id, in a new one, or else in the one in front. */
   open(tab: TabPlan, where?: string | WindowPlan): Promise<Opened>;
-  /** Gives the command that shows the pane if nobody is looking at this terminal. */
+  /** Selects a pane, its tab and its window. Gives the command that shows it if nobody is looking at this terminal. */
   focus(pane: string): Promise<string[] | undefined>;
   /** The program in the foreground, and the line that the cursor is on. */
   peek(pane: string): Promise<{ program: string; line: string }>;
@@ -69,8 +69,6 @@ export interface Terminal {
   tabOf(pane: string): Promise<{ title?: string; panes: number }>;
   /** Titles the tab that a pane is in. */
   rename(pane: string, title: string): Promise<void>;
-  /** Closes a pane, and with that ends what runs in it. */
-  close(pane: string): Promise<void>;
 }
 
 /** `tmux` or `iterm2`, from a terminal's name. */

@@ -44,7 +44,7 @@ export class Tmux implements Terminal {
   readonly name: string;
   readonly label: string;
 
-  constructor(private readonly context: Context, readonly socket = join(tmuxFolder(context.env), "default")) {
+  constructor(private readonly context: Context, private readonly socket: string) {
     const short = socket === join(tmuxFolder(context.env), basename(socket)) ? basename(socket) : socket;
     this.name = short === "default" ? "tmux" : `tmux:${short}`;
     this.label = short === "default" ? "tmux" : `tmux (${short})`;
@@ -137,10 +137,6 @@ export class Tmux implements Terminal {
 
   async rename(pane: string, title: string): Promise<void> {
     await this.must(["rename-window", "-t", pane, "--", literal(printable(title))]);
-  }
-
-  async close(pane: string): Promise<void> {
-    await this.must(["kill-pane", "-t", pane]);
   }
 
   /** A server that was started from inside an agent would hand that session's marks to every new pane. */

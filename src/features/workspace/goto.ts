@@ -1,7 +1,7 @@
 import { attempt, BadInput, Failure } from "../../base/errors.ts";
 import { expandPath, realPath } from "../../base/typed_path.ts";
 import type { Context } from "../../projects/context.ts";
-import { bringToFront, type Spot } from "../terminals/panes.ts";
+import type { Spot } from "../terminals/panes.ts";
 import type { Seat } from "../terminals/seats.ts";
 import { lookAround, type Scene } from "./capture.ts";
 
@@ -34,7 +34,7 @@ export async function goTo(context: Context, target: string): Promise<Gone> {
     folder: pane.folder,
     agent: seat?.survey.agent.name ?? null,
     session: seat?.session ?? null,
-    attach: await bringToFront(spot) ?? null,
+    attach: await terminal.focus(pane.id) ?? null,
   };
 }
 

@@ -10,8 +10,8 @@ import { emblems } from "./emblems.ts";
 const LINE = new IconLine(".directory", "[Desktop Entry]", /^\s*Icon\s*(\[.*\])?\s*=/, "\n");
 
 /** A service is not told which desktop it runs under, so Dolphin's settings count too. */
-export function usesDolphin({ home, env }: Account): boolean {
-  const settings = join(env.XDG_CONFIG_HOME || join(home, ".config"), "dolphinrc");
+function usesDolphin({ platform, env }: Account): boolean {
+  const settings = join(platform.appDataFolder, "dolphinrc");
   return /KDE/.test(env.XDG_CURRENT_DESKTOP ?? "") || attempt(() => stat(settings)) !== undefined;
 }
 

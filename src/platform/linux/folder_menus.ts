@@ -8,7 +8,7 @@ import { dataHome } from "./data_folders.ts";
 
 /** Nautilus and its descendants list scripts, and run one in the open folder with the chosen names, if any. */
 export function menuEntries(account: Account, items: readonly MenuItem[], { launcher }: Entrances): MenuEntries[] {
-  const data = dataHome(account), settings = account.env.XDG_CONFIG_HOME || join(account.home, ".config");
+  const data = dataHome(account), settings = account.platform.appDataFolder;
   return [["Nautilus", data], ["Nemo", data], ["Caja", settings]].map(([fileManager, parent]) => {
     const program = fileManager.toLowerCase(), place = join(parent, program, "scripts");
     const files = items.map(({ label, args }) => ({

@@ -1,12 +1,10 @@
 import { join } from "node:path";
 import type { Sounds } from "../sounds.ts";
+import { dataFolders } from "./data_folders.ts";
 
 export const sounds: Sounds = {
   folders: (home, env) =>
-    [
-      env.XDG_DATA_HOME || join(home, ".local", "share"),
-      ...(env.XDG_DATA_DIRS || "/usr/local/share:/usr/share").split(":"),
-    ]
+    dataFolders({ home, env })
       .flatMap((data) => [join(data, "sounds", "freedesktop", "stereo"), join(data, "sounds")]),
   players: (file, volume) => [
     ["pw-play", `--volume=${volume}`, file],

@@ -2,6 +2,7 @@ import { basename, isAbsolute } from "node:path";
 import { Failure } from "../../base/errors.ts";
 import { findProgram, startDetached } from "../../base/programs.ts";
 import type { TerminalWindows } from "../terminal_windows.ts";
+import { hasDisplay } from "./dialogs.ts";
 
 /** What each takes before the program to run. The first two stand for the desktop's own choice. */
 const APPS = new Map([
@@ -24,13 +25,13 @@ const APPS = new Map([
 
 export const terminalWindows: TerminalWindows = {
   installed(env) {
-    if (!env.DISPLAY && !env.WAYLAND_DISPLAY) return [];
+    if (!hasDisplay(env)) return [];
     return [...new Set([env.TERMINAL ?? "", ...APPS.keys()])].filter((app) => app && findProgram(app, env));
   },
   open(app, { script }, env) {
     const program = isAbsolute(app) ? app : findProgram(app, env) ?? findProgram(app.toLowerCase(), env);
     if (!program) throw new Failure(`The terminal ${app} is not on the PATH. Correct the setting terminal_app.`);
-    if (!env.DISPLAY && !env.WAYLAND_DISPLAY) throw new Failure(`There is no desktop for ${app} to open on.`);
+    if (!hasDisplay(env)) throw new Failure(`There is no desktop for ${app} to open on.`);
     startDetached([program, ...APPS.get(basename(program)) ?? ["-e"], script()], { env });
   },
 };

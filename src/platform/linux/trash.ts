@@ -4,10 +4,11 @@ import { lstat, makeFolder } from "../../base/files.ts";
 import { localTime } from "../../base/time.ts";
 import { mountOf } from "../disks.ts";
 import type { TrashOwner } from "../trash.ts";
+import { dataHome } from "./data_folders.ts";
 
 /** By the freedesktop.org Trash specification: the home Trash, or that of the disk which the path is on. */
 export function trash({ home, env, now }: TrashOwner, path: string): void {
-  const data = env.XDG_DATA_HOME?.startsWith("/") ? env.XDG_DATA_HOME : join(home, ".local", "share");
+  const data = dataHome({ home, env });
   makeFolder(data);
   const disk = mountOf(path), sameDisk = disk === mountOf(Deno.realPathSync(data));
   const bin = sameDisk ? join(data, "Trash") : join(disk, `.Trash-${Deno.uid()}`);

@@ -4,6 +4,7 @@ import { stat } from "../../../base/files.ts";
 import { selfCommand } from "../../../base/self.ts";
 import { realPath, tilde } from "../../../base/typed_path.ts";
 import { refreshBadges } from "../../../features/badges/badges.ts";
+import { linkTo } from "../../../features/desktop/links.ts";
 import { runInBackground } from "../../../features/setup/background.ts";
 import { tag } from "../../../features/tether/track.ts";
 import { showNotice } from "../../../platform/notices.ts";
@@ -28,7 +29,7 @@ async function track(context: Context, folders: string[]): Promise<string[]> {
 }
 
 function openAt(context: Context, place: string, folder: string): string {
-  const link = `aht://${place}?path=${encodeURIComponent(folder)}`;
+  const link = linkTo(place, { path: folder });
   runInBackground(context, selfCommand(["link", link]));
   return `Opening ${link}`;
 }

@@ -16,32 +16,24 @@ const INPUT_WAIT_MS = 2000;
 
 export const hook: Handler = async ({ args, terminal, context }) => {
   const fromShell = args.has("shell"), agent = args.one("agent") ?? FIRST_HOOKED;
+  const whereabouts = whereaboutsOf(terminal.env, terminal.cwd);
   const input = fromShell ? "" : await inputOf(terminal), sign = readHookSign(agent, input);
-  if (sign) {
-    await (await import("../../../features/live/signs.ts")).recordSign(whereaboutsOf(terminal.env, terminal.cwd), sign);
-  }
+  if (sign) await (await import("../../../features/live/signs.ts")).recordSign(whereabouts, sign);
   const call = fromShell ? { folder: terminal.cwd, session: "", isNewWork: true } : readHookCall(input);
   const start = call && isAbsolute(call.folder) && stat(call.folder)?.isDirectory &&
     { ...call, folder: realPath(call.folder), agent, canAsk: fromShell && terminal.isInteractive };
-  const { messages = [], forModel = [] } = start
-    ? await startSession(whereaboutsOf(terminal.env, terminal.cwd), start, context)
-    : {};
+  const { messages = [], forModel = [] } = start ? await startSession(whereabouts, start, context) : {};
   const lines = messages.map((message) => `aht: ${printable(message)}`);
   if (fromShell && lines.length > 0) terminal.err(`${lines.join("\n")}\n`);
   // Plain output would go to the model, and cost tokens.
   const shown = !fromShell && lines.length > 0 && HOOKS.get(agent)?.showsMessages;
   const data: Foreign = shown ? { systemMessage: lines.join("\n") } : {};
-  if (start && !fromShell) {
-    Object.assign(
-      data,
-      await outputForModel(whereaboutsOf(terminal.env, terminal.cwd), agent, start, context, forModel),
-    );
-  }
+  if (start && !fromShell) Object.assign(data, await outputForModel(whereabouts, agent, start, context, forModel));
   if (input && isInSteeredTerminal(terminal.env)) {
     const { atPrompt } = await import("../../../features/workspace/at_prompt.ts");
-    const more: Foreign = await atPrompt(whereaboutsOf(terminal.env, terminal.cwd), { agent, input }, context);
+    const more: Foreign = await atPrompt(whereabouts, { agent, input }, context);
     // A note for the model and a session's name share one field.
-    for (const [key, value] of Object.entries(more ?? {})) {
+    for (const [key, value] of Object.entries(more)) {
       data[key] = isObject(value) ? { ...data[key], ...value } : value;
     }
   }

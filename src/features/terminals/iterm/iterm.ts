@@ -83,10 +83,6 @@ export class Iterm implements Terminal {
     if (pass) await setTabTitle(socket, pass, tab, printable(title));
   }
 
-  async close(pane: string): Promise<void> {
-    await this.tell("close", pane);
-  }
-
   private app() {
     return this.context.platform.processes.all().find(({ name }) => name === "iTerm2");
   }

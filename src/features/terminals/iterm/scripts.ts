@@ -111,7 +111,6 @@ repeat with name_ in {"tab.titleOverride", "user.ahtTitle"}
 end repeat
 return found`,
   ),
-  close: inSession("", "close s\nreturn"),
   cookie: script("", 'request cookie and key for app named "aht"'),
 };
 
