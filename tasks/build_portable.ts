@@ -5,6 +5,8 @@ import { BUNDLE_FLAGS, WATCHER_FLAG } from "../src/base/self.ts";
 import { shellWord } from "../src/base/text.ts";
 import { writeStamp } from "./release/address.ts";
 import { deno, ROOT, workerFiles } from "./support/deno.ts";
+import { compiledAtOnce } from "./support/eager.ts";
+import { tieChunks } from "./support/tie_chunks.ts";
 import { buildWindowApp } from "./support/window_app.ts";
 
 /** Builtins only until Deno starts: each further process would cost a tenth of a whole `aht version`. */
@@ -48,24 +50,40 @@ function loadedOnDemand(chunk: string): string {
   );
 }
 
+const START = "src/main.ts", COMMANDS = "src/cli/commands";
+const SURVEY = [START, "src/cli/context.ts", "src/agents/claude/driver.ts", "src/agents/codex/driver.ts"];
+/** What the commands load whose time is mostly start-up. */
+const EVERYDAY = [
+  [START, `${COMMANDS}/overview/version.ts`],
+  [START, `${COMMANDS}/setup/hook.ts`],
+  [...SURVEY, `${COMMANDS}/overview/status.ts`],
+  [...SURVEY, `${COMMANDS}/ledger/search.ts`],
+];
+
+/** The bundler's comment on where code came from, which names folders of the machine that builds. */
+const ORIGIN = /^\/\/ .*\/first\/.*\.js\n/gm;
+
+/** Of a chunk this large, a run calls too little for compiling it all to pay. */
+const LARGE_LIBRARY = 200_000;
+
+// Not minified: that inlines a `using` variable with one use, and so never closes its file or frees its lock.
+function bundle(entries: string[], folder: string): Promise<void> {
+  return deno("bundle", "--quiet", "--code-splitting", "--outdir", folder, ...entries);
+}
+
 export const PORTABLE: string = join(ROOT, "dist", "portable");
 
 /** Builds into a folder, and gives the path of the launcher. A build `forOthers` names no path of this machine. */
 export async function buildPortable(folder = PORTABLE, { forOthers = false } = {}): Promise<string> {
   discard(folder);
-  // Not minified: that inlines a `using` variable with one use, and so never closes its file or frees its lock.
-  await deno(
-    "bundle",
-    "--quiet",
-    "--code-splitting",
-    "--outdir",
-    join(folder, "lib"),
-    "src/main.ts",
-    ...workerFiles(),
-  );
+  const first = join(folder, "first"), entries = [START, ...workerFiles()];
+  await bundle(entries, first);
+  tieChunks(first, [...EVERYDAY, workerFiles()]);
+  await bundle(entries.map((entry) => join(first, entry.replace(/^src\/(.*)ts$/, "$1js"))), join(folder, "lib"));
+  discard(first);
   for (const name of filesBelow(join(folder, "lib"))) {
-    const path = join(folder, "lib", name);
-    Deno.writeTextFileSync(path, loadedOnDemand(Deno.readTextFileSync(path)));
+    const path = join(folder, "lib", name), text = loadedOnDemand(Deno.readTextFileSync(path)).replace(ORIGIN, "");
+    Deno.writeTextFileSync(path, text.length > LARGE_LIBRARY ? text : compiledAtOnce(text));
   }
   await buildWindowApp(join(folder, "lib"));
   writeStamp(join(folder, "lib"));

@@ -73,8 +73,11 @@ function cutBefore(raw: string, at: number): number {
   return place === undefined ? start - Number(isEscaped(raw, start)) : start + place;
 }
 
-/** Every byte of a source from a position on, cut only at line ends. */
-export function* blocks(source: Source, from = 0): Generator<Block> {
+/**
+ * Every byte of a source from a position on, cut only at line ends. With `seamsApart`, a line that spans two reads is a
+ * block of its own, which spares copying the lines behind it.
+ */
+export function* blocks(source: Source, from = 0, seamsApart = false): Generator<Block> {
   let held: Uint8Array[] = [], heldSize = 0, start = from, oversized = false;
   const release = (): Block => {
     const bytes = heldSize > MOST_HELD
@@ -90,7 +93,7 @@ export function* blocks(source: Source, from = 0): Generator<Block> {
   };
   for (let piece of chunks(source, from)) {
     while (piece.length > 0) {
-      const cut: number = (oversized ? piece.indexOf(10) : piece.lastIndexOf(10)) + 1;
+      const cut: number = (oversized || seamsApart && heldSize > 0 ? piece.indexOf(10) : piece.lastIndexOf(10)) + 1;
       held.push(cut > 0 ? piece.subarray(0, cut) : piece);
       heldSize += cut || piece.length;
       if (heldSize > MOST_HELD) held = [];
@@ -116,7 +119,7 @@ function readAgain(source: Source, start: number, size: number): Buffer {
 
 /** The lines of a source, or only those that contain an ASCII text. A last line with no newline is not `whole`. */
 export function* lines(source: Source, { from = 0, containing = "" } = {}): Generator<Line> {
-  for (const block of blocks(source, from)) {
+  for (const block of blocks(source, from, true)) {
     if (!block.oversized) yield* linesOf(block, containing);
   }
 }

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { dirname } from "node:path";
+import { spaced, spacedByClass } from "../../src/features/ledger/words.ts";
 import { message, transcript } from "../agents/claude/fake.ts";
 import { FAKE_AGENTS, fakeHome } from "../support/fake_home.ts";
 import { WINDOWS } from "../support/system.ts";
@@ -141,4 +143,19 @@ Deno.test("commands that the user ran are found, and a tool's named secret is no
   const roles = await Promise.all(["ibex", "okapi", "tapir", "gecko", "swordfish"].map((word) => hits(home, word)));
   assert.deepEqual(roles.map(([hit]) => hit?.role), ["command", "output", "tool", "tool", undefined]);
   assert.equal((await home.aht("sessions")).sessions[0].prompts, 1);
+});
+
+Deno.test("a hit in tool output has its snippet also when the file is no longer where the ledger read it", async () => {
+  await using home = fakeHome();
+  const id = await home.session("claude", "code/paper", "look around");
+  useTool(home, "code/paper", id, "Bash", { command: "ls" }, "a lonely walrus");
+  assert.equal((await hits(home, "walrus"))[0].snippet, "a lonely walrus");
+  const from = transcript(home, home.path("code/paper"), id), to = transcript(home, home.path("code/thesis"), id);
+  Deno.renameSync(dirname(from), dirname(to));
+  assert.equal((await hits(home, "walrus", "--no-update"))[0].snippet, "a lonely walrus");
+});
+
+Deno.test("the short cut for common letters agrees with Unicode's classes", () => {
+  const all = Array.from({ length: 0x10000 }, (_, code) => String.fromCharCode(code));
+  assert.deepEqual(all.filter((one) => spaced(one) !== spacedByClass(one)), []);
 });

@@ -6,6 +6,8 @@ import { chunks } from "../../base/source.ts";
 /** How far a file is in the ledger, and the proof that it is still that file. */
 export interface Bookmark {
   stamp?: string;
+  /** Where it was, unless it is compressed or no file of the agent's own. */
+  place?: Pick<PackedFile, "path" | "role">;
   size: number;
   cursor: Cursor;
   /** How many bytes the sums cover: those before the cursor of a log, and all of a record. */
@@ -47,5 +49,6 @@ export function stillHolds(file: PackedFile, mark: Bookmark): boolean {
 export function bookmarkAt(file: PackedFile, cursor: Cursor, earlier?: Bookmark): Bookmark {
   const end = file.role === "log" ? cursor.offset : Infinity;
   const { sum, covered } = checksum(file, earlier?.covered ?? 0, end, earlier?.sum);
-  return { stamp: file.stamp, size: file.size, cursor, covered, sum, tail: tailOf(file, covered) };
+  const { stamp, size, path, role } = file, place = path && !file.zstd && !file.scratch ? { path, role } : undefined;
+  return { stamp, place, size, cursor, covered, sum, tail: tailOf(file, covered) };
 }

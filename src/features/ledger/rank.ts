@@ -12,6 +12,8 @@ export interface Match {
   terms: Term[];
   tier: Tier;
   file: string;
+  /** The file's, as JSON. */
+  bookmark: string | null;
   first: number;
   last: number;
   time: number;
@@ -42,7 +44,7 @@ export function bestMatches(ledger: Ledger, terms: Term[], { sessions, since, li
     );
     // bm25 is negative, and a passage of today weighs half as much again as one of long ago.
     const rows = ledger.database.all<Omit<Match, "session" | "terms"> & { session: number }>(
-      `SELECT best.session, tier, files.name AS file, first, last, time FROM (
+      `SELECT best.session, tier, files.name AS file, bookmark, first, last, time FROM (
         SELECT passages.*, min(${isEverywhere ? -1 : "rank"} * (1 + 0.5 / (1 + max(0, ?2 - time) / ${
         30 * DAY
       }.0))) AS score

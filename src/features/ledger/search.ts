@@ -1,9 +1,11 @@
 import { basename } from "node:path";
-import type { PackedSession } from "../../agents/bundle.ts";
+import type { PackedFile } from "../../agents/bundle.ts";
 import type { Event } from "../../agents/events.ts";
 import { attempt } from "../../base/errors.ts";
+import { mtimeOf, stampOf } from "../../base/files.ts";
 import { count } from "../../base/text.ts";
 import { expandPath, realPath } from "../../base/typed_path.ts";
+import type { Bookmark } from "./bookmark.ts";
 import { packAll } from "./catalog.ts";
 import { keptEvents, pathToday } from "./facts.ts";
 import type { Ledger } from "./ledger.ts";
@@ -48,18 +50,32 @@ export async function search(ledger: Ledger, query: SearchQuery): Promise<Hit[]>
   if (matches.length === 0 && !words.includes('"')) {
     matches = bestMatches(ledger, terms.map((term) => ({ ...term, prefix: term.words.at(-1)!.length > 2 })), scope);
   }
-  const packed = await packAll(matches.filter(({ tier }) => tier === "tools").map(({ session }) => session.listing));
-  const hits: Hit[] = [];
-  for (const match of matches) {
-    const files = packed.get(match.session.listing);
-    hits.push(await hitOf(ledger, match, files instanceof Error ? undefined : files, since));
-  }
+  const files = await filesOf(matches.filter(({ tier }) => tier === "tools")), hits: Hit[] = [];
+  for (const match of matches) hits.push(await hitOf(ledger, match, files.get(match), since));
   return hits;
 }
 
-async function hitOf(ledger: Ledger, match: Match, packed: PackedSession | undefined, since: number): Promise<Hit> {
+/** The file that each match is in. Only a session whose file is no longer as it was read has to be packed. */
+async function filesOf(matches: Match[]): Promise<Map<Match, PackedFile | undefined>> {
+  const files = new Map(matches.map((match) => [match, unchangedFile(match)]));
+  const changed = matches.filter((match) => !files.get(match));
+  const sessions = await packAll(changed.map(({ session }) => session.listing));
+  for (const match of changed) {
+    const packed = sessions.get(match.session.listing)!;
+    if (!(packed instanceof Error)) files.set(match, packed.files.find(({ name }) => name === match.file));
+  }
+  return files;
+}
+
+function unchangedFile({ file: name, bookmark }: Match): PackedFile | undefined {
+  const { place, stamp, size }: Bookmark = JSON.parse(bookmark ?? "{}");
+  const info = place && attempt(() => Deno.statSync(place.path!));
+  return info && stampOf(info) === stamp ? { ...place, name, size, mtime: mtimeOf(info) } : undefined;
+}
+
+async function hitOf(ledger: Ledger, match: Match, file: PackedFile | undefined, since: number): Promise<Hit> {
   const locate = locator(match.terms), { session, tier } = match;
-  const texts = tier === "talk" ? talkOf(ledger, match) : await toolsOf(match, packed);
+  const texts = tier === "talk" ? talkOf(ledger, match) : await toolsOf(match, file);
   let best: Text = { role: "output", text: "" }, places: Place[] = [];
   // The transcript may have changed since the ledger saw it, and the hit then goes without a snippet.
   attempt(() => {
@@ -87,8 +103,8 @@ function talkOf({ database }: Ledger, { first, last }: Match): Text[] {
 }
 
 /** Not masked. */
-async function toolsOf({ session, file: name, first, last }: Match, packed?: PackedSession): Promise<Iterable<Text>> {
-  const driver = await session.listing.keeper.driver(), file = packed?.files.find((file) => file.name === name);
+async function toolsOf({ session, first, last }: Match, file?: PackedFile): Promise<Iterable<Text>> {
+  const driver = await session.listing.keeper.driver();
   return function* () {
     for (const event of file ? driver.read(file, { offset: first }) : []) {
       if (event.offset > last && file!.role === "log") return;

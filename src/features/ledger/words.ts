@@ -11,6 +11,22 @@ const folded = new Map<string, string>(Object.entries(SPELLED));
 export const BREAK = " ¶ ";
 const IN_WORD = "a-z0-9\\x80-\\uffff";
 
+/** A letter as it stands in the index. Scripts written without spaces count each letter as a word. */
+export function spaced(one: string): string {
+  // Unicode classes take milliseconds to set up, so the commonest letters and signs are told without them.
+  if (/[a-z0-9\u03b1-\u03c9\u0430-\u045f]/.test(one)) return one;
+  if (/[\u3041-\u3096\u30a1-\u30fa\u4e00-\u9fff\uac00-\ud7a3]/.test(one)) return ` ${one} `;
+  return /[ -/\u2010-\u2027\u2190-\u2193\u2500-\u259f\u3001\u3002]/.test(one) ? " " : spacedByClass(one);
+}
+
+/** The rule that `spaced` is a short cut for. */
+export function spacedByClass(one: string): string {
+  const unspaced = ["Han", "Hira", "Kana", "Hang", "Thai", "Laoo", "Khmr", "Mymr"].map((name) => `\\p{scx=${name}}`);
+  const letter = new RegExp("[\\p{L}\\p{N}\\p{M}\\p{Extended_Pictographic}]", "u");
+  const alone = new RegExp(`[${unspaced.join("")}\\p{Extended_Pictographic}]`, "u");
+  return !letter.test(one) ? " " : alone.test(one) ? ` ${one} ` : one;
+}
+
 function foldUnit(unit: string): string {
   if (unit[0] === "\x1b") return " ";
   let result = folded.get(unit);
@@ -18,12 +34,7 @@ function foldUnit(unit: string): string {
     const plain = unit.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f\ufe00-\ufe0f\xad]/g, "").normalize(
       "NFC",
     );
-    // Built here, since Unicode classes are slow to set up. Scripts written without spaces count each letter as a word.
-    const unspaced = ["Han", "Hira", "Kana", "Hang", "Thai", "Laoo", "Khmr", "Mymr"].map((name) => `\\p{scx=${name}}`);
-    const letter = new RegExp("[\\p{L}\\p{N}\\p{M}\\p{Extended_Pictographic}]", "u");
-    const alone = new RegExp(`[${unspaced.join("")}\\p{Extended_Pictographic}]`, "u");
-    result = [...plain].map((one) => folded.get(one) ?? (!letter.test(one) ? " " : alone.test(one) ? ` ${one} ` : one))
-      .join("");
+    result = [...plain].map((one) => folded.get(one) ?? spaced(one)).join("");
     folded.set(unit, result);
   }
   return result;
