@@ -19,6 +19,7 @@ export class BenchHome {
     this.env = {
       HOME: dir,
       PATH: "/usr/bin:/bin",
+      TMUX_TMPDIR: dir,
       DENO_DIR: cache,
       DENO_NO_UPDATE_CHECK: "1",
       AHT_DENO: Deno.execPath(),
@@ -45,17 +46,19 @@ export class BenchHome {
   }
 
   /** Runs a program like `exec`, and gives the most memory that it held, in bytes. Without /proc that is 0. */
-  async peakMemory([program, ...args]: string[]): Promise<number> {
+  async peakMemory([program, ...args]: string[], { fails = false } = {}): Promise<number> {
     const options = { args, cwd: this.dir, env: this.env, clearEnv: true };
-    const child = new Deno.Command(program, { ...options, stdout: "null" }).spawn();
+    const child = new Deno.Command(program, { ...options, stdin: "null", stdout: "null", stderr: "piped" }).spawn();
     let peak = 0;
     const timer = setInterval(() => {
       const kB = attempt(() => Deno.readTextFileSync(`/proc/${child.pid}/status`))?.match(/VmHWM:\s*(\d+)/)?.[1];
       peak = Math.max(peak, Number(kB ?? 0) * 1024);
     }, 25);
-    const { success } = await child.status;
+    const { success, stderr } = await child.output();
     clearInterval(timer);
-    if (!success) throw new Error(`${program} ${args.join(" ")} failed.`);
+    if (!success && !fails) {
+      throw new Error(`${program} ${args.join(" ")} failed:\n${new TextDecoder().decode(stderr)}`);
+    }
     return peak;
   }
 }
@@ -88,12 +91,17 @@ export class Bench {
   /** A home with made-up, adopted history of this size. Suites share it, so leave its stores as they were. */
   async corpus(mb: number): Promise<BenchHome> {
     if (!this.corpora.has(mb)) {
-      const home = this.home(`corpus-${mb}`);
-      await deno("run", "-A", "tests/support/make_corpus.ts", home.dir, "--mb", `${mb}`, "--seed", `${this.seed}`);
+      const home = await this.untrackedCorpus(mb, `corpus-${mb}`);
       home.aht("adopt", "--apply");
       this.corpora.set(mb, home);
     }
     return this.corpora.get(mb)!;
+  }
+
+  async untrackedCorpus(mb: number, name: string): Promise<BenchHome> {
+    const home = this.home(name);
+    await deno("run", "-A", "tests/support/make_corpus.ts", home.dir, "--mb", `${mb}`, "--seed", `${this.seed}`);
+    return home;
   }
 
   /** Deno's start-up, which is the peer of everyday commands. */

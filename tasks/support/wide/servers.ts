@@ -1,0 +1,60 @@
+// The requests of the window's app and the tools of the MCP server, each to a server that is already running.
+import type { BenchHome } from "../bench.ts";
+import { startWindow } from "../browser.ts";
+import type { Subject } from "./commands.ts";
+
+/** Times something that can be done again and again. */
+export type Take = (name: string, work: () => Promise<unknown>) => Promise<void>;
+
+export async function windowRequests(home: BenchHome, { busy, session, agent }: Subject, take: Take): Promise<void> {
+  await using window = await startWindow([home.program], home.env);
+  const { origin } = new URL(window.url), { headers } = await fetch(window.url, { redirect: "manual" });
+  const ask = async (name: string, body: object) => {
+    const response = await fetch(origin + headers.get("location") + name, {
+      method: "POST",
+      headers: { origin, cookie: headers.get("set-cookie")!.split(";")[0] },
+      body: JSON.stringify(body),
+    });
+    const text = await response.text();
+    if (!/^\{"result":/m.test(text)) throw new Error(`The window's ${name} ${JSON.stringify(body)} failed: ${text}`);
+  };
+  const lines = "projects,status,sessions,search error,search export,board,report --by day,loose-ends,tidy,config";
+  for (const line of [...lines.split(","), "backends", "remote"]) {
+    await take(`window: ${line}`, () => ask("run", { words: [...line.split(" "), "--json"] }));
+  }
+  await take("window: a project", () => ask("run", { words: ["sessions", "--project", busy, "--limit=3", "--json"] }));
+  await take("window: open a session", () => ask("read", { agent, session, from: 0, fresh: true }));
+  let from = 0;
+  await take("window: read on", () => ask("read", { agent, session, from: from += 40 }));
+}
+
+export async function mcpTools(home: BenchHome, { busy, session, file }: Subject, take: Take): Promise<void> {
+  await take("mcp: start", async () => await (await startMcp(home))[Symbol.asyncDispose]());
+  await using mcp = await startMcp(home);
+  const calls: [note: string, name: string, given: object][] = [
+    [" error", "search", { query: "error" }],
+    [" export", "search", { query: "export" }],
+    [" by file", "search", { file }],
+    ["", "read_session", { session }],
+    [", page 5", "read_session", { session, page: 5, full: true }],
+    ["", "recent_work", { project: busy }],
+  ];
+  for (const [note, name, given] of calls) {
+    await take(`mcp: ${name}${note}`, () => mcp.ask("tools/call", { name, arguments: given }));
+  }
+}
+
+async function startMcp({ program, env, dir }: BenchHome) {
+  const options = { args: ["mcp"], env, cwd: dir, clearEnv: true };
+  const child = new Deno.Command(program, { ...options, stdin: "piped", stdout: "piped" }).spawn();
+  const input = child.stdin.getWriter(), output = child.stdout.pipeThrough(new TextDecoderStream()).getReader();
+  const ask = async (method: string, params: object) => {
+    await input.write(new TextEncoder().encode(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method, params })}\n`));
+    let line = "";
+    for (let piece; !line.endsWith("\n") && (piece = (await output.read()).value);) line += piece;
+    const { result } = JSON.parse(line);
+    if (!result || result.isError) throw new Error(`MCP's ${method} ${JSON.stringify(params)} failed: ${line}`);
+  };
+  await ask("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "b", version: "1" } });
+  return { ask, [Symbol.asyncDispose]: () => child[Symbol.asyncDispose]() };
+}
