@@ -7,8 +7,8 @@ import type { Subject } from "./commands.ts";
 export type Take = (name: string, work: () => Promise<unknown>) => Promise<void>;
 
 export async function windowRequests(home: BenchHome, { busy, session, agent }: Subject, take: Take): Promise<void> {
-  await using window = await startWindow([home.program], home.env);
-  const { origin } = new URL(window.url), { headers } = await fetch(window.url, { redirect: "manual" });
+  await using server = await startWindow([home.program], home.env);
+  const { origin } = new URL(server.url), { headers } = await fetch(server.url, { redirect: "manual" });
   const ask = async (name: string, body: object) => {
     const response = await fetch(origin + headers.get("location") + name, {
       method: "POST",
