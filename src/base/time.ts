@@ -8,6 +8,11 @@ export function localTime(ms: number): string {
   return new Date(ms - new Date(ms).getTimezoneOffset() * MINUTE).toISOString().slice(0, 19);
 }
 
+/** Local time as `YYYY-MM-DD HH:MM`, for people. */
+export function localMinute(ms: number): string {
+  return localTime(ms).slice(0, 16).replace("T", " ");
+}
+
 /** Local time as `YYYYMMDD-HHMMSS`, for names. */
 export function localStamp(ms: number): string {
   return localTime(ms).replace(/[-:]/g, "").replace("T", "-");

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { localTime, parsePeriod } from "../../src/base/time.ts";
+import { localMinute, localTime, parsePeriod } from "../../src/base/time.ts";
 
 // A Wednesday.
 const NOW = new Date(2027, 0, 6, 15, 30).getTime();
@@ -43,4 +43,8 @@ Deno.test("an ambiguous or impossible date says why", () => {
   ) {
     assert.throws(() => parsePeriod(typed, NOW), /is not a date/, typed);
   }
+});
+
+Deno.test("a time is shown to the minute, in local time", () => {
+  assert.equal(localMinute(NOW + 59_000), "2027-01-06 15:30");
 });

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { agentNamed } from "../../agents/mod.ts";
 import { mask } from "../../base/mask.ts";
 import { excerpt } from "../../base/text.ts";
-import { localTime, MINUTE, startOfDay } from "../../base/time.ts";
+import { localMinute, MINUTE, startOfDay } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
 import { type Board, type BoardRow, HERE, rowsOf } from "./board.ts";
 import { duration } from "./duration.ts";
@@ -135,6 +135,6 @@ function noticeOf(context: Context, key: string, occasion: Occasion, row: BoardR
 }
 
 function clockTime(ms: number, now: number): string {
-  const [day, time] = localTime(ms).slice(0, 16).split("T");
+  const [day, time] = localMinute(ms).split(" ");
   return startOfDay(ms) === startOfDay(now) ? `at ${time}` : `on ${day} at ${time}`;
 }

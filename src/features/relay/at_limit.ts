@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { readText, writeAtomic } from "../../base/files.ts";
 import { asList, parseObject } from "../../base/json.ts";
 import { lockFile } from "../../base/locks.ts";
-import { localTime, MINUTE } from "../../base/time.ts";
+import { localMinute, MINUTE } from "../../base/time.ts";
 import { tilde } from "../../base/typed_path.ts";
 import type { Context } from "../../projects/context.ts";
 import { keptEvents } from "../ledger/facts.ts";
@@ -28,7 +28,7 @@ export async function offerAtLimits(context: Context): Promise<Switched[]> {
       details: [
         tilde(session.folder, home),
         ...session.title ? [session.title] : [],
-        ...resetsAt ? [`The limit resets at ${localTime(resetsAt).slice(0, 16).replace("T", " ")}.`] : [],
+        ...resetsAt ? [`The limit resets at ${localMinute(resetsAt)}.`] : [],
       ],
       yes: "Switch",
       no: "Not now",

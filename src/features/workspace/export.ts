@@ -4,7 +4,7 @@ import { Failure, messageOf } from "../../base/errors.ts";
 import { writeAtomic } from "../../base/files.ts";
 import { mask } from "../../base/mask.ts";
 import { printable } from "../../base/text.ts";
-import { localStamp, localTime } from "../../base/time.ts";
+import { localMinute, localStamp, localTime } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
 import { lineOf } from "../terminals/launch.ts";
 import { labelOf, panesOf, type Snapshot, tabsOf } from "./snapshot.ts";
@@ -30,7 +30,7 @@ export async function exportSnapshot(context: Context, snapshot: Snapshot, folde
   };
   const parts = [
     ["---", ...Object.entries(facts).map(([key, value]) => `${key}: ${JSON.stringify(value)}`), "---"].join("\n"),
-    `# Workspace of ${localTime(at).slice(0, 16).replace("T", " ")}`,
+    `# Workspace of ${localMinute(at)}`,
     "To bring all of it back:",
     fenced(`aht workspace --restore ${id} --apply`),
   ];

@@ -1,6 +1,6 @@
 import { mask } from "../../../base/mask.ts";
 import { excerpt } from "../../../base/text.ts";
-import { localTime } from "../../../base/time.ts";
+import { localMinute } from "../../../base/time.ts";
 import {
   advanceShifts,
   cancelShift,
@@ -49,7 +49,7 @@ export const nightShift: Handler = async (invocation) => {
 };
 
 function lines(view: View, { id, state, project, remote, start_at, back_at, task, log }: Shift): string[] {
-  const [start, back] = [start_at, back_at].map((seconds) => localTime(seconds * 1000).slice(0, 16).replace("T", " "));
+  const [start, back] = [start_at, back_at].map((seconds) => localMinute(seconds * 1000));
   return [
     `${view.style("green", id)}  ${view.path(project)} → ${remote}, ${start} to ${back}: ${state}`,
     `  ${excerpt(mask(task ?? ""), 100)}`,

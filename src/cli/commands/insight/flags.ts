@@ -1,6 +1,6 @@
 // What these commands read from their command lines, and say, in the same way.
 import { Exit } from "../../../base/errors.ts";
-import { localTime, parsePeriod, startOfDay } from "../../../base/time.ts";
+import { localMinute, parsePeriod, startOfDay } from "../../../base/time.ts";
 import type { SessionFilter } from "../../../features/ledger/sessions.ts";
 import type { Arguments } from "../../arguments.ts";
 
@@ -30,5 +30,5 @@ export function exitOf({ blockers, failed = [] }: { blockers: string[]; failed?:
 
 /** Local `YYYY-MM-DD HH:MM` of seconds since 1970. */
 export function minuteOf(seconds: number): string {
-  return localTime(seconds * 1000).slice(0, 16).replace("T", " ");
+  return localMinute(seconds * 1000);
 }

@@ -1,5 +1,5 @@
 import { count, shellWord } from "../../../base/text.ts";
-import { localTime } from "../../../base/time.ts";
+import { localMinute } from "../../../base/time.ts";
 import { describeSession, findSession, type LedgerSession } from "../../../features/ledger/sessions.ts";
 import { type Entry, pageOf, transcriptOf } from "../../../features/ledger/transcript.ts";
 import type { Handler, Invocation, Output } from "../../command.ts";
@@ -34,8 +34,8 @@ export async function showSession(invocation: Invocation, id: string): Promise<O
 }
 
 function* linesOf(view: View, session: LedgerSession, entries: Iterable<Entry>): Generator<string[]> {
-  const { label } = session.listing.keeper.agent, minute = (ms: number) => localTime(ms).slice(0, 16).replace("T", " ");
-  const facts = [label, view.path(session.folder), minute(session.began), count(session.prompts, "prompt")];
+  const { label } = session.listing.keeper.agent;
+  const facts = [label, view.path(session.folder), localMinute(session.began), count(session.prompts, "prompt")];
   yield [
     view.style("bold", session.title ?? "(untitled)"),
     view.style("dim", [...facts, session.archived && "only in the archive", session.id].filter(Boolean).join(" · ")),
@@ -44,7 +44,7 @@ function* linesOf(view: View, session: LedgerSession, entries: Iterable<Entry>):
   for (const entry of entries) {
     const agent = entry.sidechain ? "Subagent" : label, isUser = entry.role === "prompt";
     const now = !isUser ? agent : entry.sidechain || session.parent ? "Task" : "You";
-    const time = view.style("dim", isUser && entry.time ? `  ${minute(entry.time * 1000)}` : "");
+    const time = view.style("dim", isUser && entry.time ? `  ${localMinute(entry.time * 1000)}` : "");
     if (isUser || now !== speaker) yield ["", view.style("bold", view.style(isUser ? "green" : "yellow", now)) + time];
     speaker = now;
     yield entryLines(view, entry);

@@ -1,11 +1,9 @@
 import { Exit } from "../../../base/errors.ts";
-import { localTime } from "../../../base/time.ts";
+import { localMinute } from "../../../base/time.ts";
 import { rollback as rollBack } from "../../../features/tether/rollback.ts";
 import { readOperations } from "../../../projects/operations.ts";
 import type { Handler } from "../../command.ts";
 import { historyLines, remarkLines } from "./report.ts";
-
-const when = (at: number): string => localTime(at).slice(0, 16).replace("T", " ");
 
 export const operations: Handler = async (invocation) => {
   const context = await invocation.context(),
@@ -16,7 +14,7 @@ export const operations: Handler = async (invocation) => {
       operations.length === 0 ? ["aht has changed nothing yet."] : view.paragraphs(
         view.table(operations.map(({ id, at, title, rolled_back_by }) => [
           id,
-          view.style("dim", when(at)),
+          view.style("dim", localMinute(at)),
           title.replaceAll(` ${context.home}/`, " ~/") + (rolled_back_by ? view.style("yellow", " (rolled back)") : ""),
         ])),
         "aht rollback ID takes one back.",
@@ -36,7 +34,7 @@ export const rollback: Handler = async (invocation) => {
     exit: result.failed ? Exit.failed : Exit.done,
     text: (view) =>
       view.paragraphs(
-        `Operation ${operation.id}, of ${when(operation.at)}`,
+        `Operation ${operation.id}, of ${localMinute(operation.at)}`,
         ...moves.map(({ from, to, folder, agents }) =>
           historyLines(
             view,

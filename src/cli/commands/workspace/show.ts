@@ -1,6 +1,6 @@
 import { agentNamed } from "../../../agents/mod.ts";
 import { count } from "../../../base/text.ts";
-import { localTime } from "../../../base/time.ts";
+import { localMinute } from "../../../base/time.ts";
 import type { Restored, RestoredPane } from "../../../features/workspace/restore.ts";
 import { type Arrangement, labelOf, panesOf, type Snapshot, tabsOf } from "../../../features/workspace/snapshot.ts";
 import type { View } from "../../view.ts";
@@ -28,7 +28,7 @@ export function summaryOf(snapshot: Snapshot): string[] {
   const { id, seen, terminal, pinned } = snapshot;
   return [
     `${id}`,
-    localTime(seen).slice(0, 16).replace("T", " "),
+    localMinute(seen),
     terminal,
     sizeOf(snapshot),
     pinned ? PINS[pinned] : "",
