@@ -5,15 +5,15 @@ import { Arguments } from "./arguments.ts";
 import type { Command } from "./command.ts";
 import { commandHelp, overallHelp } from "./help.ts";
 import { COMMAND_GROUPS } from "./table.ts";
-import { type Terminal, wantsColour } from "./terminal.ts";
-import { View } from "./view.ts";
+import type { Terminal } from "./terminal.ts";
+import { viewFor } from "./view.ts";
 
 const ALIASES: Record<string, string> = { "--version": "version", "-V": "version", "--help": "help", "-h": "help" };
 
 /** Runs one command line, and gives its exit code. */
 export async function run([typed = "help", ...words]: readonly string[], terminal: Terminal): Promise<number> {
   let context: Context | undefined, command: Command | undefined;
-  const view = () => new View(context?.home, wantsColour(terminal));
+  const view = () => viewFor(terminal, context?.home);
   const print = (lines: string[]) => (terminal.out(view().render(lines)), Exit.done);
   try {
     const name = Object.hasOwn(ALIASES, typed) ? ALIASES[typed] : typed;

@@ -1,6 +1,6 @@
 import { wordFor } from "../base/shells.ts";
 import { printable, shellWord } from "../base/text.ts";
-import type { Terminal } from "./terminal.ts";
+import { type Terminal, wantsColour } from "./terminal.ts";
 
 const STYLES = { bold: [1, 22], dim: [2, 22], green: [32, 39], yellow: [33, 39], red: [31, 39] } as const;
 // Private-use characters stand for styles until the line has been made printable.
@@ -58,6 +58,6 @@ export class View {
   }
 }
 
-export function viewFor({ isTerminal, env }: Terminal, home: string | undefined): View {
-  return new View(home, isTerminal && !env.NO_COLOR && env.TERM !== "dumb");
+export function viewFor(terminal: Terminal, home: string | undefined): View {
+  return new View(home, wantsColour(terminal));
 }

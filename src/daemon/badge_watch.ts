@@ -1,10 +1,10 @@
+import { isRepository } from "../agents/checkouts.ts";
 import { messageOf } from "../base/errors.ts";
 import { HOUR } from "../base/time.ts";
 import { isAutomatic } from "../features/badges/choice.ts";
 import { BadgeRecord } from "../features/badges/record.ts";
 import { surfacesOf } from "../platform/folder_icons.ts";
 import type { Context } from "../projects/context.ts";
-import { isRepository } from "../projects/git.ts";
 import type { State } from "../projects/state.ts";
 import { Agenda } from "./agenda.ts";
 import type { FolderChanges } from "./folder_watch.ts";

@@ -1,18 +1,8 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { attempt } from "../base/errors.ts";
 import { filesBelow, list, readText, stat } from "../base/files.ts";
-import { ancestry } from "../base/typed_path.ts";
 
 // Read from git's own files: starting git for each project would take longer than the rest of a command.
-
-export function isRepository(folder: string): boolean {
-  return attempt(() => stat(join(folder, ".git"))) !== undefined;
-}
-
-/** The checkout that a folder is in. */
-export function checkoutAround(folder: string): string | undefined {
-  return ancestry(folder).find(isRepository);
-}
 
 /** For a linked worktree, the main checkout of its repository. */
 export function mainCheckoutOf(folder: string): string | undefined {

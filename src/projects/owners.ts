@@ -1,6 +1,8 @@
 import type { FolderState, Session } from "../agents/agent.ts";
+import { attempt } from "../base/errors.ts";
 import { FolderIndex } from "../base/path_map.ts";
 import type { Spelling } from "../base/spelling.ts";
+import { realPath } from "../base/typed_path.ts";
 import { type Claim, type ItemName, keyOf } from "./claims.ts";
 import type { State } from "./state.ts";
 import type { Survey } from "./stores.ts";
@@ -55,6 +57,13 @@ export class Owners {
     const all = surveys.flatMap((survey) => survey.items.map((item) => ({ survey, item })));
     return Map.groupBy(all, ({ survey, item }) => this.of(survey.nameOf(item))?.project);
   }
+}
+
+/** Says that a session is not filed under the folder that it has today, and what mends that. */
+export function stillFiled(recorded: string, today: string): string {
+  return attempt(() => realPath(recorded)) === today
+    ? `filed under ${recorded}, which is a link to ${today}. Run aht tidy --apply.`
+    : `still filed under ${recorded}. Close it if it is open, and run aht reconcile --apply.`;
 }
 
 /** Whether an item is worth keeping a project for. */

@@ -1,4 +1,4 @@
-import { delimiter, join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import type { Agent, Driver, FolderState, History, LiveSession, Session, Store } from "../agents/agent.ts";
 import { AGENTS } from "../agents/mod.ts";
 import { attempt, messageOf } from "../base/errors.ts";
@@ -26,17 +26,20 @@ export function rootVariable({ name }: Agent): string {
  * `backend_roots` stands in for the usual place, and the places that the agent's own variables name, or once named, count too.
  */
 export function rootsOf(context: Context, agent: Agent, registry?: Registry): StoreRoot[] {
-  const from = (source: StoreRoot["source"], roots: string[]) =>
-    roots.filter(Boolean).map((root) => expandPath(root, context)).map((root) => ({
-      root: agent.storeAt?.(root) ?? root,
-      source,
-    }));
-  const forced = from("env", context.env[rootVariable(agent)]?.split(delimiter) ?? []);
-  const [usual, ...chosen] = agent.roots(context),
-    configured = [context.settings.backend_roots[agent.name] ?? []].flat();
+  const [usual, ...chosen] = agent.roots(context);
+  const from = (source: StoreRoot["source"], roots: string[], find = (root: string) => root) =>
+    roots.filter(Boolean).map((root) => find(expandPath(root, context)))
+      .map((root) => ({ root: agent.storeAt?.(root) ?? root, source }));
+  // People also name the folder that the store is in, such as ~/.claude.
+  const storeIn = (folder: string) => {
+    const name = basename(usual), inner = join(folder, name);
+    return basename(folder) !== name && attempt(() => stat(inner)?.isDirectory) ? inner : folder;
+  };
+  const forced = from("env", context.env[rootVariable(agent)]?.split(delimiter) ?? [], storeIn);
+  const configured = [context.settings.backend_roots[agent.name] ?? []].flat();
   const roots = forced.length > 0 ? forced : [
     ...from("env", chosen),
-    ...configured.length > 0 ? from("config", configured) : from("default", [usual]),
+    ...configured.length > 0 ? from("config", configured, storeIn) : from("default", [usual]),
     ...from("env", registry?.knownStores[agent.name] ?? []),
   ];
   if (roots.length === 1) return roots;

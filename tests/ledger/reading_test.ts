@@ -79,3 +79,14 @@ Deno.test("the MCP server searches, reads and sums up, and ends with its input",
   assert.equal((await output.read()).done, true);
   assert.equal((await server.status).code, 0);
 });
+
+Deno.test("a session that is filed under a link to its folder names the command that mends that", async () => {
+  await using home = fakeHome();
+  const id = home.session("claude", "code/old", "otter17");
+  await home.rename("code/old", "code/paper");
+  Deno.symlinkSync(home.path("code/paper"), home.path("code/old"));
+  await home.aht("adopt", "--apply");
+  assert.match((await home.run(["resume-here", "code/paper", "--print"])).err, /is a link to .*Run aht tidy --apply/);
+  await home.aht("tidy", "--apply");
+  assert.deepEqual((await home.aht("resume-here", "code/paper", "--print")).command, ["claude", "--resume", id]);
+});

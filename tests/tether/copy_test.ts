@@ -26,3 +26,13 @@ Deno.test("what a killed cp has left is not taken for a copy", async () => {
   const { findings } = await reconcile(home.context(), { apply: true, policies: APPLY_ALL, search });
   assert.deepEqual(findings.copies.map(({ copy_path }) => copy_path), [whole]);
 });
+
+Deno.test("a copy of a copy that is still waiting gets the sessions too", async () => {
+  await using home = fakeHome();
+  const end = home.open("kimi", "code/a", home.session("kimi", "code/a", "otter17"));
+  await home.aht("cp", "code/a", "code/b");
+  await home.aht("cp", "code/b", "code/c");
+  end();
+  await home.aht("reconcile", "--apply");
+  assert.deepEqual(["a", "b", "c"].map((name) => home.prompts("kimi", `code/${name}`)), Array(3).fill(["otter17"]));
+});

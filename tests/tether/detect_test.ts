@@ -357,3 +357,13 @@ test(
     assert.deepEqual([prompts("code/c"), prompts("code/a")], [["code/a", "later"], ["code/b"]]);
   },
 );
+
+for (const agent of ["claude", "codex", "gemini", "qwen"]) {
+  Deno.test(`${agent}: a root that names the agent's folder means the store in it`, async () => {
+    await using home = fakeHome();
+    home.session(agent, "code/paper", "otter17");
+    await home.aht("backends", "--set-root", `${agent}=${home.path(`.${agent}`)}`);
+    await home.aht("mv", "code/paper", "code/thesis");
+    assert.deepEqual(home.prompts(agent, "code/thesis"), ["otter17"]);
+  });
+}

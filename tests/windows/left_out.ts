@@ -19,6 +19,7 @@ export const TESTS: Record<string, string> = {
   "a key goes from behind a link": LINKS,
   "links and imports between the files never cost the rules": LINKS,
   "no marker is written through a link": LINKS,
+  "a session that is filed under a link to its folder": LINKS,
   "an unchanged file is not read again and takes no room": BIRTH,
   "a path inside the project, and a session, choose what is undone": BIRTH,
   "an undo that fails at any step loses nothing": BIRTH,

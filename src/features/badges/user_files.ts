@@ -1,10 +1,10 @@
 import { Buffer } from "node:buffer";
 import { dirname, join, resolve } from "node:path";
+import { checkoutAround } from "../../agents/checkouts.ts";
 import { attempt, Failure } from "../../base/errors.ts";
 import { lstat, readText, stampOf } from "../../base/files.ts";
 import { run } from "../../base/programs.ts";
 import type { Context } from "../../projects/context.ts";
-import { checkoutAround } from "../../projects/git.ts";
 import { transact } from "../../projects/transaction.ts";
 
 const HEADING = "# Folder badges, written by aht";

@@ -1,6 +1,6 @@
+import { isRepository } from "../../agents/checkouts.ts";
 import { AGENTS } from "../../agents/mod.ts";
 import type { Context } from "../../projects/context.ts";
-import { isRepository } from "../../projects/git.ts";
 import { isHistory, Owners } from "../../projects/owners.ts";
 import { presenceOf } from "../../projects/presence.ts";
 import type { State } from "../../projects/state.ts";

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
+import { checkoutAround } from "../../agents/checkouts.ts";
 import { findProgram, run } from "../../base/programs.ts";
 import { shellWord } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
 import { CLUTTER, matcher, OWN, REBUILDABLE } from "../../projects/excludes.ts";
-import { checkoutAround } from "../../projects/git.ts";
 import { ask, type Connection } from "./connection.ts";
 import { parentsOf } from "./tree.ts";
 

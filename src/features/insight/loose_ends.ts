@@ -1,10 +1,10 @@
+import { checkoutAround } from "../../agents/checkouts.ts";
 import type { Todo } from "../../agents/events.ts";
 import { attempt } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { findProgram, run } from "../../base/programs.ts";
 import { excerpt } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
-import { checkoutAround } from "../../projects/git.ts";
 import { type KeptEvent, keptEvents } from "../ledger/facts.ts";
 import { type Ledger, notesOf } from "../ledger/ledger.ts";
 import { sessionsOf } from "../ledger/sessions.ts";

@@ -1,11 +1,11 @@
 import { dirname, join, relative, resolve } from "node:path";
 import type { Agent } from "../../agents/agent.ts";
+import { checkoutAround } from "../../agents/checkouts.ts";
 import { RULES, type Rules } from "../../agents/rules.ts";
 import { attempt } from "../../base/errors.ts";
 import { readText, stat } from "../../base/files.ts";
 import { ancestry, realPath } from "../../base/typed_path.ts";
 import type { Context } from "../../projects/context.ts";
-import { checkoutAround } from "../../projects/git.ts";
 import { enabledAgents, rootsOf } from "../../projects/stores.ts";
 
 export interface Followed {

@@ -1,6 +1,7 @@
 import { Failure, Refused } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import type { Context } from "../../projects/context.ts";
+import { stillFiled } from "../../projects/owners.ts";
 import { rootsOf } from "../../projects/stores.ts";
 import type { Ledger } from "./ledger.ts";
 import { findSession, type LedgerSession, parentOf, type SessionFilter, sessionsOf } from "./sessions.ts";
@@ -57,9 +58,7 @@ export function checkResumable({ session, command }: Resumption): string[] {
     );
   }
   if (!session.archived && !isInPlace(session)) {
-    throw new Refused(
-      `The session ${id} is still filed under ${listing.session.folder}. Close it if it is open, and run aht reconcile --apply.`,
-    );
+    throw new Refused(`The session ${id} is ${stillFiled(listing.session.folder, folder)}`);
   }
   return command;
 }

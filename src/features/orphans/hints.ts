@@ -1,8 +1,9 @@
 import { dirname } from "node:path";
+import { checkoutAround, isRepository } from "../../agents/checkouts.ts";
 import { PathMap } from "../../base/path_map.ts";
 import { ancestry } from "../../base/typed_path.ts";
 import type { Context } from "../../projects/context.ts";
-import { checkoutAround, isRepository, mainCheckoutOf, worktreesOf } from "../../projects/git.ts";
+import { mainCheckoutOf, worktreesOf } from "../../projects/git.ts";
 import { lineageFile, readLineage } from "../../projects/lineage.ts";
 import { readOperations } from "../../projects/operations.ts";
 import type { State } from "../../projects/state.ts";

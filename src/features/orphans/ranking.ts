@@ -1,9 +1,10 @@
 import { basename, dirname, join } from "node:path";
+import { isRepository } from "../../agents/checkouts.ts";
 import { attempt } from "../../base/errors.ts";
 import { list, stat } from "../../base/files.ts";
 import { textOf } from "../../base/source.ts";
 import { compareText } from "../../base/text.ts";
-import { isRepository, traitsOf } from "../../projects/git.ts";
+import { traitsOf } from "../../projects/git.ts";
 import type { Evidence } from "./evidence.ts";
 
 export interface Candidate {

@@ -1,9 +1,9 @@
+import { isRepository } from "../../agents/checkouts.ts";
 import { misfiledUnder } from "../../agents/misfiled.ts";
 import { BadInput } from "../../base/errors.ts";
 import { FolderIndex } from "../../base/path_map.ts";
 import { count } from "../../base/text.ts";
 import { type Claim, keyOf } from "../../projects/claims.ts";
-import { isRepository } from "../../projects/git.ts";
 import { type Holding, isHistory, type Owner, Owners } from "../../projects/owners.ts";
 import type { Survey } from "../../projects/stores.ts";
 import type { Transaction } from "../../projects/transaction.ts";

@@ -1,9 +1,10 @@
+import { isRepository } from "../../agents/checkouts.ts";
 import { attempt } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { compareText } from "../../base/text.ts";
 import type { LiveSession } from "../../agents/agent.ts";
 import type { Context } from "../../projects/context.ts";
-import { isRepository, mainCheckoutOf } from "../../projects/git.ts";
+import { mainCheckoutOf } from "../../projects/git.ts";
 import { isHistory, Owners } from "../../projects/owners.ts";
 import { loadState } from "../../projects/state.ts";
 import { type Survey, surveyStores } from "../../projects/stores.ts";

@@ -107,7 +107,7 @@ export async function expandBindings(transaction: Transaction, surveys: Survey[]
           : began >= (after ?? -Infinity) && began < (errand.before ?? Infinity)
       );
       if (errand.source) {
-        const waiting = [...claimed.values()].filter((claim) => claim.project === errand.source && survey.holds(claim));
+        const waiting = claims.claims.filter((claim) => claim.project === errand.source && survey.holds(claim));
         const names = [...own.filter(({ copied }) => copied).map(({ name }) => name), ...waiting];
         claims.claims.push(...names.map((name) => copyClaim(survey, name, errand)));
         continue;

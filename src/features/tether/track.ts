@@ -1,11 +1,11 @@
 import { isAbsolute } from "node:path";
+import { checkoutAround } from "../../agents/checkouts.ts";
 import { attempt, BadInput, messageOf, Refused } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { compareText } from "../../base/text.ts";
 import { realPath } from "../../base/typed_path.ts";
 import { keyOf } from "../../projects/claims.ts";
 import type { Context } from "../../projects/context.ts";
-import { checkoutAround } from "../../projects/git.ts";
 import { identityOf, MARKER_FOLDERS, newProjectId, readMarker, writeMarker } from "../../projects/markers.ts";
 import { countFor, orphanedFolders } from "../../projects/orphans.ts";
 import { isHistory, Owners, storeNames } from "../../projects/owners.ts";

@@ -6,7 +6,7 @@ import { stat } from "../../base/files.ts";
 import { PathMap } from "../../base/path_map.ts";
 import { ancestry } from "../../base/typed_path.ts";
 import type { Context } from "../../projects/context.ts";
-import { Owners } from "../../projects/owners.ts";
+import { Owners, stillFiled } from "../../projects/owners.ts";
 import { loadState } from "../../projects/state.ts";
 import { type Survey, surveyStores } from "../../projects/stores.ts";
 import type { Launch } from "../terminals/launch.ts";
@@ -57,7 +57,7 @@ export class Today {
     const what = `The ${agent.label} session ${id}`;
     if (id && !found) return { folder, problem: `${what} is gone. aht restore --session ${id} may bring it back.` };
     if (found?.session.folder && found.session.folder !== folder && !this.foreseen) {
-      return { folder, problem: `${what} is still filed under ${found.session.folder}. Run aht reconcile --apply.` };
+      return { folder, problem: `${what} is ${stillFiled(found.session.folder, folder)}` };
     }
     const command = (await agent.load()).command(id ? { do: "resume", session: id } : { do: "start" });
     if (!command) return { folder, problem: `${agent.label} has no command that resumes a session.` };

@@ -1,9 +1,10 @@
 import { basename, dirname, join, relative } from "node:path";
+import { checkoutAround } from "../../agents/checkouts.ts";
 import { BadInput, Failure } from "../../base/errors.ts";
 import { lstat, stat } from "../../base/files.ts";
 import { findProgram, mustRun, run } from "../../base/programs.ts";
 import type { Context } from "../../projects/context.ts";
-import { checkoutAround, mainCheckoutOf } from "../../projects/git.ts";
+import { mainCheckoutOf } from "../../projects/git.ts";
 import { readMarker } from "../../projects/markers.ts";
 import { loadState } from "../../projects/state.ts";
 import { transact } from "../../projects/transaction.ts";

@@ -42,6 +42,7 @@ export const ELSEWHERE: Record<string, string> = {
 export function usesOf({ home, busy, quiet, session, file }: Subject): Use[] {
   const use = (line: string, ...operands: string[]): Use => ({ words: [...line.split(" "), ...operands] });
   const moved = `${busy}-moved`, copy = `${quiet}-copy`, zip = join(home, "export.zip");
+  const code = join(home, "code"), src = join(home, "src");
   const rename = (from: string, to: string) => () => Deno.renameSync(from, to);
   const once = (line: string, ...operands: string[]): Use => ({ ...use(line, ...operands), once: true });
   return [
@@ -50,7 +51,7 @@ export function usesOf({ home, busy, quiet, session, file }: Subject): Use[] {
     once("adopt --apply"),
     { ...once("sync"), note: "first" },
     { ...once("backup"), note: "first" },
-    use("config --set watcher_owner=none"),
+    use("config --set watcher_owner=none move_policy=apply"),
     use("install"),
     ...["status", "projects", "logs", "config", "roots", "backends", "adopt", "reconcile", "prune", "hook --shell"]
       .map((line) => use(line)),
@@ -88,7 +89,7 @@ export function usesOf({ home, busy, quiet, session, file }: Subject): Use[] {
     use("rollback"),
     once("rollback --apply"),
     once("cp", quiet, copy),
-    { ...once("reconcile --apply", "--moves", "apply"), note: "after a move", before: [rename(busy, moved)] },
+    { ...once("reconcile --apply"), note: "after a move", before: [rename(busy, moved)] },
     { ...once("sync"), note: "after a move" },
     { ...once("backup"), note: "after a move" },
 
@@ -99,6 +100,10 @@ export function usesOf({ home, busy, quiet, session, file }: Subject): Use[] {
     ...["orphans --match", "tidy"].map((line) => use(line)),
     use("suggest-matches", `--store=${moved.replace(/[^a-zA-Z0-9]/g, "-")}`),
     once("bind --apply --from", moved, "--to", busy),
+    { ...once("reconcile --apply"), note: "after all have moved", before: [rename(code, src)] },
+    { ...once("sync"), note: "after all have moved" },
+    { ...once("backup"), note: "after all have moved" },
+    { ...once("mv", src, code), note: "of all" },
     once("uninstall"),
   ];
 }
