@@ -2,7 +2,7 @@ import type { FolderState, Session } from "./agent.ts";
 
 /** What a driver adds to an item that lies where its agent does not look. Relinking it to its own folder mends that. */
 export interface Misfiled {
-  /** The name that it is filed under, by an older key formula or by another tool. */
+  /** The name that it is filed under, by an older key formula, by another tool, or as an earlier project. */
   misfiled?: string;
 }
 

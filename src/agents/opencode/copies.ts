@@ -6,7 +6,8 @@ import type { Unit } from "../../plan/steps.ts";
 import type { Store } from "../agent.ts";
 import { setText } from "../small_files.ts";
 import type { OpenCodeHistory } from "./history.ts";
-import { GLOBAL, type Project } from "./project.ts";
+import { GLOBAL } from "./ids.ts";
+import type { Project } from "./project.ts";
 
 /** Gives a copied repository an id of its own, or says why its sessions will be listed with the original's. */
 export function setApart({ platform: { spelling } }: Store, { sessions }: OpenCodeHistory, copy: Project): Unit {

@@ -3,10 +3,12 @@ import { looksAbsolute } from "../../base/spelling.ts";
 import type { Database } from "../../base/sqlite.ts";
 import type { History, Store } from "../agent.ts";
 import { bytesOfRows, firstOfEach, readDatabases, type RowSession } from "../databases.ts";
+import type { Misfiled } from "../misfiled.ts";
+import { unlistedFinder } from "./ids.ts";
 import { databasesOf, isLoneDatabase, native, SCHEMA } from "./layout.ts";
 import { type Tree, treeSessions } from "./trees.ts";
 
-export interface OpenCodeSession extends RowSession {
+export interface OpenCodeSession extends RowSession, Misfiled {
   /** The id of the repository that it is listed under, or `global`. */
   project: string;
   /** Where its files are, if it is in an older layout. */
@@ -31,8 +33,9 @@ export function history(store: Store): OpenCodeHistory {
 }
 
 function sessionsIn(store: Store, database: Database): OpenCodeSession[] {
+  const isUnlisted = unlistedFinder(database);
   return database.all(SESSIONS).map((row) => {
-    const id = asText(row.id), folder = native(asText(row.directory));
+    const id = asText(row.id), folder = native(asText(row.directory)), project = asText(row.project_id);
     const stamp = [folder, row.time_updated, row.title, row.message, row.part].join();
     return {
       id,
@@ -42,7 +45,8 @@ function sessionsIn(store: Store, database: Database): OpenCodeSession[] {
       bytes: bytesOfRows(store, database, id, stamp, BYTES),
       stamp,
       parent: asText(row.parent_id) || undefined,
-      project: asText(row.project_id),
+      project,
+      misfiled: looksAbsolute(folder) && isUnlisted(folder, project) ? project : undefined,
       database: database.path,
     };
   });

@@ -1,14 +1,11 @@
 import { join, parse, relative } from "node:path";
-import { digest } from "../../base/builtins.ts";
-import { readText } from "../../base/files.ts";
 import { run } from "../../base/programs.ts";
 import type { Database, Row } from "../../base/sqlite.ts";
 import type { RowChange } from "../../plan/steps.ts";
 import type { Store } from "../agent.ts";
 import { checkoutAround } from "../checkouts.ts";
+import { GLOBAL, idOfRemote, notedId } from "./ids.ts";
 import { stored } from "./layout.ts";
-
-export const GLOBAL = "global";
 
 /** What OpenCode makes of a folder. It lists only the sessions that carry this id. */
 export interface Project {
@@ -44,17 +41,9 @@ async function repositoryAt(store: Store, root: string): Promise<Project> {
   const ask = (...args: string[]) => git(store, root, ...args);
   const own = await ask("rev-parse", "--path-format=absolute", "--git-common-dir") ?? join(root, ".git");
   const remote = idOfRemote(await ask("remote", "get-url", "origin") ?? "");
-  const id = remote ||
-    readText(join(own, "opencode"))?.match(/^\s*([\w-]+)\s*$/)?.[1] ||
+  const id = remote || notedId(own) ||
     (await ask("rev-list", "--max-parents=0", "HEAD"))?.split(/\s+/).sort()[0];
   return { id: id || GLOBAL, root, git: own, byRemote: Boolean(remote) };
-}
-
-export function idOfRemote(remote: string): string | undefined {
-  const url = URL.parse(remote), short = /^(?:[^@/:]+@)?([^/:]+):(.+)$/.exec(remote);
-  const [host, path] = url ? [url.protocol === "file:" ? "" : url.hostname, url.pathname] : short?.slice(1) ?? [];
-  const name = path?.replace(/\.git\/?$/, "").replace(/^\/+|\/+$/g, "");
-  return host && name ? digest("sha1", `git-remote:${host.toLowerCase()}/${name}`) : undefined;
 }
 
 /** The columns that file a session under a folder. */

@@ -11,8 +11,9 @@ import { sqlSteps, withDatabases } from "../rows.ts";
 import { taskEach } from "../tasks.ts";
 import { isPatch } from "./exported.ts";
 import type { OpenCodeHistory, OpenCodeSession } from "./history.ts";
+import { GLOBAL } from "./ids.ts";
 import { stored } from "./layout.ts";
-import { addProject, GLOBAL, placeOf, type Project, projectFinder } from "./project.ts";
+import { addProject, placeOf, type Project, projectFinder } from "./project.ts";
 import { relinkTree } from "./relink_tree.ts";
 import { carrySnapshots, repointSnapshots, snapshotsOf, soundSnapshots } from "./snapshots.ts";
 
@@ -70,7 +71,9 @@ async function jobsOf(store: Store, moves: Move<OpenCodeSession>[]): Promise<Job
       project = { id: item.project, root: paths.apply(roots[0] ?? item.folder) };
     }
     const root = roots.find((folder) => spelling.same(paths.apply(folder), project.root));
-    const former = root && root !== above.at(-1) ? { id: item.project, root } : undefined;
+    // Where the repository was replaced, the snapshots borrow files from one that is gone.
+    const replaced = item.misfiled && item.project !== project.id;
+    const former = root && root !== above.at(-1) && !replaced ? { id: item.project, root } : undefined;
     jobs.push({ ...move, paths, project, former });
   }
   return jobs;
