@@ -8,11 +8,15 @@ import { RealHome, realTest } from "./support/real_home.ts";
 
 mainJob("opencode");
 
+async function newRepository(home, folder) {
+  const git = (...args) => home.must(["git", "-c", "user.name=T", "-c", "user.email=t@example.com", ...args], folder);
+  for (const args of [["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]]) await git(...args);
+}
+
 /** A repository whose committed `a.txt` OpenCode has changed, and in which it has made `new.txt`. */
 async function edited(home, folder) {
-  const git = (...args) => home.must(["git", "-c", "user.name=T", "-c", "user.email=t@example.com", ...args], folder);
   home.write(`${folder}/a.txt`, "hello\n");
-  for (const args of [["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]]) await git(...args);
+  await newRepository(home, folder);
   const write = (filePath, content) => `<<tool write ${JSON.stringify({ filePath, content })}>>`;
   await home.begin("opencode", folder, `remember otter17 ${write("a.txt", "goodbye\n")} ${write("new.txt", "new\n")}`);
   assert.deepEqual(files(home, folder), CHANGED);
@@ -56,7 +60,7 @@ realTest("opencode: /undo works after a move, and in a copy it touches no file",
 });
 
 realTest(
-  "opencode: a session is restored into a new home, and travels by import and export",
+  "opencode: a session is restored into a new home, travels by import and export, and outlasts its repository",
   ["opencode"],
   async (home) => {
     await edited(home, "code/paper");
@@ -75,6 +79,17 @@ realTest(
     const returned = fromExport(await far.must(["opencode", "export", session.id], "src/q"));
     const back = { from: far.path("src/q"), sessions: [returned], folders: [] };
     assert.deepEqual(await unpack(home, "opencode", back, "code/paper"), ["continued"]);
+    assert.match(await resume(home, "code/paper", session.id), /otter17[^]*heron23/);
+
+    const listed = async () =>
+      JSON.parse(await home.must(["opencode", "session", "list", "--format", "json"], "code/paper")).length;
+    home.remove("code/paper/.git");
+    await newRepository(home, "code/paper");
+    await home.begin("opencode", "code/paper", "start afresh");
+    assert.equal(await listed(), 1);
+    assert.match(await home.shows("doctor"), /OpenCode does not list[^\n]*\n +→ aht tidy --apply/);
+    assert.deepEqual((await home.aht("tidy", "--apply")).orphans, []);
+    assert.equal(await listed(), 2);
     assert.match(await resume(home, "code/paper", session.id), /otter17[^]*heron23/);
   },
 );

@@ -42,3 +42,8 @@ export function configFile(store: Store): string {
 export function lockOf(file: string): Lock {
   return { kind: "folder", path: `${file}.lock` };
 }
+
+/** Where the desktop app keeps its own list of sessions, a file for each. */
+export function desktopList({ appDataFolder }: Store["platform"]): string {
+  return join(appDataFolder, "Claude", "claude-code-sessions");
+}

@@ -11,7 +11,7 @@ import { successorSince } from "../shelves.ts";
 import { oneTask, taskEach, taskPerId } from "../tasks.ts";
 import { relocatedLine, repairCheckpoints } from "./checkpoints.ts";
 import { type ClaudeHistory, type ClaudeSession, hasCheckpoints, transcriptOf } from "./history.ts";
-import { bucketOf, MEMORY, PROMPTS, SETTINGS } from "./layout.ts";
+import { bucketOf, desktopList, MEMORY, PROMPTS, SETTINGS } from "./layout.ts";
 import { movePrompts } from "./prompts.ts";
 import { moveSettings } from "./settings.ts";
 
@@ -49,7 +49,7 @@ function moveSessions(store: Store, moves: Move<ClaudeSession>[], lastOut: Move<
   return {
     steps: [...rewrites, ...moveAll(renames), ...appends, ...lastOut.flatMap(({ item }) => pruneBucket(item.bucket))],
     replannable: moves.length === 1 && rewrites.length === 0,
-    notes: lastOut.length > 0 && stat(join(store.platform.appDataFolder, "Claude", "claude-code-sessions"))
+    notes: lastOut.length > 0 && stat(desktopList(store.platform))
       ? ["The Claude desktop app keeps its own list of sessions, which was not updated."]
       : [],
   };

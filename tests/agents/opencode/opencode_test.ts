@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { hash } from "node:crypto";
 import { eventsOf } from "../../../src/agents/conversation.ts";
 import { fromExport, toImport } from "../../../src/agents/opencode/exported.ts";
-import { idOfRemote } from "../../../src/agents/opencode/project.ts";
+import { idOfRemote } from "../../../src/agents/opencode/ids.ts";
 import { filesBelow } from "../../../src/base/files.ts";
 import { homeTests } from "../../support/fake_database.ts";
 import { FakeHome, fakeHome } from "../../support/fake_home.ts";
@@ -253,4 +253,41 @@ test("sessions in both JSON layouts move, are copied and read, and unpack into a
   fake.install(far);
   await unpack(far, "opencode", await packed(home, "opencode", "code/thesis"), "src/q");
   assert.deepEqual(far.prompts("opencode", "src/q"), ["ses_a", "ses_b"]);
+});
+
+test("sessions under a repository's earlier id are reported and joined, and their patches name no file", async (home) => {
+  editInRepository(home, "code/paper");
+  home.session("opencode", "code/paper/figures", "below");
+  const object = `${DATA}/snapshot/repo1/${hash("sha1", home.path("code/paper"))}/objects/aa/bb`;
+  home.write(object, "tree");
+  home.write("code/paper/.git/opencode", "repo2");
+  home.session("opencode", "code/paper", "two");
+  assert.match(await home.shows("doctor"), /OpenCode does not list[^\n]*~\/code\/paper[^\n]*\n +→ aht tidy --apply/);
+  assert.deepEqual((await home.aht("tidy", "--apply")).orphans, []);
+  assert.deepEqual(home.prompts("opencode", "code/paper"), ["one", "two"]);
+  assert.deepEqual(home.prompts("opencode", "code/paper/figures"), ["below"]);
+  assert.deepEqual([patches(home), home.read(object)], [["[]"], "tree"]);
+  assert.doesNotMatch(await home.shows("doctor"), /aht tidy/);
+});
+
+test("a session under the id of a new origin is in place before OpenCode has noted that id", async (home) => {
+  const origin = "git@example.com:acme/demo.git";
+  editInRepository(home, "code/paper");
+  home.write("code/paper/.git/opencode", idOfRemote(origin));
+  home.session("opencode", "code/paper", "two");
+  home.write("code/paper/.git/opencode", "repo1");
+  home.write("code/paper/.git/config", `[remote "origin"]\n\turl = ${origin}\n`);
+  assert.deepEqual((await home.aht("orphans")).orphans, []);
+});
+
+test("snapshots follow a moved repository although another has been used at its old path", async (home) => {
+  editInRepository(home, "code/paper");
+  const object = (folder) => `${DATA}/snapshot/repo1/${hash("sha1", home.path(folder))}/objects/aa/bb`;
+  home.write(object("code/paper"), "tree");
+  await home.aht("adopt", "--apply");
+  await home.rename("code/paper", "code/thesis");
+  home.write("code/paper/.git/opencode", "repo2");
+  home.session("opencode", "code/paper", "two");
+  await home.aht("reconcile", "--apply");
+  assert.deepEqual([home.read(object("code/thesis")), home.prompts("opencode", "code/thesis")], ["tree", ["one"]]);
 });
