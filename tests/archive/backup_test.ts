@@ -269,3 +269,17 @@ Deno.test("a quiet backup still tells of what it passed over", async () => {
   home.write(join(ARCHIVE, "damaged/a.json.zst"), "");
   assert.match(await home.shows("backup", "--prune", "--quiet"), /^No room is freed/);
 });
+
+Deno.test("--project takes a repository's worktrees along, and a subfolder stands for its project", async () => {
+  await using home = fakeHome();
+  for (const folder of ["code/a", "code/a-fix", "code/b"]) home.session("claude", folder, "one");
+  home.write("code/a/.git/worktrees/fix/gitdir", `${home.path("code/a-fix/.git")}\n`);
+  await home.aht("adopt", "--apply");
+  home.session("claude", "code/b/src", "below");
+  const taken = async (...args) =>
+    (await home.aht("backup", ...args)).projects.map(({ real_path }) => real_path.slice(home.path("code").length + 1));
+  for (const mode of [[], ["--list"]]) {
+    assert.deepEqual(await taken(...mode, "--project", "code/a"), ["a", "a-fix"]);
+    assert.deepEqual(await taken(...mode, "--project", "code/b/src"), ["b"]);
+  }
+});

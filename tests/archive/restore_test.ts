@@ -299,3 +299,23 @@ Deno.test("a restore says so when it falls back on an earlier version", async ()
   assert.match(notes.join(), RegExp(`latest version of ${id} is damaged`));
   assert.deepEqual([earlier_versions, home.prompts("claude", "code/a")], [0, ["one", "rewound"]]);
 });
+
+Deno.test("the older tool's .snap backups are named wherever they would be missed", async () => {
+  await using home = fakeHome();
+  const told = /1 backup of the older aht[^\n]*cannot read[^\n]*version 0\.17/;
+  home.session("claude", "code/a", "one");
+  home.session("claude", "code/b", "two");
+  await home.aht("adopt", "--apply");
+  const [uuid] = Object.entries(home.json(".aht/registry.json").projects)
+    .find(([, { real_path }]) => real_path === home.path("code/a"));
+  home.write(`.aht/backups/${uuid}/20250101-100000.snap`, "xz");
+  assert.doesNotMatch(await home.shows("backup", "--list"), /no backups/);
+  const lines = ["backup --list", "backup --list --project code/a", "restore code/a", "restore --all"];
+  for (const line of [...lines, `restore code/a --uuid ${uuid}`, "restore --session abc"]) {
+    assert.match(await home.shows(...line.split(" ")), told, line);
+  }
+  await home.aht("backup");
+  for (const line of lines) assert.match(await home.shows(...line.split(" ")), told, line);
+  assert.doesNotMatch(await home.shows("restore", "code/b"), told);
+  assert.doesNotMatch(await home.shows("backup", "--list", "--project", "code/b"), told);
+});

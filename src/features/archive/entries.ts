@@ -69,11 +69,15 @@ export function openEntry(content: ContentStore, { item, files }: Entry): Packed
 }
 
 /** The items of the one session whose id is, or starts with, what was typed. Throws BadInput otherwise. */
-export function sessionNamed<T extends { entry: Entry }>(items: readonly T[], typed: string): T[] {
+export function sessionNamed<T extends { entry: Entry }>(
+  items: readonly T[],
+  typed: string,
+  ifAbsent: string[] = [],
+): T[] {
   const fitting = items.filter(({ entry }) => typed !== "" && sessionIdOf(entry)?.startsWith(typed));
   const exact = fitting.filter(({ entry }) => sessionIdOf(entry) === typed), found = exact.length > 0 ? exact : fitting;
   const ids = [...new Set(found.map(({ entry }) => sessionIdOf(entry)))];
-  if (ids.length === 0) throw new BadInput(`The backups hold no session ${typed}.`);
+  if (ids.length === 0) throw new BadInput([`The backups hold no session ${typed}.`, ...ifAbsent].join("\n"));
   if (ids.length > 1) throw new BadInput(`${typed} could be ${ids.slice(0, 3).join(" or ")}. Give more of the id.`);
   return found;
 }

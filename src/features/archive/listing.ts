@@ -5,6 +5,7 @@ import { loadState } from "../../projects/state.ts";
 import { type Entry, sessionIdOf } from "./entries.ts";
 import { backupFolder } from "./layout.ts";
 import { inScope, type Scope } from "./pass.ts";
+import { snapNotes } from "./snaps.ts";
 import { Archive, shelfKey } from "./snapshots.ts";
 import { zipBackups } from "./zip/original.ts";
 
@@ -32,7 +33,10 @@ export interface ListedProject {
 }
 
 /** Every project's snapshots, with the original aht's zip backups. */
-export function listBackups(context: Context, scope?: Scope): { dir: string; projects: ListedProject[] } {
+export function listBackups(
+  context: Context,
+  scope?: Scope,
+): { dir: string; projects: ListedProject[]; notes: string[] } {
   const archive = new Archive(context), { registry } = loadState(context), projects = new Map<string, ListedProject>();
   const rowOf = (key: string, project: string | undefined, recorded: string) => {
     const uuid = project ?? key, folder = registry.projects.get(uuid)?.real_path ?? recorded;
@@ -59,6 +63,10 @@ export function listBackups(context: Context, scope?: Scope): { dir: string; pro
   return {
     dir: backupFolder(context),
     projects: [...projects.values()].sort((a, b) => compareText(a.real_path, b.real_path)),
+    notes: snapNotes(
+      context,
+      (key) => inScope(context, scope, { key, folder: registry.projects.get(key)?.real_path ?? "" }),
+    ),
   };
 }
 

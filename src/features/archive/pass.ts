@@ -1,8 +1,11 @@
+import { attempt } from "../../base/errors.ts";
 import type { Progress } from "../../base/progress.ts";
 import { localStamp } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
+import { worktreesOf } from "../../projects/git.ts";
+import { readMarker } from "../../projects/markers.ts";
 import { isHistory, Owners } from "../../projects/owners.ts";
-import type { State } from "../../projects/state.ts";
+import { loadState, type State } from "../../projects/state.ts";
 import { enabledAgents, type Survey } from "../../projects/stores.ts";
 import { capture, type Wanted } from "./capture.ts";
 import { carriedOver, type Findings } from "./carry.ts";
@@ -10,10 +13,11 @@ import { type Entry, itemKey, sessionIdOf } from "./entries.ts";
 import { FORMAT } from "./layout.ts";
 import { type Archive, type Shelf, shelfKey, type Snapshot } from "./snapshots.ts";
 
-/** A project by its id, or the untracked history at and below a folder. */
+/** A project by its id, and the history at and below a folder and its worktrees. */
 export interface Scope {
   project?: string;
   folder?: string;
+  worktrees?: string[];
 }
 
 export interface ProjectBackup {
@@ -40,7 +44,15 @@ type Group = Pick<Shelf, "key" | "project" | "folder"> & { wanted: Wanted[] };
 export function inScope({ platform }: Context, scope: Scope | undefined, shelf: Omit<Group, "wanted">): boolean {
   if (!scope) return true;
   if (scope.project !== undefined && [shelf.project, shelf.key].includes(scope.project)) return true;
-  return scope.folder !== undefined && platform.spelling.contains(scope.folder, shelf.folder);
+  return [scope.folder ?? [], scope.worktrees ?? []].flat().some((root) =>
+    platform.spelling.contains(root, shelf.folder)
+  );
+}
+
+/** What a user means by a folder. A project is backed up as one, so a subfolder stands for all of it. */
+export function scopeAt(context: Context, folder: string): Scope {
+  const around = () => new Owners(loadState(context), context.platform.spelling).places.around(folder)?.project;
+  return { folder, project: attempt(() => readMarker(folder)) ?? around(), worktrees: worktreesOf(folder) };
 }
 
 /** Writes a snapshot for each project whose history has changed. Only under the archive's lock. */

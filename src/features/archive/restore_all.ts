@@ -13,6 +13,7 @@ import { sessionIdOf } from "./entries.ts";
 import { backupFolder } from "./layout.ts";
 import { type Restored, restoreItems, type RestoreOptions, type Wanted } from "./restore.ts";
 import { keepTrackOf } from "./restore_project.ts";
+import { snapNotes } from "./snaps.ts";
 import { Archive } from "./snapshots.ts";
 import { unpackZipBackups, type ZipBackup, zipBackups } from "./zip/original.ts";
 
@@ -26,7 +27,11 @@ export function restoreAll(context: Context, options: RestoreOptions & { map: Pa
   return transact(context, options, async (transaction) => {
     const archive = new Archive(context), items = catalog(context, transaction, archive.shelves());
     const zips = Map.groupBy(zipBackups(context), ({ project }) => project);
-    if (items.length + zips.size === 0) throw new Failure(`There are no backups in ${backupFolder(context)}.`);
+    const snaps = snapNotes(context);
+    if (items.length + zips.size === 0) {
+      throw new Failure(snaps[0] ?? `There are no backups in ${backupFolder(context)}.`);
+    }
+    transaction.note(...snaps);
 
     let marked: Map<string | undefined, string[]> | undefined;
     const walked =

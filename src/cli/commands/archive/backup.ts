@@ -1,11 +1,10 @@
-import { attempt, BadInput, Exit } from "../../../base/errors.ts";
+import { BadInput, Exit } from "../../../base/errors.ts";
 import { byteSize, count, shellWord } from "../../../base/text.ts";
 import { expandPath, realPath } from "../../../base/typed_path.ts";
 import type { BackedUp, BackupOptions } from "../../../features/archive/backup.ts";
 import { backupIsDue } from "../../../features/archive/auto.ts";
 import type { Scope } from "../../../features/archive/pass.ts";
 import type { Context } from "../../../projects/context.ts";
-import { readMarker } from "../../../projects/markers.ts";
 import type { Arguments } from "../../arguments.ts";
 import type { Handler, Output } from "../../command.ts";
 import { progressLine } from "../../progress.ts";
@@ -19,7 +18,7 @@ export const backup: Handler = async (invocation) => {
   if (other) args.fail(`--${mode} and --${other} cannot be used together.`);
   if (args.has("offsite") && mode && mode !== "auto") args.fail(`--${mode} and --offsite cannot be used together.`);
   if (args.has("from") && mode !== "fetch-offsite") args.fail("--from goes with --fetch-offsite.");
-  const context = await invocation.context(), scope = scopeOf(args, context);
+  const context = await invocation.context(), scope = await scopeOf(args, context);
   if (scope && /verify|auto|forget|offsite/.test(mode)) args.fail(`--${mode} is for all projects at once.`);
   using progress = progressLine(terminal);
   const onWait = () => terminal.isTerminal && terminal.err("Waiting for another backup to end…\n");
@@ -40,10 +39,12 @@ export const backup: Handler = async (invocation) => {
   return { ...output, text: () => (output.data as { notes?: string[] }).notes ?? [] };
 };
 
-function scopeOf(args: Arguments, context: Context): Scope | undefined {
-  const typed = args.one("project"), folder = typed === undefined ? undefined : realPath(expandPath(typed, context));
-  const project = args.one("uuid") ?? (folder && attempt(() => readMarker(folder)));
-  return folder || project !== undefined ? { folder, project } : undefined;
+async function scopeOf(args: Arguments, context: Context): Promise<Scope | undefined> {
+  const typed = args.one("project"), project = args.one("uuid");
+  if (typed === undefined) return project === undefined ? undefined : { project };
+  const { scopeAt } = await import("../../../features/archive/pass.ts");
+  const scope = scopeAt(context, realPath(expandPath(typed, context)));
+  return { ...scope, project: project ?? scope.project };
 }
 
 async function back(context: Context, options: BackupOptions, auto: boolean): Promise<Output> {
@@ -94,7 +95,7 @@ function folderName(view: View, folder: string): string {
 async function list(context: Context, scope?: Scope): Promise<Output> {
   const data = (await import("../../../features/archive/listing.ts")).listBackups(context, scope);
   const text = (view: View) =>
-    data.projects.length === 0
+    data.projects.length + data.notes.length === 0
       ? [`There are no backups${scope ? " of that project" : ""} yet. aht backup makes one.`]
       : view.paragraphs(
         ...data.projects.map(({ uuid, real_path, snapshots, only_archived }) => [
@@ -116,6 +117,7 @@ async function list(context: Context, scope?: Scope): Promise<Output> {
             "    ",
           ),
         ]),
+        data.notes,
       );
   return { data, text };
 }

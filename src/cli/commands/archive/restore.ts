@@ -35,13 +35,16 @@ export const restore: Handler = async (invocation) => {
 };
 
 function unmatched(data: Unmatched): Output {
-  const { folder, candidates } = data;
+  const { folder, candidates, notes } = data;
   return {
     data,
     exit: Exit.failed,
     text: (view) =>
       candidates.length === 0
-        ? [`No backup looks like that of ${view.path(folder)}. aht backup --list shows all, and --uuid chooses one.`]
+        ? view.paragraphs(
+          `No backup looks like that of ${view.path(folder)}. aht backup --list shows all, and --uuid chooses one.`,
+          notes,
+        )
         : view.paragraphs(
           `No backup is known to be that of ${view.path(folder)}. These fit best:`,
           view.table(
@@ -49,6 +52,7 @@ function unmatched(data: Unmatched): Output {
             "  ",
           ),
           `To take the first: aht restore ${view.word(folder)} --uuid ${shellWord(candidates[0].uuid)} --apply`,
+          notes,
         ),
   };
 }

@@ -11,7 +11,7 @@ export const archive: CommandGroup = {
       details:
         "Only what is new is stored. Old snapshots are thinned, but the last copy of a session is never dropped.",
       flags: {
-        project: { value: "PATH", help: "Only the history at and below this folder" },
+        project: { value: "PATH", help: "Only this folder's project, subfolders and worktrees" },
         uuid: { value: "ID", help: "Only the project with this id" },
         list: { help: "List the snapshots" },
         prune: { help: "Only thin the snapshots to backup_keep, and free their room" },
