@@ -111,7 +111,8 @@ Deno.test("a path in a setting is read from where it was typed, and a bad hotkey
     rsync_path: home.path("code/bin/rsync"),
     report_areas: { Work: home.path("code") },
   });
-  await set("workspace_export_dir=");
-  assert.equal(home.json(CONFIG).workspace_export_dir, "");
+  await set("backup_dir=safe", 'backend_roots={"claude": "store"}');
+  const emptied = await set(...Object.keys(home.json(CONFIG)).map((name) => `${name}=`));
+  assert.deepEqual([emptied.err, home.json(CONFIG)], ["", {}]);
   assert.match((await set("hotkey=hyper+a")).err, /hotkey must be/);
 });

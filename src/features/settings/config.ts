@@ -77,16 +77,27 @@ function known(name: string): SettingName {
   throw new BadInput(`There is no setting ${name}.${didYouMean(name, SETTING_NAMES)} aht config lists them.`);
 }
 
+/** An empty value unsets these. For `watch_roots` it is a list with no roots. */
+const PATH_SETTINGS: SettingName[] = [
+  "backup_dir",
+  "workspace_export_dir",
+  "rsync_path",
+  "backend_roots",
+  "report_areas",
+];
+
 /** Paths are stored absolute, since the file is read from other folders than the one they were typed in. */
 function checked(context: Context, name: SettingName, typed: unknown): Json | undefined {
-  if (typed === null || typed === "null") return undefined;
+  const holdsPaths = PATH_SETTINGS.includes(name);
+  if (typed === null || typed === "null" || (holdsPaths && typeof typed === "string" && !typed.trim())) {
+    return undefined;
+  }
   const value = checkSetting(name, typed), absolute = (path: string) => expandPath(path, context);
   if (name === "backends") (value as string[]).forEach(knownAgent);
   if (name === "hotkey") parseHotkey(value as string);
   if (name === "watch_roots") return (value as string[]).map(absolute);
-  if (name === "backup_dir") return absolute(value as string);
-  if (name === "workspace_export_dir" || name === "rsync_path") return value && absolute(value as string);
-  if (name !== "backend_roots" && name !== "report_areas") return value;
+  if (!holdsPaths) return value;
+  if (typeof value === "string") return absolute(value);
   return Object.fromEntries(
     Object.entries(value as Record<string, string | string[]>)
       .map(([key, paths]) => [key, typeof paths === "string" ? absolute(paths) : paths.map(absolute)]),
