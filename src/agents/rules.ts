@@ -1,3 +1,5 @@
+import type { Machine } from "./agent.ts";
+
 /** The instruction files that an agent follows. In each inner list, only the first file that exists is read. */
 export interface Rules {
   /** Relative to a folder. */
@@ -13,7 +15,7 @@ export interface Rules {
 }
 
 /** `root` is that of the agent's store, and `folder` is where the agent starts. */
-export type RulesReader = (place: { home: string; root: string; folder: string }) => Rules | Promise<Rules>;
+export type RulesReader = (place: Machine & { root: string; folder: string }) => Rules | Promise<Rules>;
 
 export const RULES: Readonly<Record<string, (() => Promise<{ rules: RulesReader }>) | undefined>> = {
   claude: () => import("./claude/rules.ts"),

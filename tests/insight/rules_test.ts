@@ -76,3 +76,14 @@ Deno.test("an import can name a file in the home folder", async () => {
   home.write("notes/style.md", "s");
   assert.equal((await followed(home)).claude, "CLAUDE.md style.md");
 });
+
+Deno.test("global rules are in the agent's home, also when its sessions are kept elsewhere", async () => {
+  await using home = fakeHome();
+  const own = { qwen: ".qwen/AGENTS.md", pi: ".pi/agent/AGENTS.md", omp: ".omp/agent/AGENTS.md" };
+  for (const file of [...Object.values(own), "data/AGENTS.md"]) home.write(file, "rules");
+  Object.assign(home.env, { QWEN_RUNTIME_DIR: home.path("data"), PI_CODING_AGENT_SESSION_DIR: home.path("data/flat") });
+  const { agents } = await home.aht("rules", home.mkdir("p"));
+  for (const [name, file] of Object.entries(own)) {
+    assert.deepEqual(agents.find(({ agent }) => agent === name).global, [home.path(file)]);
+  }
+});

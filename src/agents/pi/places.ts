@@ -2,10 +2,13 @@ import { join } from "node:path";
 import type { Machine } from "../agent.ts";
 import { chosenFolder, settingsIn } from "../user_settings.ts";
 
+export function piHome(machine: Machine): string {
+  return chosenFolder(machine, machine.env.PI_CODING_AGENT_DIR) ?? join(machine.home, ".pi", "agent");
+}
+
 /** The folders that the user has named to hold all projects' sessions side by side, the one in force first. */
 export function flatFolders(machine: Machine): string[] {
-  const { home, env } = machine, own = chosenFolder(machine, env.PI_CODING_AGENT_DIR) ?? join(home, ".pi", "agent");
-  return [env.PI_CODING_AGENT_SESSION_DIR, settingsIn(own)?.sessionDir].flatMap((text) =>
+  return [machine.env.PI_CODING_AGENT_SESSION_DIR, settingsIn(piHome(machine))?.sessionDir].flatMap((text) =>
     chosenFolder(machine, text) ?? []
   );
 }

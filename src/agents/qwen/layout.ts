@@ -38,7 +38,7 @@ export function placeOf(store: Store, kind: string, folder: string): string {
 }
 
 /** A path in Qwen's home, which need not be the folder that holds `projects`. */
-export function inHome(store: Store, ...names: string[]): string {
+export function inHome(store: Machine & { root: string }, ...names: string[]): string {
   const above = dirname(store.root);
   return join(runtimeFolders(store).includes(above) ? qwenHome(store) : above, ...names);
 }

@@ -1,10 +1,10 @@
-import { join } from "node:path";
 import type { RulesReader } from "../rules.ts";
+import { inHome } from "./layout.ts";
 
-export const rules: RulesReader = ({ root }) => ({
+export const rules: RulesReader = (place) => ({
   files: [["QWEN.md"], ["AGENTS.md"], ["QWEN.local.md"]],
   reach: "repository",
-  global: [[join(root, "..", "QWEN.md")], [join(root, "..", "AGENTS.md")]],
+  global: [[inHome(place, "QWEN.md")], [inHome(place, "AGENTS.md")]],
   imports: true,
   own: "QWEN.md",
 });

@@ -34,7 +34,8 @@ export function ruledAgents(context: Context, folder: string): Promise<RuledAgen
     enabledAgents(context).filter(({ name }) => RULES[name]).map(async (agent) => {
       const roots = rootsOf(context, agent).map(({ root }) => root), { rules } = await RULES[agent.name]!();
       const inUse = roots.some((root) => attempt(() => stat(root)));
-      return { agent, inUse, rules: await rules({ home: context.home, root: roots[0], folder }) };
+      const { home, env, platform } = context;
+      return { agent, inUse, rules: await rules({ home, env, platform, root: roots[0], folder }) };
     }),
   );
 }
