@@ -2,6 +2,7 @@ import type { FolderState, Session } from "../agents/agent.ts";
 import { attempt } from "../base/errors.ts";
 import { FolderIndex } from "../base/path_map.ts";
 import type { Spelling } from "../base/spelling.ts";
+import { shellWord } from "../base/text.ts";
 import { realPath } from "../base/typed_path.ts";
 import { type Claim, type ItemName, keyOf } from "./claims.ts";
 import type { State } from "./state.ts";
@@ -62,7 +63,7 @@ export class Owners {
 /** Says that a session is not filed under the folder that it has today, and what mends that. */
 export function stillFiled(recorded: string, today: string): string {
   return attempt(() => realPath(recorded)) === today
-    ? `filed under ${recorded}, which is a link to ${today}. Run aht tidy --apply.`
+    ? `filed under a link to its folder. Run aht bind --from ${shellWord(recorded)} --to ${shellWord(today)} --apply.`
     : `still filed under ${recorded}. Close it if it is open, and run aht reconcile --apply.`;
 }
 

@@ -86,7 +86,10 @@ Deno.test("a session that is filed under a link to its folder names the command 
   await home.rename("code/old", "code/paper");
   Deno.symlinkSync(home.path("code/paper"), home.path("code/old"));
   await home.aht("adopt", "--apply");
-  assert.match((await home.run(["resume-here", "code/paper", "--print"])).err, /is a link to .*Run aht tidy --apply/);
-  await home.aht("tidy", "--apply");
+  assert.match(
+    (await home.run(["resume-here", "code/paper", "--print"])).err,
+    /Run aht bind --from .*old --to .*paper --apply/,
+  );
+  await home.aht("bind", "--from", home.path("code/old"), "--to", home.path("code/paper"), "--apply");
   assert.deepEqual((await home.aht("resume-here", "code/paper", "--print")).command, ["claude", "--resume", id]);
 });

@@ -46,7 +46,8 @@ export function usesOf({ home, busy, quiet, session, file }: Subject): Use[] {
   const rename = (from: string, to: string) => () => Deno.renameSync(from, to);
   const once = (line: string, ...operands: string[]): Use => ({ ...use(line, ...operands), once: true });
   return [
-    ...["version", "help", "guide search", "completions bash", "shell-init bash", "preflight"].map((line) => use(line)),
+    ...["version", "help", "guide search", "completions bash", "shell-init bash"].map((line) => use(line)),
+    { ...once("preflight"), note: "first" },
     use("setup"),
     once("adopt --apply"),
     { ...once("sync"), note: "first" },

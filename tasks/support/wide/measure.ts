@@ -21,6 +21,7 @@ export async function measureAll(bench: Bench, mb: number): Promise<Map<string, 
   const figures = new Map<string, Figure>(), empty = bench.emptyScript(home);
   const take = async (name: string, work: () => unknown, before = () => {}, runs = MOST_RUNS) => {
     const ours: number[] = [], deno: number[] = [];
+    if (runs > 1) await (before(), work());
     while (ours.length < runs && ours.reduce((sum, ms) => sum + ms, 0) < ENOUGH_MS) {
       before();
       deno.push(await timeOf(empty.run));
