@@ -29,7 +29,7 @@ export function toolCall(tool: unknown, callId: unknown, given: unknown, shells:
   return {
     kind: "call",
     tool: asText(tool),
-    callId: asText(callId) || undefined,
+    callId: asText(callId),
     text: shell ? input.command : argumentText(input),
     shell,
     path: pathKeys.map((key) => asText(input?.[key])).find(Boolean),
