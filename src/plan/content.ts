@@ -5,7 +5,7 @@ import { toRaw } from "../base/lines.ts";
 import { asBuffer, chunks, type Source } from "../base/source.ts";
 import { type Content, type Edit, Stale } from "./steps.ts";
 
-const FRAME_SIZE = 8 << 20;
+const FRAME_SIZE = 8 << 20, NOTHING: Buffer = Buffer.alloc(0);
 
 export function isVerbatim({ edits, replace, append }: Content): boolean {
   return !edits?.length && !replace?.length && !append;
@@ -35,24 +35,26 @@ function* changed(source: Source, { edits = [], replace = [], append }: Content)
 
 function* spliced(source: Source, edits: Edit[]): Generator<Uint8Array> {
   // `held` is the beginning of an edit that reaches into the next piece.
-  let next = 0, end = 0, held = "";
+  let next = 0, end = 0, held = NOTHING;
   for (const piece of chunks(source)) {
     end += piece.length;
     if (!(edits[next]?.at < end)) {
       yield piece;
       continue;
     }
-    const raw = held + asBuffer(piece).toString("latin1"), start = end - raw.length;
-    let result = "", done = 0;
+    const bytes = joined(held, piece), start = end - bytes.length, due: Edit[] = [];
+    let done = 0;
     for (; edits[next]?.at + edits[next]?.old.length <= end; next++) {
-      const { at, old, text } = edits[next];
-      if (at - start < done || !raw.startsWith(old, at - start)) throw new Stale(`${source.path} has changed.`);
-      result += raw.slice(done, at - start) + text;
-      done = at - start + old.length;
+      const { old } = edits[next], at = edits[next].at - start;
+      if (at < done || bytes.toString("latin1", at, at + old.length) !== old) {
+        throw new Stale(`${source.path} has changed.`);
+      }
+      due.push({ ...edits[next], at });
+      done = at + old.length;
     }
     const settled = Math.max(done, (edits[next]?.at ?? end) - start);
-    held = raw.slice(settled);
-    yield Buffer.from(result + raw.slice(done, settled), "latin1");
+    held = bytes.subarray(settled);
+    yield edited(bytes.subarray(0, settled), due);
   }
   if (next < edits.length) throw new Stale(`${source.path} has become shorter.`);
 }
@@ -61,17 +63,36 @@ function* replaced(pieces: Iterable<Uint8Array>, replace: [string, string][]): G
   const replacements = new Map(replace.map(([old, text]) => [toRaw(old), toRaw(text)]));
   const pattern = new RegExp([...replacements.keys()].map(RegExp.escape).join("|"), "g");
   const longest = replacements.keys().reduce((most, { length }) => Math.max(most, length), 0);
-  const replaceIn = (raw: string) => Buffer.from(raw.replace(pattern, (old) => replacements.get(old)!), "latin1");
+  const editsIn = (bytes: Buffer): Edit[] =>
+    [...bytes.toString("latin1").matchAll(pattern)].map(({ index: at, 0: old }) => ({
+      at,
+      old,
+      text: replacements.get(old)!,
+    }));
   // `held` is the end of the last piece, in which a match may begin.
-  let held = "";
+  let held = NOTHING;
   for (const piece of pieces) {
-    const raw = held + asBuffer(piece).toString("latin1"), open = Math.max(0, raw.length - longest);
-    const across = raw.matchAll(pattern).find(({ index, 0: old }) => index + old.length > open);
-    const settled = Math.min(open, across?.index ?? open);
-    held = raw.slice(settled);
-    yield replaceIn(raw.slice(0, settled));
+    const bytes = joined(held, piece), edits = editsIn(bytes), open = Math.max(0, bytes.length - longest);
+    const settled = Math.min(open, edits.find(({ at, old }) => at + old.length > open)?.at ?? open);
+    held = bytes.subarray(settled);
+    yield edited(bytes.subarray(0, settled), edits.filter(({ at }) => at < settled));
   }
-  yield replaceIn(held);
+  yield edited(held, editsIn(held));
+}
+
+function joined(held: Buffer, piece: Uint8Array): Buffer {
+  return held.length > 0 ? Buffer.concat([held, piece]) : asBuffer(piece);
+}
+
+/** Only the edits pass through text, since Deno turns latin1 back into bytes one character at a time. */
+function edited(bytes: Buffer, edits: readonly Edit[]): Buffer {
+  const parts: Buffer[] = [];
+  let done = 0;
+  for (const { at, old, text } of edits) {
+    parts.push(bytes.subarray(done, at), Buffer.from(text, "latin1"));
+    done = at + old.length;
+  }
+  return parts.length > 0 ? Buffer.concat([...parts, bytes.subarray(done)]) : bytes;
 }
 
 function* frames(pieces: Iterable<Uint8Array>): Generator<Uint8Array> {

@@ -66,6 +66,21 @@ Deno.test("a file that is rewritten, cut or deleted leaves no stale answer", asy
   assert.deepEqual(await read(home, ({ database }) => database.column("SELECT count(*) FROM events")), [0]);
 });
 
+Deno.test("a relink that rewrites a file indexes none of its words again, and words that are gone go", async () => {
+  await using home = fakeHome();
+  const id = home.session("codex", "code/p", "remember otter17");
+  const indexed = () => read(home, ({ database }) => database.column("SELECT rowid FROM talk"));
+  const before = await indexed();
+  await home.aht("mv", "code/p", "code/a much longer name");
+  assert.deepEqual([before.length, await indexed()], [1, before]);
+  assert.match((await hits(home, "otter17"))[0].snippet, /^remember otter17/);
+
+  const path = `.codex/${filesBelow(home.path(".codex")).find((name) => name.endsWith(`${id}.jsonl`))}`;
+  home.write(path, home.read(path).replaceAll("otter17", "heron42"));
+  assert.deepEqual([await found(home, "otter17"), await found(home, "heron42")], [[], [id]]);
+  assert.deepEqual(await indexed(), [before[0] + 1]);
+});
+
 Deno.test("what a running subagent writes is found while its session stands still", async () => {
   await using home = fakeHome();
   const id = home.session("claude", "code/p", "delegate"), cwd = home.path("code/p"), path = transcript(home, cwd, id);

@@ -35,13 +35,19 @@ function tailOf(file: PackedFile, covered: number): number {
 
 const inodeOf = (stamp?: string): string | undefined => stamp?.split(":")[0];
 
+function hasGrown({ role, zstd, stamp, size }: PackedFile, mark: Bookmark): boolean {
+  return role === "log" && !zstd && stamp !== undefined && size > mark.size && inodeOf(stamp) === inodeOf(mark.stamp);
+}
+
+/** How many of a file's bytes will have to be read, as far as can be told without reading any. */
+export function unreadBytes(file: PackedFile, mark?: Bookmark): number {
+  return file.size - (mark && hasGrown(file, mark) ? mark.size : 0);
+}
+
 /** Whether what was read up to the bookmark is still there unchanged. Only a log that merely grew is not read again. */
 export function stillHolds(file: PackedFile, mark: Bookmark): boolean {
-  const isLog = file.role === "log";
-  const grew = isLog && !file.zstd && file.stamp && file.size > mark.size &&
-    inodeOf(file.stamp) === inodeOf(mark.stamp);
-  if (grew) return tailOf(file, mark.covered) === mark.tail;
-  const { sum, covered } = checksum(file, 0, isLog ? mark.covered : Infinity);
+  if (hasGrown(file, mark)) return tailOf(file, mark.covered) === mark.tail;
+  const { sum, covered } = checksum(file, 0, file.role === "log" ? mark.covered : Infinity);
   return sum === mark.sum && covered === mark.covered;
 }
 

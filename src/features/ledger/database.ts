@@ -5,12 +5,12 @@ import { discard } from "../../base/files.ts";
 import { TIERS } from "./roles.ts";
 
 /** Raise it when the tables, masking or what a reader yields change: a ledger of another format is built anew. */
-const FORMAT = 1;
+const FORMAT = 2;
 
 const SCHEMA = `
   CREATE TABLE sessions (
     id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, agent TEXT NOT NULL, stamp TEXT, problem TEXT,
-    bytes INTEGER NOT NULL, seniority TEXT NOT NULL, copied_at INTEGER, stale INTEGER NOT NULL DEFAULT 1,
+    seniority TEXT NOT NULL, copied_at INTEGER, stale INTEGER NOT NULL DEFAULT 1,
     title TEXT, prompts INTEGER, began INTEGER, ended INTEGER, inherited_until INTEGER, delegates INTEGER);
   CREATE TABLE archive (stamp TEXT NOT NULL, sessions TEXT NOT NULL);
   CREATE TABLE files (
@@ -21,7 +21,7 @@ const SCHEMA = `
   CREATE INDEX events_by_kind ON events (kind, session);
   CREATE TABLE passages (
     id INTEGER PRIMARY KEY AUTOINCREMENT, session INTEGER NOT NULL, file INTEGER NOT NULL, tier TEXT NOT NULL,
-    first INTEGER NOT NULL, last INTEGER NOT NULL, time INTEGER NOT NULL);
+    first INTEGER NOT NULL, last INTEGER NOT NULL, time INTEGER NOT NULL, sum INTEGER NOT NULL);
   CREATE INDEX passages_by_file ON passages (file);
   CREATE TABLE calls (
     session INTEGER NOT NULL, uid INTEGER NOT NULL, file INTEGER NOT NULL, time INTEGER NOT NULL, model TEXT NOT NULL,

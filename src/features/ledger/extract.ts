@@ -1,4 +1,5 @@
 import type { Event, Tokens } from "../../agents/events.ts";
+import { nodeZlib } from "../../base/builtins.ts";
 import { findSecrets, mask, type Secret } from "../../base/mask.ts";
 import { MINUTE, startOfDay } from "../../base/time.ts";
 import { type Role, roleOf, type Tier, tierOf, TIERS } from "./roles.ts";
@@ -9,6 +10,8 @@ export interface Passage {
   tier: Tier;
   /** UTF-8, which passes between threads without a copy and keeps the writer's heap small. */
   words: Uint8Array<ArrayBuffer>;
+  /** Of the words, and of their tier and length. */
+  sum: number;
   /** For talk, indexes into `Rows.events`. For tools, offsets in the file. */
   first: number;
   last: number;
@@ -39,7 +42,7 @@ export class Extractor {
   /** Characters taken since the last `take`. */
   size = 0;
   private rows = noRows();
-  private open: Partial<Record<Tier, Omit<Passage, "words"> & { words: string }>> = {};
+  private open: Partial<Record<Tier, Omit<Passage, "words" | "sum"> & { words: string }>> = {};
   /** Texts indexed for this day. Agents read the same files again and again. */
   private readonly seen = new Map<string, Secret[]>();
   private seenSize = 0;
@@ -119,7 +122,10 @@ export class Extractor {
   private close(...tiers: Tier[]): void {
     for (const tier of tiers) {
       const passage = this.open[tier];
-      if (passage) this.rows.passages.push({ ...passage, words: new TextEncoder().encode(passage.words) });
+      if (!passage) continue;
+      const words = new TextEncoder().encode(passage.words);
+      const sum = words.length % 2 ** 20 * 2 ** 32 + nodeZlib().crc32(words, TIERS.indexOf(tier));
+      this.rows.passages.push({ ...passage, words, sum });
       this.open[tier] = undefined;
     }
   }

@@ -1,6 +1,7 @@
 import type { PackedSession } from "../../agents/bundle.ts";
 import { parseObject } from "../../base/json.ts";
 import type { Progress } from "../../base/progress.ts";
+import { unreadBytes } from "./bookmark.ts";
 import { type Catalog, type Listing, packAll } from "./catalog.ts";
 import type { Changes } from "./changes.ts";
 import type { LedgerDatabase } from "./database.ts";
@@ -67,9 +68,12 @@ export async function update(
   for (const key of gone) {
     dropSession(database, database.column<number>("SELECT id FROM sessions WHERE key = ?", key)[0]);
   }
-  for (const { key, session } of changed.keys()) unread += Math.abs(session.bytes - knownBytes(database, key));
-  if (unread >= WORKER_FROM) await readInWorker(jobGroups(), take);
-  else for await (const jobs of jobGroups()) await readJobs(jobs, take);
+  const groups = jobGroups();
+  for await (const jobs of groups) {
+    for (const { file, mark } of jobs) unread += unreadBytes(file, mark);
+    if (unread < WORKER_FROM) await readJobs(jobs, take);
+    else await readInWorker(startingWith(jobs, groups), take);
+  }
   writer.indexHeld();
   summarise(database);
   database.exec("COMMIT; PRAGMA wal_checkpoint(TRUNCATE)");
@@ -87,8 +91,9 @@ function* grouped(listings: Iterable<Listing>): Generator<Listing[]> {
   yield group;
 }
 
-function knownBytes(database: LedgerDatabase, key: string): number {
-  return database.column<number>("SELECT bytes FROM sessions WHERE key = ?", key)[0] ?? 0;
+async function* startingWith<T>(first: T, rest: AsyncIterable<T>): AsyncGenerator<T> {
+  yield first;
+  yield* rest;
 }
 
 /** Gives the session's row, marked as not up to date. */
@@ -97,12 +102,11 @@ function enter(database: LedgerDatabase, catalog: Catalog, { key, keeper: { agen
   // An original outranks its copies, and an earlier session a later one.
   const seniority = [copiedAt ?? 0, session.began].map((time) => `${Math.floor(time)}`.padStart(15, "0")).join(" ");
   return database.column<number>(
-    `INSERT INTO sessions (key, agent, bytes, seniority, copied_at) VALUES (?1, ?2, ?3, ?4, ?5)
-     ON CONFLICT (key) DO UPDATE SET bytes = ?3, seniority = ?4, copied_at = ?5, stamp = NULL, problem = NULL, stale = 1
+    `INSERT INTO sessions (key, agent, seniority, copied_at) VALUES (?1, ?2, ?3, ?4)
+     ON CONFLICT (key) DO UPDATE SET seniority = ?3, copied_at = ?4, stamp = NULL, problem = NULL, stale = 1
      RETURNING id`,
     key,
     agent.name,
-    session.bytes,
     `${seniority} ${key}`,
     copiedAt,
   )[0];

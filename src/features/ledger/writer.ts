@@ -7,26 +7,41 @@ import { sharersOf } from "./summary.ts";
 /** FTS5 writes a segment whenever another table is changed in between, so it gets its rows in long runs. */
 const RUN_SIZE = 10e6;
 
+interface Indexed extends Pick<Passage, "tier" | "sum"> {
+  id: number;
+}
+
 /** Adds what was read of files, within the caller's transaction. */
 export class Writer {
   private held: [tier: Tier, passage: number, words: Passage["words"]][] = [];
   private heldSize = 0;
+  /** For each file that is being read anew, its earlier passages by their sums. A relink changes none of their words. */
+  private readonly earlier = new Map<number, Map<number, Indexed[]>>();
 
   constructor(private readonly database: LedgerDatabase) {}
 
   write({ session, fileId, reset, rows, mark, problem }: Batch): void {
     const { database } = this;
-    if (reset) clearFile(database, session, fileId);
+    if (reset) {
+      clearFile(database, session, fileId);
+      this.earlier.set(fileId, Map.groupBy(passagesOf(database, fileId), ({ sum }) => sum));
+    }
+    const earlier = this.earlier.get(fileId);
     const insert = (table: string, ...values: (string | number | undefined)[]) =>
       database.run(`INSERT OR REPLACE INTO ${table} VALUES (${values.map(() => "?").join()})`, ...values);
     const ids = rows.events.map(({ offset, time, kind, sidechain, id, detail, text }) =>
       insert("events", undefined, session, fileId, offset, time, kind, sidechain ? 1 : 0, id, detail, text)
     );
-    for (const { tier, words, first, last, time } of rows.passages) {
-      const range = tier === "talk" ? [ids[first], ids[last]] : [first, last];
-      const id = insert("passages", undefined, session, fileId, tier, ...range, time);
+    for (const { tier, words, sum, first, last, time } of rows.passages) {
+      const range = tier === "talk" ? [ids[first], ids[last]] : [first, last], same = earlier?.get(sum)?.pop();
+      const id = insert("passages", same?.id, session, fileId, tier, ...range, time, sum);
+      if (same) continue;
       this.held.push([tier, id, words]);
       this.heldSize += words.length;
+    }
+    if (earlier && (mark || problem !== undefined)) {
+      dropPassages(database, [...earlier.values()].flat());
+      this.earlier.delete(fileId);
     }
     for (const { uid, time, model, input, output, cacheRead, cacheWrite } of rows.calls) {
       insert("calls", session, uid, fileId, time, model, input, output, cacheRead, cacheWrite);
@@ -54,6 +69,7 @@ export class Writer {
 
 export function dropFile(database: LedgerDatabase, session: number, file: number): void {
   clearFile(database, session, file);
+  dropPassages(database, passagesOf(database, file));
   database.run("DELETE FROM files WHERE id = ?", file);
 }
 
@@ -65,14 +81,19 @@ export function dropSession(database: LedgerDatabase, session: number): void {
   database.run("DELETE FROM sessions WHERE id = ?", session);
 }
 
+function passagesOf(database: LedgerDatabase, file: number): Indexed[] {
+  return database.all("SELECT id, tier, sum FROM passages WHERE file = ?", file);
+}
+
+function dropPassages(database: LedgerDatabase, passages: readonly Indexed[]): void {
+  for (const { id, tier } of passages) database.run(`DELETE FROM ${tier} WHERE rowid = ?`, BigInt(id));
+  for (const { id } of passages) database.run("DELETE FROM passages WHERE id = ?", id);
+}
+
+/** Of all but its passages. */
 function clearFile(database: LedgerDatabase, session: number, file: number): void {
   // A copy or a fork may now be the one that these calls count for.
   for (const other of sharersOf(database, session)) database.run("UPDATE sessions SET stale = 1 WHERE id = ?", other);
-  const passages = database.all<{ id: number; tier: string }>("SELECT id, tier FROM passages WHERE file = ?", file);
-  for (const { id, tier } of passages) {
-    database.run(`DELETE FROM ${tier} WHERE rowid = ?`, BigInt(id));
-  }
-  database.run("DELETE FROM passages WHERE file = ?", file);
   for (const table of ["calls", "activity", "secrets"]) {
     database.run(`DELETE FROM ${table} WHERE session = ? AND file = ?`, session, file);
   }
