@@ -23,15 +23,17 @@ export function stringEdits(line: Line, change: (value: string, key: string) => 
     const { at, source } = literal, between = line.raw.slice(previous.at + previous.source.length, at);
     const key = between.trim() === ":" ? previous.source.slice(1, -1) : "";
     previous = literal;
-    const value: string | undefined = source.length > LONGEST_PATH
-      ? undefined
-      : attempt(() => JSON.parse(fromRaw(source)));
+    const value = source.length > LONGEST_PATH ? undefined : valueOf(source);
     const changed = value === undefined ? value : change(value, key);
     if (changed !== value) {
       edits.push({ at: line.start + at, old: detached(source), text: toRaw(JSON.stringify(changed)) });
     }
   }
   return edits;
+}
+
+function valueOf(literal: string): string | undefined {
+  return /^"[ !#-[\]-~]*"$/.test(literal) ? literal.slice(1, -1) : attempt(() => JSON.parse(fromRaw(literal)));
 }
 
 /** A line's text with edits that lie within it. */

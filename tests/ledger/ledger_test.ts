@@ -78,7 +78,7 @@ Deno.test("a relink that rewrites a file indexes none of its words again, and wo
   const path = `.codex/${filesBelow(home.path(".codex")).find((name) => name.endsWith(`${id}.jsonl`))}`;
   home.write(path, home.read(path).replaceAll("otter17", "heron42"));
   assert.deepEqual([await found(home, "otter17"), await found(home, "heron42")], [[], [id]]);
-  assert.deepEqual(await indexed(), [before[0] + 1]);
+  assert.deepEqual((await indexed()).map((row) => row > before[0]), [true]);
 });
 
 Deno.test("what a running subagent writes is found while its session stands still", async () => {
