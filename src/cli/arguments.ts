@@ -22,10 +22,11 @@ export class Arguments {
     for (const token of tokens) {
       if (token.kind !== "positional") close();
       if (token.kind === "option") {
-        const name = this.flagName(flags, token.name, token.rawName), { value } = flags[name];
-        if (!value && token.value !== undefined) this.fail(`--${name} takes no value.`);
+        const name = this.flagName(flags, token.name, token.rawName), { value, optionalValue } = flags[name];
+        if (optionalValue && token.value === "") this.fail(`--${name}= needs a value: ${optionalValue}.`);
+        if (!value && !optionalValue && token.value !== undefined) this.fail(`--${name} takes no value.`);
         this.given.set(name, value?.endsWith("…") ? this.all(name) : []);
-        open = value && name;
+        open = value || token.value ? name : undefined;
       }
       const word = token.kind === "positional" ? words[token.index] : token.kind === "option" ? token.value : undefined;
       if (word === undefined) continue;

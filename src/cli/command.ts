@@ -7,6 +7,8 @@ export interface Flag {
   help: string;
   /** The name of its value. Ending in `…`, it takes several. Without one, it is a switch. */
   value?: string;
+  /** For a switch: the name of a value that it may be given, only as `--flag=VALUE`. */
+  optionalValue?: string;
   /** The only values allowed. */
   choices?: readonly string[];
   short?: string;

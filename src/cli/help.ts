@@ -5,8 +5,9 @@ export const COMMON_FLAGS: Record<string, Flag> = {
   help: { help: "Show this help", short: "h" },
 };
 
-export function flagSyntax(name: string, { short, value, choices }: Flag): string {
-  return `${short ? `-${short}, ` : ""}--${name}${value ? ` ${choices?.join("|") ?? value}` : ""}`;
+export function flagSyntax(name: string, { short, value, optionalValue, choices }: Flag): string {
+  const after = value ? ` ${choices?.join("|") ?? value}` : optionalValue ? `[=${optionalValue}]` : "";
+  return `${short ? `-${short}, ` : ""}--${name}${after}`;
 }
 
 export function usageOf({ name, operands = [], choices }: Command): string {

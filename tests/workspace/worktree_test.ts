@@ -14,6 +14,14 @@ posix("a branch may be named like a folder, and a worktree whose folder is gone 
   );
   const start = () => home.run(["start", ".", "--worktree", "docs", "--agent=claude", "--json"], { cwd: "code/paper" });
   assert.equal(JSON.parse((await start()).out).folder, place);
+  const run = (...words) => home.run(["start", ...words, "--agent=claude", "--json"], { cwd: "code/paper" });
+  for (const words of [["--worktree=docs"], ["--worktree=docs", "."]]) {
+    assert.equal(JSON.parse((await run(...words)).out).folder, place);
+  }
+  assert.match(JSON.parse((await run("--worktree=")).out).error, /--worktree= needs a value: BRANCH/);
+  assert.match(JSON.parse((await run(".", "other", "--worktree=docs")).out).error, /other is one word too many/);
+  assert.match((await home.run(["start", "--help"])).out, /--worktree\[=BRANCH\] /);
+  assert.match((await home.run(["completions", "fish"])).out, /-l worktree -d /);
   home.remove(place);
   assert.match(JSON.parse((await start()).out).error, /paper-docs, which is gone.*git worktree prune/);
   assert.ok(!home.exists(place));

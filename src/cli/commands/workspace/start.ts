@@ -13,15 +13,16 @@ export const start: Handler = async ({ args, terminal, context: makeContext }) =
   if (args.has("base") && !args.has("worktree")) args.fail("--base goes with --worktree.");
   const context = await makeContext();
   const isPath = (word: string) => /^[.~/\\]|:/.test(word) || stat(expandPath(word, context))?.isDirectory;
-  const branch = args.has("worktree") ? args.operands.findLast((word) => !isPath(word)) ?? args.operands[1] : undefined;
-  const [path = ".", extra] = args.operands.toSpliced(args.operands.lastIndexOf(branch!), branch === undefined ? 0 : 1);
-  if (extra !== undefined) args.fail(`${extra} is one word too many. A branch goes with --worktree.`);
+  const named = args.one("worktree"), isOperand = args.has("worktree") && named === undefined;
+  const word = isOperand ? args.operands.findLast((word) => !isPath(word)) ?? args.operands[1] : undefined;
+  const [path = ".", extra] = args.operands.toSpliced(args.operands.lastIndexOf(word!), word === undefined ? 0 : 1);
+  if (extra !== undefined) args.fail(`${extra} is one word too many. Name a branch once, with --worktree.`);
   const prepared = await prepareStart(context, {
     folder: typedFolder(path, context),
     agent,
     task: args.one("task"),
     issue: args.count("issue"),
-    worktree: args.has("worktree") ? { branch, base: args.one("base") } : undefined,
+    worktree: args.has("worktree") ? { branch: named ?? word, base: args.one("base") } : undefined,
   });
   const { folder, command, worktree, paste, task } = prepared, line = lineOf(context, prepared);
   const remarks = (view: View) => [

@@ -55,7 +55,7 @@ export const workspace: CommandGroup = {
         agent: { value: "NAME", help: "The agent to start" },
         task: { value: "TEXT", help: "Its first prompt" },
         issue: { value: "N", help: "Take the task from this GitHub issue, through gh" },
-        worktree: { help: "Work in a worktree, on BRANCH if one is given" },
+        worktree: { optionalValue: "BRANCH", help: "Work in a worktree, on BRANCH if one is given" },
         base: { value: "REF", help: "Where new branches start, from now on (default: the remote's default branch)" },
         window: { help: "Open a new tab or window, also on a terminal" },
         print: { help: "Only print the line that starts the agent" },
