@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { isInTrash } from "../src/platform/disks.ts";
 import * as macos from "../src/platform/macos/processes.ts";
 import * as windows from "../src/platform/windows/processes.ts";
+import { fakeHome } from "./support/fake_home.ts";
 
 Deno.test("macOS processes are read from the output of ps and lsof", () => {
   const ps = "  512     1 Sat Jan  2 07:12:55 2027     /opt/homebrew/bin/codex app-server --managed-daemon\n";
@@ -23,6 +24,34 @@ Deno.test("Windows processes are read from the output of tasklist", () => {
     args: [],
   }]);
   assert.deepEqual(windows.parseProcesses("INFO: No tasks are running which match the specified criteria.\r\n"), []);
+});
+
+Deno.test("a listing that fails is an error, and not a machine without processes", () => {
+  const ps = `${Deno.pid} 1 Sat Jan  2 07:12:55 2027 aht\n`, lsof = `p${Deno.pid}\nfcwd\nn/\n`;
+  const mac = (ps, lsof) =>
+    macos.tableFrom((program, ...args) => args.includes("-p") ? "" : program.endsWith("ps") ? ps : lsof);
+  const tasklist = (all) => windows.tableFrom((_, ...args) => args.includes("/fi") ? "" : all);
+  for (const table of [mac(ps, lsof), tasklist(`"aht.exe","${Deno.pid}"\r\n`)]) {
+    assert.deepEqual([table.all().length, table.get(Deno.pid + 1)], [1, undefined]);
+  }
+  for (const table of [mac("", lsof), tasklist(""), tasklist('"System","0"\r\n')]) {
+    assert.throws(() => table.all(), /(ps|tasklist) did not list/);
+    assert.throws(() => table.get(Deno.pid + 1), /(ps|tasklist) did not list/);
+  }
+  assert.throws(() => mac(ps, "").all(), /lsof did not list/);
+});
+
+Deno.test("a relink is held while processes cannot be listed", async () => {
+  await using home = fakeHome();
+  home.session("gemini", "code/paper", "hello");
+  await home.aht("adopt", "--apply");
+  await home.rename("code/paper", "code/thesis");
+  home.write(home.env.AHT_PROCESS_TABLE, "broken");
+  assert.equal((await home.run(["reconcile", "--apply"])).code, 1);
+  assert.deepEqual(home.prompts("gemini", "code/thesis"), []);
+  home.write(home.env.AHT_PROCESS_TABLE, "[]");
+  await home.aht("reconcile", "--apply");
+  assert.deepEqual(home.prompts("gemini", "code/thesis"), ["hello"]);
 });
 
 Deno.test("every system's Trash is known, and a folder that is merely called so is not", () => {

@@ -63,3 +63,9 @@ export async function mustRun(command: readonly string[], options: RunOptions): 
   if (!ok) throw new Failure(`${command.join(" ")} failed: ${stderr.trim() || "it gave no reason"}`);
   return stdout;
 }
+
+/** A list of all processes. Throws Failure unless aht's own is among them: open sessions would pass for closed. */
+export function wholeListing<T extends { pid: number }>(tool: string, processes: T[]): T[] {
+  if (processes.some(({ pid }) => pid === Deno.pid)) return processes;
+  throw new Failure(`${tool} did not list the running programs, so aht cannot tell which sessions are open.`);
+}

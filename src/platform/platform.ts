@@ -15,13 +15,16 @@ export interface Process {
   startTicks?: string;
 }
 
-/** The user's running processes. */
+/** The user's running processes. `all` and `get` throw when the system does not tell, which never means none. */
 export interface ProcessTable {
   all(): Process[];
   get(pid: number): Process | undefined;
   /** The process that holds the lock on a file, where the system tells. */
   lockHolder(path: string): number | undefined;
 }
+
+/** What one of the system's listing tools prints. */
+export type SystemOutput = (program: string, ...args: string[]) => string;
 
 /** What differs between Linux, macOS and Windows. */
 export interface Platform {

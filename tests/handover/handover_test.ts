@@ -260,3 +260,10 @@ tripTest(
     assert.deepEqual(Object.values(contents(home, ours)).sort(), ["here", "learned", "new", "there"]);
   },
 );
+
+tripTest("an lsof that lists nothing there does not pass for a machine at rest", async ({ home, far }) => {
+  home.mkdir(HERE);
+  far.remove("../proc");
+  for (const name of ["lsof", "ps"]) far.write(`../bin/${name}`, "#!/bin/sh\nexit 1\n", { mode: 0o755 });
+  assert.match((await home.run(["handover", HERE, "--apply", "--no-start"])).err, /did not list the running programs/);
+});

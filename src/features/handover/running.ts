@@ -105,7 +105,9 @@ if [ -d "$proc" ]; then
   done 2>/dev/null
 else
   has lsof || fail "it has neither /proc nor lsof"
-  lsof -a -d cwd -u "$(id -u)" -Fpn 2>/dev/null | while IFS= read -r line; do
+  listed=$(lsof -a -d cwd -u "$(id -u)" -Fpn 2>/dev/null)
+  [ -n "$listed" ] && [ -n "$(ps -o ppid= -p $$)" ] || fail "lsof or ps did not list the running programs"
+  printf '%s\\n' "$listed" | while IFS= read -r line; do
     case $line/ in
       p*) pid=\${line#p};;
       n${pattern})

@@ -26,7 +26,8 @@ export const signsFolder = ({ dataFolder }: Whereabouts): string => join(dataFol
 /** Replaces a session's last sign. One that cannot be written must not keep the hook from its other work. */
 export async function recordSign(whereabouts: Whereabouts, told: HookSign): Promise<void> {
   const { processes } = currentPlatform(whereabouts.home, whereabouts.env), pids = [Deno.ppid];
-  for (let parent; pids.length < ANCESTORS && (parent = processes.get(pids.at(-1)!)?.parent);) pids.push(parent);
+  const parentOf = (pid: number) => attempt(() => processes.get(pid)?.parent);
+  for (let parent; pids.length < ANCESTORS && (parent = parentOf(pids.at(-1)!));) pids.push(parent);
   const waitingFor = told.waitingFor &&
     excerpt((await import("../../base/mask.ts")).mask(told.waitingFor), LONGEST_REASON);
   const sign: Sign = { version: 1, ...told, waitingFor, at: Date.now(), pids };

@@ -1,5 +1,6 @@
 import { attempt } from "../../base/errors.ts";
 import { list } from "../../base/files.ts";
+import { wholeListing } from "../../base/programs.ts";
 import type { Process, ProcessTable } from "../platform.ts";
 
 const MS_PER_TICK = 10;
@@ -31,9 +32,10 @@ export const processes: ProcessTable = {
   get,
   all() {
     const booted = bootTime(), user = Deno.uid();
-    return list("/proc")
+    const found = list("/proc")
       .filter(({ name }) => /^\d+$/.test(name) && attempt(() => Deno.statSync(`/proc/${name}`).uid) === user)
       .flatMap(({ name }) => get(Number(name), booted) ?? []);
+    return wholeListing("/proc", found);
   },
   lockHolder(path) {
     const inode = attempt(() => Deno.statSync(path).ino);

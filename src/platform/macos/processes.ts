@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import type { Process, ProcessTable } from "../platform.ts";
+import { wholeListing } from "../../base/programs.ts";
+import type { Process, ProcessTable, SystemOutput } from "../platform.ts";
 
 /** Paths come as UTF-8, and times in the one form that no region changes. */
 const LOCALE = { LC_ALL: "", LC_CTYPE: "en_US.UTF-8", LC_TIME: "C" };
@@ -20,15 +21,22 @@ export function parseProcesses(ps: string, lsof: string): Process[] {
   });
 }
 
-function select(psFlags: string[], lsofFlags: string[]): Process[] {
-  return parseProcesses(
-    systemOutput("/bin/ps", "-ww", ...psFlags, "-o", "pid=,ppid=,lstart=,args="),
-    systemOutput("/usr/sbin/lsof", "-a", ...lsofFlags, "-d", "cwd", "-Fpn"),
-  );
+export function tableFrom(output: SystemOutput): ProcessTable {
+  const ps = (...flags: string[]) => output("/bin/ps", "-ww", ...flags, "-o", "pid=,ppid=,lstart=,args=");
+  const lsof = (...flags: string[]) => output("/usr/sbin/lsof", "-a", ...flags, "-d", "cwd", "-Fpn");
+  const listAll = (folders = "") => wholeListing("ps", parseProcesses(ps("-U", `${Deno.uid()}`), folders));
+  return {
+    all() {
+      const all = listAll(lsof("-u", `${Deno.uid()}`));
+      // A process without its folder belongs to no project.
+      wholeListing("lsof", all.filter(({ cwd }) => cwd));
+      return all;
+    },
+    // ps says the same of a process that has ended as when it fails, which only the whole list tells apart.
+    get: (pid) =>
+      parseProcesses(ps("-p", `${pid}`), lsof("-p", `${pid}`))[0] ?? listAll().find((process) => process.pid === pid),
+    lockHolder: (path) => parseInt(output("/usr/sbin/lsof", "-t", "--", path)) || undefined,
+  };
 }
 
-export const processes: ProcessTable = {
-  all: () => select(["-U", `${Deno.uid()}`], ["-u", `${Deno.uid()}`]),
-  get: (pid) => select(["-p", `${pid}`], ["-p", `${pid}`])[0],
-  lockHolder: (path) => parseInt(systemOutput("/usr/sbin/lsof", "-t", "--", path)) || undefined,
-};
+export const processes: ProcessTable = tableFrom(systemOutput);

@@ -1,4 +1,5 @@
-import type { Process, ProcessTable } from "../platform.ts";
+import { wholeListing } from "../../base/programs.ts";
+import type { Process, ProcessTable, SystemOutput } from "../platform.ts";
 import { systemOutput } from "./system_output.ts";
 
 /**
@@ -10,11 +11,18 @@ export function parseProcesses(csv: string): Process[] {
     .map(([, name, pid]) => ({ pid: Number(pid), parent: 0, name, args: [] }));
 }
 
-const select = (...filter: string[]): Process[] =>
-  parseProcesses(systemOutput("tasklist.exe", "/fo", "csv", "/nh", ...filter));
+export function tableFrom(output: SystemOutput): ProcessTable {
+  const select = (...filter: string[]) => output("tasklist.exe", "/fo", "csv", "/nh", ...filter);
+  const all = () => wholeListing("tasklist", parseProcesses(select()));
+  return {
+    all,
+    get(pid) {
+      // Of a process that has ended, a tasklist that works says so.
+      const csv = select("/fi", `PID eq ${pid}`);
+      return (csv.trim() ? parseProcesses(csv) : all()).find((process) => process.pid === pid);
+    },
+    lockHolder: () => undefined,
+  };
+}
 
-export const processes: ProcessTable = {
-  all: () => select(),
-  get: (pid) => select("/fi", `PID eq ${pid}`)[0],
-  lockHolder: () => undefined,
-};
+export const processes: ProcessTable = tableFrom(systemOutput);
