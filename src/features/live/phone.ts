@@ -1,8 +1,9 @@
+import { isSecure } from "../../base/addresses.ts";
 import { attempt, BadInput, Failure, messageOf } from "../../base/errors.ts";
 import { sendMessage } from "../../platform/notices.ts";
 import type { Context } from "../../projects/context.ts";
 
-const TOPIC = /^[\w-]{1,64}$/, LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+const TOPIC = /^[\w-]{1,64}$/;
 const TIMEOUT_MS = 10_000;
 
 /** Where an `ntfy:` address posts to. Whoever knows a topic can read it, so no error repeats it. Throws BadInput. */
@@ -13,7 +14,7 @@ export function ntfyUrl(address: string): URL {
       "notify_phone must be ntfy:TOPIC or ntfy:https://HOST/TOPIC. A topic has letters, digits, _ and -.",
     );
   }
-  if (url.protocol === "https:" || LOOPBACK.test(url.hostname)) return url;
+  if (isSecure(url)) return url;
   throw new BadInput("notify_phone must use https, unless the server is on this machine.");
 }
 

@@ -1,10 +1,10 @@
+import { isSecure } from "../../base/addresses.ts";
 import { BadInput, Failure, messageOf } from "../../base/errors.ts";
 import { asCount, asText, type Foreign, parseObject } from "../../base/json.ts";
 import { sleep } from "../../base/locks.ts";
 import { mask } from "../../base/mask.ts";
 import { excerpt } from "../../base/text.ts";
 
-const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 const BATCH_TIMEOUT_MS = 45_000, TIMEOUT_MS = 15_000, LONGEST_ERROR = 2000;
 const CONFLICTS = ["baseline-required", "baseline-conflict", "cursor-gap", "cursor-conflict"];
 const KEY_REFUSED = [401, 403], PASSING = [...KEY_REFUSED, 408, 409, 425, 429];
@@ -35,8 +35,8 @@ export function originOf(typed: string, flag: string): string {
   const url = URL.parse(typed.trim());
   if (!url || !/^https?:$/.test(url.protocol)) throw new BadInput(`${flag} must be an address that starts https://.`);
   if (url.username || url.password) throw new BadInput(`${flag} must not hold a user name or a password.`);
-  if (url.protocol === "http:" && !LOOPBACK.includes(url.hostname)) {
-    throw new BadInput(`${flag} must start https://. Plain HTTP is only for ${LOOPBACK.join(", ")}.`);
+  if (!isSecure(url)) {
+    throw new BadInput(`${flag} must start https://. Plain HTTP is only for localhost, 127.0.0.1, [::1].`);
   }
   return url.origin;
 }
