@@ -1,11 +1,12 @@
 import { messageOf } from "../../base/errors.ts";
 import { findProgram, run } from "../../base/programs.ts";
+import { compareReleases } from "../../base/releases.ts";
 import type { Context } from "../../projects/context.ts";
 import { forgetMosh } from "./attach.ts";
 import { ask, connect, type Reach, type Remote } from "./connection.ts";
 import { AGENT_PROGRAMS, multiplexerOf, MULTIPLEXERS, probe } from "./machine.ts";
 import { rsyncHere } from "./ssh.ts";
-import { isNewer, versionIn } from "./versions.ts";
+import { versionIn } from "./versions.ts";
 
 export interface Check {
   check: string;
@@ -33,7 +34,7 @@ const INSTALLERS: Record<string, string> = {
 
 function rsyncCheck(check: string, banner: string, fix: string): Check {
   const version = banner.startsWith("rsync") ? versionIn(banner) : undefined,
-    ok = isNewer(version ?? "0.0.0", "3.0.99");
+    ok = compareReleases(version ?? "0.0.0", "3.1.0") >= 0;
   return {
     check,
     ok,

@@ -1,8 +1,8 @@
+import { isSecure } from "../../base/addresses.ts";
 import { nodeCrypto } from "../../base/builtins.ts";
 import { Failure, messageOf } from "../../base/errors.ts";
 import { writeAll } from "../../base/files.ts";
 import { byteSize } from "../../base/text.ts";
-import { isSecure } from "./release.ts";
 
 const STALL_MS = 60_000, MOST_REDIRECTS = 10, LARGEST_TEXT = 1 << 20, LARGEST_FILE = 1 << 30;
 

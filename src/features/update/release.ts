@@ -1,7 +1,9 @@
 // What a release consists of. The build writes it and `aht update` reads it.
+import { isSecure } from "../../base/addresses.ts";
 import { BadInput } from "../../base/errors.ts";
 import { readText } from "../../base/files.ts";
 import { parseObject } from "../../base/json.ts";
+import { compareReleases } from "../../base/releases.ts";
 import { builtFile, thisBuild } from "../../base/self.ts";
 import { executableName, type Target } from "../../platform/targets.ts";
 
@@ -20,14 +22,10 @@ export function builtInAddress(): string | undefined {
   return thisBuild().kind === "source" ? undefined : parseObject(readText(builtFile(STAMP_FILE)))?.address ?? undefined;
 }
 
-/** The checksums come the same way as the program, so that way must be one that nobody can alter. */
-export function isSecure({ protocol, hostname }: URL): boolean {
-  return protocol === "https:" || (protocol === "http:" && ["127.0.0.1", "[::1]", "localhost"].includes(hostname));
-}
-
 /** The address of a folder of release files, with no slash at its end. Throws BadInput. */
 export function releaseAddress(text: string): string {
   const url = URL.parse(text.trim());
+  // The checksums come the same way as the program, so that way must be one that nobody can alter.
   if (!url || !isSecure(url) || url.search || url.hash || url.username || url.password) {
     throw new BadInput(`A release address is the https:// address of the folder that has ${SUMS_FILE}, with no query.`);
   }
@@ -45,10 +43,5 @@ export function offerIn(sums: string, target: Target): Offer | undefined {
   return [...sums.matchAll(/^([\da-f]{64}) [ *](aht-(\d+\.\d+\.\d+)-\S+)\r?$/gim)]
     .map(([, sha256, file, version]) => ({ version, file, sha256: sha256.toLowerCase() }))
     .filter(({ version, file }) => file === releaseFileName(version, target))
-    .sort((a, b) => compareVersions(b.version, a.version))[0];
-}
-
-export function compareVersions(a: string, b: string): number {
-  const [first, second] = [a, b].map((version) => version.split(".").map((part) => parseInt(part)));
-  return first.map((part, i) => part - second[i]).find((difference) => difference !== 0) ?? 0;
+    .sort((a, b) => compareReleases(b.version, a.version))[0];
 }

@@ -2,6 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { Failure, messageOf, Refused } from "../../base/errors.ts";
 import { discard } from "../../base/files.ts";
 import { lockFile } from "../../base/locks.ts";
+import { compareReleases } from "../../base/releases.ts";
 import { type Build, thisBuild } from "../../base/self.ts";
 import { realPath } from "../../base/typed_path.ts";
 import { VERSION } from "../../base/version.ts";
@@ -13,15 +14,7 @@ import { chooseAutostart, restartWatcher } from "../setup/login.ts";
 import { type Manager, managerOf, versionOfExecutable } from "../setup/origin.ts";
 import { tellWatcher } from "../setup/watcher_control.ts";
 import { downloadFile, downloadText } from "./download.ts";
-import {
-  builtInAddress,
-  compareVersions,
-  type Offer,
-  offerIn,
-  releaseAddress,
-  SUMS_FILE,
-  tarballName,
-} from "./release.ts";
+import { builtInAddress, type Offer, offerIn, releaseAddress, SUMS_FILE, tarballName } from "./release.ts";
 
 export interface UpdateOptions {
   /** Only look. */
@@ -76,7 +69,7 @@ export async function update(context: Context, options: UpdateOptions = {}): Pro
   if (!offer) throw new Failure(`${address}/${SUMS_FILE} lists no aht for ${SYSTEM_NAME}.`);
 
   const found = { version: VERSION, latest: offer.version, advice: null, watcher: null };
-  if (compareVersions(offer.version, VERSION) <= 0) return { status: "current", ...found };
+  if (compareReleases(offer.version, VERSION) <= 0) return { status: "current", ...found };
   const advice = adviceFor(build, `${address}/${tarballName(offer.version)}`);
   if (check) return { status: "available", ...found, advice };
   if (advice) throw new Refused(`aht ${offer.version} is out. ${advice}`);
