@@ -112,3 +112,10 @@ export const ODD_NAMES = [
   "back\\slash",
   "c:d",
 ];
+
+/** Changes the only project's entry in the registry, as an earlier aht could have left it. */
+export function editEntry(home, change) {
+  const registry = home.json(".aht/registry.json");
+  Object.assign(Object.values(registry.projects)[0], change);
+  home.write(".aht/registry.json", registry);
+}

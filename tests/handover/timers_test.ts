@@ -5,7 +5,7 @@ import { JOBS } from "../../src/daemon/jobs.ts";
 import { runDueMirrors } from "../../src/features/handover/mirror.ts";
 import { advanceShifts, timeOf } from "../../src/features/handover/night_shift.ts";
 import { fakeHome } from "../support/fake_home.ts";
-import { contents, HERE, installClaude, tripTest, writeAll } from "./support.ts";
+import { contents, editEntry, HERE, installClaude, tripTest, writeAll } from "./support.ts";
 
 /** A new context each time, as after a restart of the watcher. */
 const later = (home, ms) => ({ ...home.context(), now: () => Date.now() + ms });
@@ -39,6 +39,25 @@ tripTest("a mirror follows on its timer, and stops at work done there until that
   assert.equal((await home.aht("projects")).projects[0].mirror, "box");
   await home.aht("mirror", "--all", "--off", "--apply");
   assert.deepEqual(await statuses(9 * HOUR), []);
+});
+
+tripTest("a copy that an earlier aht mirrored is told from a stranger's folder", async ({ home, far }) => {
+  writeAll(home, HERE, { a: "new" });
+  writeAll(far, ".", { "old/a": "old", "other/a": "other" });
+  await home.aht("tag", HERE, "--apply");
+  const mirror = { enabled: true, remote: "box", path: far.path("old"), synced_at: 1 };
+  const status = async (...flags) =>
+    JSON.parse((await home.run(["mirror", HERE, "--json", ...flags])).out).mirrors[0].status;
+  editEntry(home, { mirror });
+  for (const _ of ["first", "again"]) {
+    assert.match(await status("--run"), /earlier aht.*: a\..*Rename.*reclaim --from box/);
+  }
+  for (const flags of [["--on", "--path", "other"], ["--run"]]) {
+    assert.match(await status(...flags), /already holds other work/);
+  }
+  editEntry(home, { mirror });
+  await home.aht("reclaim", HERE, "--from", "box", "--apply");
+  assert.equal(await status("--run"), "ok");
 });
 
 tripTest("a night shift leaves on time, and is taken back once it is done after its end", async (machines) => {

@@ -24,14 +24,16 @@ posixTest("two agents work in copies, and one's changes are taken, also after a 
   });
   Deno.symlinkSync(join(p, "b.txt"), join(p, "inward"));
   home.write("code/p/.claude/.project-id", home.read("code/p/.aht/.project-id"));
+  home.env.CODEX_HOME = join(p, "codex");
+  home.write("code/p/codex/auth.json", "key");
   const before = treeOf(p), { id, runs, same, different } = await home.aht("second-opinion", p, "--task=-fix $it");
   assert.deepEqual(treeOf(p), before);
   assert.deepEqual([runs.map(({ state }) => state), same, different], [["done", "failed"], ["b.txt"], ["a.txt"]]);
   assert.match(
     runs[0].answer,
-    /^--permission-mode acceptEdits -p -- -fix \$it\n.claude\n.git\na.txt\nb.txt\ninward\nnew$/,
+    /^--permission-mode acceptEdits -p -- -fix \$it\n.claude\n.git\na.txt\nb.txt\ncodex\ninward\nnew$/,
   );
-  assert.deepEqual(list(join(runs[0].copy, ".claude")), []);
+  for (const name of [".claude", "codex"]) assert.deepEqual(list(join(runs[0].copy, name)), []);
   const shown = await home.shows("second-opinion", "--show", id, "--diff");
   assert.match(shown, /Claude Code: done[^]*\+claude[^]*Kimi Code: failed[^]*out of tokens[^]*differently: a\.txt/);
 

@@ -286,3 +286,17 @@ Deno.test("an undo that fails at any step loses nothing, and is finished or roll
     assert.deepEqual(treeOf(p), next === "undo" ? before : after);
   }
 });
+
+Deno.test("an agent's login and store inside a project are neither recorded nor taken back", async () => {
+  await using home = fakeHome();
+  const p = project(home), names = ["auth.json", "config.toml", "sessions/note"];
+  home.env.CODEX_HOME = join(p, "codex");
+  for (const name of names) home.write(`code/p/codex/${name}`, "old");
+  assert.deepEqual((await takeCheckpoint(home.context(), p, { cause: "manual" })).checkpoint.skipped, [
+    "codex/auth.json",
+    "codex/sessions",
+  ]);
+  for (const name of names) home.write(`code/p/codex/${name}`, "newer");
+  await home.aht("undo", p, "--apply");
+  assert.deepEqual(names.map((name) => home.read(`code/p/codex/${name}`)), ["newer", "old", "newer"]);
+});

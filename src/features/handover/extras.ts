@@ -1,13 +1,13 @@
-import { dirname, join, relative } from "node:path";
+import { posix } from "node:path";
 import { AGENTS } from "../../agents/mod.ts";
-import { attempt, BadInput } from "../../base/errors.ts";
+import { BadInput } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
-import { realPath } from "../../base/typed_path.ts";
+import { PathMap } from "../../base/path_map.ts";
 import type { Context } from "../../projects/context.ts";
-import { rootsOf } from "../../projects/stores.ts";
 import { teamPath } from "../team/settings.ts";
-
-const LOGIN_NAME = /credential|auth(?!or)|token|secret/i;
+import { Logins, placesOf } from "../trees/logins.ts";
+import type { FarMachine } from "./machine.ts";
+import { farStoreOf } from "./staging.ts";
 
 /** A real path that is to travel with a project's folder. Throws BadInput if it cannot. */
 export function checkedExtra(context: Context, folder: string, path: string): string {
@@ -15,21 +15,30 @@ export function checkedExtra(context: Context, folder: string, path: string): st
   if (context.platform.spelling.contains(path, folder)) {
     throw new BadInput(`${path} holds the project itself, so it cannot be included.`);
   }
-  if (canHoldLogin(context, path)) {
+  if (canHoldLogin(loginsOf(context), path)) {
     throw new BadInput(`${path} can hold an agent's login, and logins never travel. Include only what you need of it.`);
   }
   return path;
 }
 
-/** Logins lie in a store or beside it. The other folders beside it, such as that of skills, may travel. */
-function canHoldLogin(context: Context, path: string): boolean {
-  const { spelling } = context.platform, real = (path: string) => attempt(() => realPath(path)) ?? path;
-  const stores = [teamPath(context), ...AGENTS.flatMap((agent) => rootsOf(context, agent).map(({ root }) => root))];
-  const overlaps = (store: string) => spelling.contains(path, store) || spelling.contains(store, path);
-  const isLoginIn = (holder: string) =>
-    spelling.contains(path, holder) || (stat(path)!.isFile && dirname(path) === holder) ||
-    (spelling.contains(holder, path) && LOGIN_NAME.test(relative(holder, path).split("/")[0]));
-  return stores.map(real).some(overlaps) ||
-    stores.map(dirname).filter((holder) => holder !== context.home).map(real).some(isLoginIn) ||
-    AGENTS.some(({ name }) => path.endsWith(`/.${name}.json`) || path === real(join(context.home, `.${name}.json`)));
+export function canHoldLogin(logins: Logins, path: string): boolean {
+  return logins.touch(path) || AGENTS.some(({ name }) => posix.basename(path) === `.${name}.json`);
+}
+
+/** What never travels. The other machine's logins count under the paths that they would get here. */
+export function loginsOf(context: Context, far?: { machine: FarMachine; homeward: PathMap }): Logins {
+  const { dataFolder, platform: { spelling } } = context;
+  const places = { stores: [dataFolder, teamPath(context)], homes: [dataFolder] };
+  if (far) {
+    const { machine, homeward } = far, links = new PathMap(machine.links, spelling);
+    const { stores, homes } = placesOf(context, (agent) => [farStoreOf(context, machine, agent).root]);
+    const beside = AGENTS.map(({ name }) => posix.join(machine.home, `.${name}.json`));
+    const here = (paths: string[]) =>
+      paths.map((path) => links.apply(path))
+        .filter((path) => machine.paths.some((folder) => spelling.contains(folder, path)))
+        .map((path) => homeward.apply(path));
+    places.stores.push(...here([...stores, ...beside]));
+    places.homes.push(...here(homes));
+  }
+  return new Logins(context, true, places);
 }

@@ -80,6 +80,7 @@ export async function handOver(context: Context, folder: string, options: Handov
 
   const subject = apply ? await projectAt(context, folder, true) : known;
   await using trip = await openTrip(context, { ...subject, entry: { ...subject.entry, extras } }, remote, options);
+  result.extras = extras.filter((path) => !trip.barred.includes(path));
   // Another handover may have finished while this one waited its turn.
   blockers.push(...awayBlockers(context, known, Boolean(unstarted)));
   const there = await runningThere(context, trip.connection, trip.machine, trip.there);
@@ -109,7 +110,7 @@ export async function handOver(context: Context, folder: string, options: Handov
       const since = finishing?.since ?? localTime(context.now()), mux = start ? multiplexerOf(trip.machine) : undefined;
       const where = { remote: remote.name, host: remote.ssh, path: trip.there };
       entry.away = { ...where, since, agent, session, window, mux, task: task && mask(task), starting } satisfies Away;
-      entry.extras = extras.length > 0 ? extras : undefined;
+      entry.extras = result.extras.length > 0 ? result.extras : undefined;
       entry.returned = undefined;
     });
   if (start) {

@@ -13,6 +13,8 @@ export interface FarMachine {
   programs: Set<string>;
   /** The wanted paths with their links resolved, which is how agents record folders. */
   paths: string[];
+  /** The hidden names in the home that are links, as an agent's home may be. */
+  links: { from: string; to: string }[];
 }
 
 /** A path there as a shell word. One that is not absolute is relative to the home. */
@@ -37,16 +39,19 @@ real() (
 for path in "$HOME" ${paths.map(farWord).join(" ")}; do real "$path" || exit; done
 for program in ${programs.map(shellWord).join(" ")}; do has "$program" && printf '%s ' "$program"; done
 printf '\\0'
-env | grep -E '^[A-Z_]+_(HOME|DIR|DB)=/'`,
+env | grep -E '^[A-Z_]+_(HOME|DIR|DB)=/'
+printf '\\0'
+for link in "$HOME"/.[!.]*; do [ ! -L "$link" ] || printf '%s\\n' "\${link##*/}$(readlink -f "$link" 2>/dev/null)"; done`,
   );
-  const fields = reply.split("\0"), [found = "", variables = ""] = fields.slice(paths.length + 1);
+  const fields = reply.split("\0"), [found = "", variables = "", links = ""] = fields.slice(paths.length + 1);
   const [home, ...resolved] = fields.slice(0, paths.length + 1).map((path) => posix.resolve("/", path));
-  if (fields.length !== paths.length + 3) {
+  if (fields.length !== paths.length + 4) {
     throw new Failure(`${connection.remote.name} gave a reply that makes no sense.`);
   }
   return {
     home,
     paths: resolved,
+    links: [...links.matchAll(/^([^/\n]+)(\/.*)$/gm)].map(([, name, to]) => ({ from: posix.join(home, name), to })),
     programs: new Set(found.split(" ")),
     env: Object.fromEntries(variables.matchAll(/^(\w+)=(.*)$/gm).map(([, name, value]) => [name, value])),
   };

@@ -12,6 +12,8 @@ import { belongingsOf, openTrip } from "./trip.ts";
 export interface MirrorRow extends Mirror {
   project: string;
   away: boolean;
+  /** Of a run just now. */
+  warnings?: string[];
 }
 
 export function mirrorRow({ folder, entry }: Subject): MirrorRow {
@@ -38,15 +40,18 @@ export async function runMirror(
 ): Promise<MirrorRow> {
   if (subject.entry.away) return mirrorRow(subject);
   const mirror: Mirror = { ...subject.entry.mirror, tried_at: context.now() / 1000 };
+  let warnings;
   try {
     if (!stat(subject.folder)) throw new Refused("The folder is missing here.");
     await using trip = await openTrip(context, subject, remoteNamed(context, mirror.remote), { ...reach, apply: true });
     mirror.path = trip.there;
+    if (!trip.mirrored) delete mirror.synced_at;
     // A handover may have finished while this waited its turn.
     if (new Registry(context).projects.get(subject.id)?.away) return { ...mirrorRow(subject), away: true };
     const { sessions: [open] } = await runningThere(context, trip.connection, trip.machine, trip.there);
     if (open) throw new Refused(sessionBlocker(open, `on ${mirror.remote}`, "The mirror waits for it."));
     const outbound = await planOutbound(trip, await belongingsOf(context, subject));
+    warnings = outbound.warnings;
     if (outbound.blockers.length > 0) throw new Refused(outbound.blockers.join(" "));
     await sendOutbound(trip, outbound);
     Object.assign(mirror, {
@@ -62,7 +67,7 @@ export async function runMirror(
     }
   }
   await updateEntry(context, subject.id, (entry) => entry.mirror = { ...mirror, enabled: entry.mirror?.enabled });
-  return { ...mirrorRow(subject), ...mirror };
+  return { ...mirrorRow({ ...subject, entry: { ...subject.entry, mirror } }), warnings };
 }
 
 /** Syncs the mirrors whose interval has passed. */

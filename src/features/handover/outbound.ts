@@ -6,7 +6,7 @@ import type { Source } from "../../base/source.ts";
 import { mainCheckoutOf } from "../../projects/git.ts";
 import { some } from "../trees/warnings.ts";
 import { isInGit } from "./git_dirs.ts";
-import { readParts } from "./parts.ts";
+import { loginNotes, readParts } from "./parts.ts";
 import { planShipment, ship, type Shipment } from "./send_files.ts";
 import { type Cargo, sendCargo, stageHistory } from "./send_history.ts";
 import { bytesIn } from "./tree.ts";
@@ -46,6 +46,9 @@ export async function planOutbound(trip: Trip, belongings: Belongings): Promise<
     blockers.push(
       agreement.base.size > 0
         ? `Work was done in ${thereRoot} on ${name}: ${names}. ${fetchFirst}`
+        : trip.mirrored && thereRoot === trip.there
+        ? `An earlier aht made the copy ${thereRoot} on ${name}, and it differs: ${names}. Rename it there to start ` +
+          `afresh, or keep both versions with aht reclaim --from ${name}.`
         : `${thereRoot} on ${name} already holds other work: ${names}. Choose another place with --path.`,
     );
   }
@@ -57,7 +60,7 @@ export async function planOutbound(trip: Trip, belongings: Belongings): Promise<
   if (checkout) {
     notes.push(`This is a worktree of ${checkout}, whose repository stays here, so git will not work there.`);
   }
-  return { shipments, cargo, blockers, warnings: [...notes, ...problems] };
+  return { shipments, cargo, blockers, warnings: [...loginNotes(trip, parts), ...notes, ...problems] };
 }
 
 export async function sendOutbound(trip: Trip, { shipments, cargo }: Outbound): Promise<void> {

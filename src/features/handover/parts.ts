@@ -1,8 +1,10 @@
-import { basename, dirname, posix, relative } from "node:path";
-import { Failure } from "../../base/errors.ts";
+import { basename, dirname, join, posix, relative } from "node:path";
+import { Failure, Refused } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { sleep } from "../../base/locks.ts";
+import { some } from "../trees/warnings.ts";
 import { type Excludes, excludesOf, trackedHere, trackedThere } from "./excludes.ts";
+import { loginsOf } from "./extras.ts";
 import type { Agreement } from "./record.ts";
 import { parentsOf, scanHere, scanThere, taking, type Tree } from "./tree.ts";
 import { together, type Trip } from "./trip.ts";
@@ -17,11 +19,13 @@ export interface Part {
   agreement: Agreement;
   /** What stays here and would be missed. */
   left: string[];
+  /** What stays on either machine because it can hold a login. */
+  logins: string[];
 }
 
 /** Reads the project and its extras on both machines. With `returning`, what git tracks there counts too. */
 export async function readParts(trip: Trip, returning = false): Promise<Part[]> {
-  const parts = [];
+  const parts = [], allLogins = loginsOf(trip.context, trip);
   trip.progress("Comparing files");
   for (const { from, to } of [{ from: trip.folder, to: trip.there }, ...trip.extras]) {
     const info = stat(from), agreement = trip.record.about(to);
@@ -31,19 +35,43 @@ export async function readParts(trip: Trip, returning = false): Promise<Part[]> 
       : { stays: (name) => name !== basename(from), matters: () => false, prune: [] };
     const [hereRoot, thereRoot] = info.isDirectory ? [from, to] : [dirname(from), posix.dirname(to)];
     const pick = taking([info.isDirectory ? "." : basename(from)]);
+    const isLogin = allLogins.below(hereRoot), logins = new Set<string>();
+    const stays = (name: string) => excludes.stays(name) || (isLogin(name) && Boolean(logins.add(name)));
     // The other machine reads its copy while this one is read.
     const [there, { tree: here, left }] = await together(
-      scanThere(trip.connection, thereRoot, { ...excludes, pick, known: agreement.base }),
-      sleep(0).then(() => scanHere(hereRoot, excludes.stays, agreement.base)),
+      scanThere(trip.connection, thereRoot, { ...excludes, stays, pick, known: agreement.base }),
+      sleep(0).then(() => scanHere(hereRoot, stays, agreement.base)),
     );
     const astray = there.keys().find((name) => parentsOf(name).some((parent) => there.get(parent)?.kind !== "folder"));
     if (astray) {
       throw new Failure(`${trip.remote.name} listed ${JSON.stringify(astray)}, which is in no folder of ${to}.`);
     }
+    // Either side's version would take the place of the other's, with all that is in it.
+    const reshaped = [...logins].flatMap(parentsOf)
+      .find((name) => [here, there].some((tree) => tree.has(name) && tree.get(name)!.kind !== "folder"));
+    if (reshaped) {
+      throw new Refused(
+        `${
+          join(hereRoot, reshaped)
+        } holds a login on one machine, and is not a folder on the other. Rename one of them.`,
+      );
+    }
     agreement.catchUp(there);
-    parts.push({ hereRoot, thereRoot, here, there, agreement, left: left.filter(excludes.matters).sort() });
+    const missed = left.filter((name) => excludes.matters(name) && !logins.has(name)).sort();
+    parts.push({ hereRoot, thereRoot, here, there, agreement, left: missed, logins: [...logins].sort() });
   }
   return parts;
+}
+
+/** Tells the user what stays because it can hold a login, if anything does. */
+export function loginNotes({ folder, barred }: Trip, parts: readonly Part[]): string[] {
+  const names = parts.flatMap(({ hereRoot, logins }) =>
+    logins.map((name) => hereRoot === folder ? name : join(hereRoot, name))
+  );
+  return [
+    ...barred.map((path) => `${path} was included once. It can hold a login, so it no longer travels.`),
+    ...names.length > 0 ? [`What can hold a login stays on its own machine: ${some(names, 10)}.`] : [],
+  ];
 }
 
 /** The same for both machines: a name that only one of them left out would pass for deleted. */

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { BadInput } from "../../base/errors.ts";
 import { discard, stat } from "../../base/files.ts";
+import { compareReleases } from "../../base/releases.ts";
 import { localTime } from "../../base/time.ts";
 import type { Kept } from "../../plan/perform.ts";
 import type { Context } from "../../projects/context.ts";
@@ -10,12 +11,12 @@ import { bringHistory, fetchHistory, type Haul, type ReturnedSession, writersOf 
 import { projectAround, type Subject, travellers, updateEntry } from "./entries.ts";
 import { isInGit } from "./git_dirs.ts";
 import type { Conflict } from "./merge.ts";
-import { readParts } from "./parts.ts";
+import { loginNotes, readParts } from "./parts.ts";
 import { remoteNamed } from "./remotes.ts";
 import { processBlockers, runningHere, runningThere, sessionBlocker } from "./running.ts";
 import { stateOf, stopSessions } from "./stop.ts";
 import { belongingsOf, openTrip, type Trip, type TripOptions } from "./trip.ts";
-import { isNewer, versionHere, versionIn } from "./versions.ts";
+import { versionHere, versionIn } from "./versions.ts";
 
 export interface ReclaimOptions extends Omit<TripOptions, "path"> {
   /** For a project that is not away: the machine whose copy has work in it. */
@@ -85,8 +86,9 @@ export async function reclaim(context: Context, folder: string, options: Reclaim
   for (const { from, to } of trip.extras.filter(({ from }) => !stat(from))) {
     warnings.push(`${from} is gone here, so it is not fetched. ${to} stays on ${name}.`);
   }
-  const returns: Return[] = [];
-  for (const part of await readParts(trip, true)) {
+  const returns: Return[] = [], parts = await readParts(trip, true);
+  warnings.push(...loginNotes(trip, parts));
+  for (const part of parts) {
     if (part.there.size > 0 || part.agreement.base.size === 0) {
       returns.push(await planReturn(trip, part, options.prefer));
     } else if (part.hereRoot !== trip.folder) {
@@ -179,7 +181,7 @@ async function quieten(trip: Trip, options: ReclaimOptions, result: Reclaimed): 
 async function versionBlockers({ context, remote }: Trip, haul: Haul): Promise<string[]> {
   const { agent } = haul.staging, writers = writersOf(haul).flatMap((text) => versionIn(text) ?? []);
   const ours = writers.length > 0 ? await versionHere(context, agent) : undefined;
-  const newer = ours && writers.findLast((version) => isNewer(version, ours));
+  const newer = ours && writers.findLast((version) => compareReleases(version, ours) > 0);
   if (!newer) return [];
   return [
     `${agent.label} ${newer} wrote to the history on ${remote.name}, and this machine has ${ours}. ` +

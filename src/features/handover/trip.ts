@@ -4,6 +4,7 @@ import { BadInput, Refused } from "../../base/errors.ts";
 import { discard, makeFolder } from "../../base/files.ts";
 import { lockFile, retry, sleep } from "../../base/locks.ts";
 import { PathMap } from "../../base/path_map.ts";
+import { realPath } from "../../base/typed_path.ts";
 import type { Context } from "../../projects/context.ts";
 import { type Holding, Owners } from "../../projects/owners.ts";
 import { Registry } from "../../projects/registry.ts";
@@ -12,6 +13,7 @@ import { type Survey, surveyStores } from "../../projects/stores.ts";
 import { tag } from "../tether/track.ts";
 import { connect, type Connection, type Reach, type Remote } from "./connection.ts";
 import { type Subject, travellers } from "./entries.ts";
+import { canHoldLogin, loginsOf } from "./extras.ts";
 import { AGENT_PROGRAMS, type FarMachine, MULTIPLEXERS, probe } from "./machine.ts";
 import { CopyRecord, projectFolder, safeId } from "./record.ts";
 
@@ -50,8 +52,12 @@ export interface Trip extends Subject, AsyncDisposable {
   record: CopyRecord;
   /** The project's folder there. */
   there: string;
+  /** A mirror has been synced to that folder before. */
+  mirrored: boolean;
   /** The paths from `--include` that lie outside the project. */
   extras: { from: string; to: string }[];
+  /** Those that an earlier run included, and that can hold a login. They do not travel. */
+  barred: string[];
   outward: PathMap;
   homeward: PathMap;
   /** aht's own folder for this project there. */
@@ -82,7 +88,11 @@ export async function openTrip(
   const record = new CopyRecord(context, id, remote.name);
   const usual = (path: string) => spelling.contains(context.home, path) ? `~/${relative(context.home, path)}` : path;
   const noted = [entry.away, entry.mirror].find((copy) => copy?.remote === remote.name)?.path;
-  const outside = (entry.extras ?? []).filter((path) => !spelling.contains(folder, path));
+  const logins = entry.extras?.length ? loginsOf(context) : undefined;
+  const { outside = [], barred = [] } = Object.groupBy(
+    (entry.extras ?? []).filter((path) => !spelling.contains(folder, path)),
+    (path) => canHoldLogin(logins!, realPath(path)) ? "barred" : "outside",
+  );
   const wanted = [options.path ?? record.path ?? noted ?? usual(folder), ...outside.map(usual)];
 
   const connection = stack.use(await connect(context, remote, options));
@@ -103,7 +113,7 @@ export async function openTrip(
   stack.defer(() => discard(options.apply ? join(scratch, "stores") : scratch));
   const extras = outside.map((from, i) => ({ from, to: others[i] }));
   const pairs = [...extras, ...(entry.aliases ?? []).map((from) => ({ from, to: there })), { from: folder, to: there }];
-  const held = stack.move();
+  const held = stack.move(), { mirror } = entry;
   return {
     ...subject,
     context,
@@ -112,7 +122,9 @@ export async function openTrip(
     machine,
     record,
     there,
+    mirrored: mirror?.remote === remote.name && Boolean(mirror.synced_at) && [wanted[0], there].includes(mirror.path!),
     extras,
+    barred,
     outward: new PathMap(pairs, spelling),
     homeward: new PathMap(pairs.map(({ from, to }) => ({ from: to, to: from })), spelling),
     workThere: posix.join(machine.home, ".aht-handover", safeId(id)),

@@ -10,11 +10,6 @@ export function versionIn(text: string): string | undefined {
   return /\d+\.\d+\.\d+/.exec(text)?.[0];
 }
 
-export function isNewer(a: string, b: string): boolean {
-  const [ours, theirs] = [a, b].map((text) => (versionIn(text) ?? "").split(".").map(Number));
-  return (ours.map((n, i) => n - theirs[i]).find(Boolean) ?? 0) > 0;
-}
-
 export async function versionHere({ env, home }: Context, agent: Agent): Promise<string | undefined> {
   const { stdout } = await run([FAR_AGENTS[agent.name].programs[0], "--version"], {
     env,

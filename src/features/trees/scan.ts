@@ -3,6 +3,7 @@ import { isAbsent } from "../../base/errors.ts";
 import { mtimeOf, stampOf } from "../../base/files.ts";
 import type { Context } from "../../projects/context.ts";
 import { CLUTTER, matcher, OWN, REBUILDABLE } from "../../projects/excludes.ts";
+import { Logins } from "./logins.ts";
 
 /** One name below a folder. A `skipped` one could not be recorded, and nothing at or below it is ever changed. */
 export interface Entry {
@@ -70,7 +71,8 @@ export async function scan(context: Context, folder: string, options: ScanOption
   const { since = Infinity, limits = { files: Infinity, bytes: Infinity } } = options;
   const isExcluded = await matcher(options.excludes), settled = Date.now() - SETTLED_AFTER_MS;
   const result: Scan = { entries: [], excluded: [], files: 0, bytes: 0, overtaken: [] }, { entries } = result;
-  const device = Deno.statSync(folder).dev;
+  // An undo would put back a login that has expired since, and history as it was before the latest turns.
+  const isLogin = new Logins(context, false).below(folder), device = Deno.statSync(folder).dev;
   const changedAt = (info: Deno.FileInfo) => info.ctime?.getTime() ?? mtimeOf(info);
   // An mtime is exact but can be set to anything, so it counts only within the second of the change.
   const isLate = (info: Deno.FileInfo, changed = changedAt(info)) =>
@@ -102,6 +104,7 @@ export async function scan(context: Context, folder: string, options: ScanOption
       const name = prefix + leaf;
       try {
         if (isExcluded(leaf)) result.excluded.push(name);
+        else if (isLogin(name)) entries.push({ name, kind: "skipped" });
         else look(holder + sep + leaf, name);
       } catch (error) {
         // A name that is not valid UTF-8 is listed under one that does not exist.

@@ -32,6 +32,8 @@ export const mirror: Handler = async (invocation) => {
           row.enabled && row.synced_at ? `synced ${ago(row.synced_at * 1000, context.now())}` : "",
           view.style("yellow", row.away ? "away" : row.enabled && row.status !== "ok" && row.status || ""),
         ])),
+        !args.has("quiet") &&
+          mirrors.flatMap(({ warnings = [] }) => warnings).map((text) => view.style("yellow", text)),
         !applied && "Nothing changed. Run again with --apply to do it.",
         mirrors.length === 0 && !args.has("quiet") &&
           (args.has("due") ? "No mirror is due." : "Nothing is mirrored. aht mirror --on in a project starts."),
