@@ -49,6 +49,7 @@ Deno.test("a relink is held while processes cannot be listed", async () => {
   home.write(home.env.AHT_PROCESS_TABLE, "broken");
   assert.equal((await home.run(["reconcile", "--apply"])).code, 1);
   assert.deepEqual(home.prompts("gemini", "code/thesis"), []);
+  assert.equal((await home.aht("projects")).notes.length, 1);
   home.write(home.env.AHT_PROCESS_TABLE, "[]");
   await home.aht("reconcile", "--apply");
   assert.deepEqual(home.prompts("gemini", "code/thesis"), ["hello"]);

@@ -12,9 +12,9 @@ const folderOf = ({ dataFolder }: Context): string => join(dataFolder, "run", "s
 
 /** Tells every aht process that an agent is opening a session. Call it in its hook, and dispose of it at the end. */
 export function noteStarting(context: Context, session: string): Disposable {
-  const { processes } = context.platform;
-  let agent = processes.get(Deno.ppid);
-  if (agent && /^((ba|da|z)?sh|cmd|pwsh|powershell)$/.test(agent.name)) agent = processes.get(agent.parent);
+  const processAt = (pid: number) => attempt(() => context.platform.processes.get(pid));
+  let agent = processAt(Deno.ppid);
+  if (agent && /^((ba|da|z)?sh|cmd|pwsh|powershell)$/.test(agent.name)) agent = processAt(agent.parent);
   const path = join(folderOf(context), `${crypto.randomUUID()}.json`);
   const holdFor = (ms: number) =>
     writeAtomic(path, JSON.stringify({ version: 1, session, pid: agent?.pid, until: context.now() + ms }), {

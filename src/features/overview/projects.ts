@@ -1,5 +1,5 @@
 import { isRepository } from "../../agents/checkouts.ts";
-import { attempt } from "../../base/errors.ts";
+import { attempt, messageOf } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { compareText } from "../../base/text.ts";
 import type { LiveSession } from "../../agents/agent.ts";
@@ -50,7 +50,8 @@ export async function listProjects(
 ): Promise<{ projects: ProjectRow[]; limit_switch_to: string; notes: string[] }> {
   const state = loadState(context), surveys = await surveyStores(context, state);
   const owners = new Owners(state, context.platform.spelling), holdings = owners.holdings(surveys);
-  const open = await openStates(surveys, owners), limits = await limitMarks(context, holdings);
+  const notes = new Set(surveys.flatMap(({ problems }) => problems));
+  const open = await openStates(surveys, owners, notes), limits = await limitMarks(context, holdings);
   const waiting = Map.groupBy(state.claims.due().filter(({ session }) => session), ({ project }) => project);
   const rows = [...state.registry.projects].map(([uuid, { real_path, updated_at, away, mirror }]): ProjectRow => {
     const held = (holdings.get(uuid) ?? []).filter(({ item }) => isHistory(item));
@@ -81,13 +82,18 @@ export async function listProjects(
     };
   });
   const { limit_switch_to } = context.settings;
-  return { projects: ordered(rows), limit_switch_to, notes: surveys.flatMap(({ problems }) => problems) };
+  return { projects: ordered(rows), limit_switch_to, notes: [...notes] };
 }
 
-async function openStates(surveys: Survey[], owners: Owners): Promise<Map<string | undefined, LiveSession["state"][]>> {
+async function openStates(
+  surveys: Survey[],
+  owners: Owners,
+  notes: Set<string>,
+): Promise<Map<string | undefined, LiveSession["state"][]>> {
   const states = new Map<string | undefined, LiveSession["state"][]>();
   for (const survey of surveys) {
-    for (const { session, folder = "", state } of await survey.live()) {
+    const live = await survey.live().catch((error) => (notes.add(messageOf(error)), []));
+    for (const { session, folder = "", state } of live) {
       const project = owners.of({ agent: survey.agent.name, store: survey.store.root, session, folder })?.project;
       states.set(project, [...states.get(project) ?? [], state]);
     }
