@@ -1,7 +1,7 @@
 // Writes dist/portable: the program as a bundle, and a launcher that runs it on an installed Deno.
 import { join } from "node:path";
 import { discard, filesBelow } from "../src/base/files.ts";
-import { BUNDLE_FLAGS, WATCHER_FLAG } from "../src/base/self.ts";
+import { BUNDLE_FLAGS, V8_FLAGS } from "../src/base/self.ts";
 import { shellWord } from "../src/base/text.ts";
 import { writeStamp } from "./release/address.ts";
 import { deno, ROOT, workerFiles } from "./support/deno.ts";
@@ -20,10 +20,10 @@ while [ -L "$self" ]; do
   esac
 done
 case $self in */*) here=\${self%/*} ;; *) here=. ;; esac
-case \${1:-} in watch) small=${WATCHER_FLAG} ;; *) small= ;; esac
+case \${1:-} in watch) v8=${V8_FLAGS.watcher} ;; *) v8=${V8_FLAGS.usual} ;; esac
 for deno in "\${AHT_DENO:-}" "$here/deno" deno "$HOME/.deno/bin/deno" BUILT_WITH; do
   if command -v "$deno" >/dev/null 2>&1; then
-    DENO_NO_UPDATE_CHECK=1 DENO_NO_PACKAGE_JSON=1 exec "$deno" ${BUNDLE_FLAGS.join(" ")} $small "$here/lib/main.js" "$@"
+    DENO_NO_UPDATE_CHECK=1 DENO_NO_PACKAGE_JSON=1 exec "$deno" ${BUNDLE_FLAGS.join(" ")} $v8 "$here/lib/main.js" "$@"
   fi
 done
 echo "aht: Deno was not found. Install it (https://deno.com), or set AHT_DENO to its path." >&2
@@ -35,7 +35,7 @@ setlocal\r
 if not defined AHT_DENO set AHT_DENO=deno\r
 set DENO_NO_UPDATE_CHECK=1\r
 set DENO_NO_PACKAGE_JSON=1\r
-"%AHT_DENO%" ${BUNDLE_FLAGS.join(" ")} "%~dp0lib\\main.js" %*\r
+"%AHT_DENO%" ${BUNDLE_FLAGS.join(" ")} ${V8_FLAGS.usual} "%~dp0lib\\main.js" %*\r
 `;
 
 /**

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { makeFolder } from "../src/base/files.ts";
 import { findProgram, mustRun } from "../src/base/programs.ts";
-import { BUNDLE_FLAGS, WATCHER_FLAG } from "../src/base/self.ts";
+import { BUNDLE_FLAGS, V8_FLAGS } from "../src/base/self.ts";
 import { VERSION } from "../src/base/version.ts";
 import { tarballName } from "../src/features/update/release.ts";
 import { buildPortable } from "./build_portable.ts";
@@ -27,7 +27,7 @@ export async function packForNpm(folder: string, scratch: string): Promise<strin
     bin: { aht: "aht.cjs" },
     engines: { node: ">=18" },
     dependencies: { deno: Deno.version.deno },
-    aht: { denoFlags: BUNDLE_FLAGS, watcherFlag: WATCHER_FLAG },
+    aht: { denoFlags: BUNDLE_FLAGS, v8Flags: V8_FLAGS },
   };
   Deno.writeTextFileSync(join(cwd, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
 

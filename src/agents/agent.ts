@@ -1,4 +1,5 @@
 import type { FileFacts } from "../base/file_facts.ts";
+import type { Listings } from "../base/listings.ts";
 import type { PathMap } from "../base/path_map.ts";
 import type { Environment } from "../base/typed_path.ts";
 import type { Unit } from "../plan/steps.ts";
@@ -33,6 +34,8 @@ export interface Machine {
 export interface Store extends Machine {
   root: string;
   facts: FileFacts;
+  /** Given where a quick look will do, for a driver to list the folders of a large store with. */
+  listings?: Listings;
   /** Folders that aht knows, for matching keys that cannot be decoded. */
   knownFolders: readonly string[];
 }

@@ -4,12 +4,14 @@ import { asList, parseObject } from "./json.ts";
 import { VERSION } from "./version.ts";
 
 type Entry = [file: string, stamp: string, facts: unknown];
-type Entries = Map<string, Entry>;
 
 /** Remembers what was read from files until they change. Keep only paths, ids and times in it, never what was said. */
 export class FileFacts {
-  private known?: Entries;
-  private used: Entries = new Map();
+  /** In the order in which they were asked for. The next look mostly keeps to it, and then needs no index. */
+  private known?: Entry[];
+  private next = 0;
+  private places?: Map<string, number>;
+  private used: Entry[] = [];
   private changed = false;
 
   /** Without a path, facts last as long as this object. */
@@ -17,34 +19,44 @@ export class FileFacts {
 
   /** The facts about a file, from `read` only if the file has changed. They must survive JSON. */
   of<T>(file: string, version: Deno.FileInfo | string, read: () => T): T {
-    const stamp = typeof version === "string" ? version : stampOf(version);
-    let entry = this.used.get(file) ?? (this.known ??= this.load()).get(file);
-    if (entry?.[1] !== stamp) {
-      entry = [file, stamp, read()];
+    const stamp = typeof version === "string" ? version : stampOf(version), known = this.known ??= this.load();
+    const place = known[this.next]?.[0] === file
+      ? this.next
+      : (this.places ??= new Map(known.map((entry, place) => [entry?.[0], place]))).get(file) ?? known.length;
+    if (known[place]?.[1] !== stamp) {
+      known[place] = [file, stamp, read()];
+      this.places?.set(file, place);
       this.changed = true;
     }
-    this.used.set(file, entry);
-    return entry[2] as T;
+    this.next = place + 1;
+    this.used.push(known[place]);
+    return known[place][2] as T;
   }
 
   /** Keeps the facts that were asked for since the last call. A cache that cannot be written only costs time. */
   save(): void {
-    const { path, used: files } = this;
+    const { path, used: entries } = this;
     if (path && this.changed) {
-      attempt(() =>
-        writeAtomic(path, JSON.stringify({ version: VERSION, entries: [...files.values()] }), { durable: false })
-      );
+      // Pure ASCII is read several times faster.
+      const text = JSON.stringify({ version: VERSION, entries })
+        .replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+      attempt(() => writeAtomic(path, text, { durable: false }));
     }
-    if (this.known) this.known = files;
-    this.used = new Map();
+    if (this.known) this.known = entries;
+    this.next = 0;
+    this.places = undefined;
+    this.used = [];
     this.changed = false;
   }
 
-  private load(): Entries {
+  /** Has every file read again. */
+  forget(): void {
+    this.known = [];
+    this.places = undefined;
+  }
+
+  private load(): Entry[] {
     const saved = parseObject(attempt(() => this.path && Deno.readTextFileSync(this.path)));
-    // A list, because an object with thousands of long keys is slow to parse.
-    const entries: Entries = new Map();
-    for (const entry of saved?.version === VERSION ? asList(saved.entries) : []) entries.set(entry?.[0], entry);
-    return entries;
+    return saved?.version === VERSION ? asList(saved.entries) : [];
   }
 }

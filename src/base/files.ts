@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { dirname, sep } from "node:path";
 import { attempt, unlessAbsent } from "./errors.ts";
 
 // Every reader here answers "nothing" for a path that does not exist, and throws for one that is out of reach.
@@ -39,11 +39,16 @@ export function stampOf(info: Deno.FileInfo): string {
 }
 
 /** The regular files below a folder, as sorted `/`-separated relative names. Links are not followed. */
-export function filesBelow(folder: string, prefix = ""): string[] {
-  return list(folder).flatMap((entry) => {
-    if (entry.isDirectory) return filesBelow(join(folder, entry.name), `${prefix}${entry.name}/`);
-    return entry.isFile ? [prefix + entry.name] : [];
-  }).sort();
+export function filesBelow(folder: string, prefix = "", entriesOf = list): string[] {
+  const names: string[] = [];
+  const walk = (folder: string, prefix: string) => {
+    for (const { name, isDirectory, isFile } of entriesOf(folder)) {
+      if (isDirectory) walk(folder + sep + name, `${prefix}${name}/`);
+      else if (isFile) names.push(prefix + name);
+    }
+  };
+  walk(folder, prefix);
+  return names.sort();
 }
 
 /** Makes a folder and its parents, private to the user. */

@@ -8,8 +8,14 @@ export interface Build {
 
 /** How Deno runs the portable bundle, apart from any project that the working folder belongs to. */
 export const BUNDLE_FLAGS: readonly string[] = ["run", "-A", "--no-config", "--no-lock", "--no-npm"];
-/** The watcher runs for weeks and is rarely busy, so it trades speed for memory. */
-export const WATCHER_FLAG = "--v8-flags=--optimize-for-size,--max-semi-space-size=1";
+/**
+ * V8's flags. With a small young generation a run touches less memory, which is also faster. The watcher runs for weeks
+ * and is rarely busy, so it gives up speed for less still.
+ */
+export const V8_FLAGS = {
+  usual: "--v8-flags=--max-semi-space-size=4",
+  watcher: "--v8-flags=--optimize-for-size,--max-semi-space-size=1",
+} as const;
 
 /** Asked at the start, since Linux gives another answer once an upgrade has replaced the file. */
 const EXECUTABLE = Deno.execPath();
@@ -25,7 +31,7 @@ export function thisBuild(): Build {
 export function selfCommand(args: readonly string[], { kind, main }: Build = thisBuild()): string[] {
   if (kind === "compiled") return [main, ...args];
   const flags = kind === "portable" ? BUNDLE_FLAGS : ["run", "-A", "--config", join(main, "..", "..", "deno.json")];
-  return [EXECUTABLE, ...flags, ...args[0] === "watch" ? [WATCHER_FLAG] : [], main, ...args];
+  return [EXECUTABLE, ...flags, V8_FLAGS[args[0] === "watch" ? "watcher" : "usual"], main, ...args];
 }
 
 /** Where a file is that the build has made: beside `main.js`, or in `dist` within the executable. */

@@ -1,13 +1,12 @@
 import { dirname, join } from "node:path";
 import { attempt, messageOf } from "../base/errors.ts";
 import { mtimeOf, stat } from "../base/files.ts";
+import { MTIME_STEP } from "../base/listings.ts";
 import { watchChanges } from "../platform/changes.ts";
 import type { Context } from "../projects/context.ts";
 
 /** More events than this in a second are a storm, which costs less to sit out by polling. */
 const STORM_EVENTS = 2000, STORM_MS = 3000;
-/** A change this close to a listing may not show in the folder's mtime. */
-const MTIME_STEP = 2000;
 
 interface Listing {
   identity?: string;

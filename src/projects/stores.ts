@@ -4,6 +4,7 @@ import { AGENTS } from "../agents/mod.ts";
 import { attempt, messageOf } from "../base/errors.ts";
 import { FileFacts } from "../base/file_facts.ts";
 import { stat } from "../base/files.ts";
+import { Listings } from "../base/listings.ts";
 import { expandPath, realPath } from "../base/typed_path.ts";
 import { type ItemName, nameOf } from "./claims.ts";
 import type { Context } from "./context.ts";
@@ -60,10 +61,20 @@ export function enabledAgents({ settings }: Context): Agent[] {
 }
 
 export function openStore(context: Context, agent: Agent, root: string, knownFolders: readonly string[] = []): Store {
-  const cache = join(context.dataFolder, "cache", `${agent.name}${root.replace(/\W/g, "-").slice(-120)}.json`);
-  if (!context.facts.has(cache)) context.facts.set(cache, new FileFacts(cache));
   const { home, env, platform } = context;
-  return { home, env, platform, root, knownFolders, facts: context.facts.get(cache)! };
+  return { home, env, platform, root, knownFolders, facts: cacheOf(context, agent, root, FileFacts, "") };
+}
+
+function cacheOf<T extends FileFacts>(
+  { dataFolder, facts }: Context,
+  agent: Agent,
+  root: string,
+  Kind: new (path: string) => T,
+  ending: string,
+): T {
+  const path = join(dataFolder, "cache", `${agent.name}${root.replace(/\W/g, "-").slice(-120)}${ending}.json`);
+  if (!facts.has(path)) facts.set(path, new Kind(path));
+  return facts.get(path) as T;
 }
 
 /** What one store holds at one moment. */
@@ -86,6 +97,7 @@ export class Survey {
     try {
       const history = await driver.history(store);
       store.facts.save();
+      store.listings?.save();
       return new Survey(agent, driver, store, history, undefined, starting);
     } catch (error) {
       return new Survey(agent, driver, store, { sessions: [], folders: [] }, messageOf(error), starting);
@@ -139,13 +151,29 @@ export function knownFolders({ registry, claims }: State): string[] {
 
 /** Looks into every store that exists, or may exist but is out of reach. `more` adds to the folders that aht knows. */
 export function surveyStores(context: Context, state: State, more: readonly string[] = []): Promise<Survey[]> {
+  return surveyEach(context, storesOf(context, state, more));
+}
+
+/** The same for a query, which changes no store and so can rely on `Listings`. `afresh` lists every folder again. */
+export function glanceAtStores(context: Context, state: State, afresh: boolean): Promise<Survey[]> {
+  const stores = storesOf(context, state, []);
+  for (const [agent, store] of stores) {
+    store.listings = cacheOf(context, agent, store.root, Listings, ".folders");
+    if (afresh) store.listings.forget();
+  }
+  return surveyEach(context, stores);
+}
+
+function storesOf(context: Context, state: State, more: readonly string[]): [Agent, Store][] {
   const known = [...knownFolders(state), ...more];
-  return Promise.all(
-    enabledAgents(context).flatMap((agent) =>
-      rootsOf(context, agent, state.registry).filter(({ root }) => attempt(() => stat(root) !== undefined) ?? true)
-        .map(({ root }) => Survey.of(agent, openStore(context, agent, root, known), () => startingSessions(context)))
-    ),
+  return enabledAgents(context).flatMap((agent) =>
+    rootsOf(context, agent, state.registry).filter(({ root }) => attempt(() => stat(root) !== undefined) ?? true)
+      .map(({ root }): [Agent, Store] => [agent, openStore(context, agent, root, known)])
   );
+}
+
+function surveyEach(context: Context, stores: [Agent, Store][]): Promise<Survey[]> {
+  return Promise.all(stores.map(([agent, store]) => Survey.of(agent, store, () => startingSessions(context))));
 }
 
 /** Sessions and folder state as a History. */

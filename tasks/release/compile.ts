@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { run } from "../../src/base/programs.ts";
+import { V8_FLAGS } from "../../src/base/self.ts";
 import type { Target } from "../../src/platform/targets.ts";
 import { ROOT, workerFiles } from "../support/deno.ts";
 import { buildWindowApp } from "../support/window_app.ts";
@@ -29,7 +30,13 @@ export async function compile(
   output: string,
   env: Record<string, string> = {},
 ): Promise<void> {
-  const flags = ["-A", "--quiet", "--exclude-unused-npm", ...included.map((file) => `--include=${file}`)];
+  const flags = [
+    "-A",
+    "--quiet",
+    V8_FLAGS.usual,
+    "--exclude-unused-npm",
+    ...included.map((file) => `--include=${file}`),
+  ];
   const { ok, stderr } = await run(
     [Deno.execPath(), "compile", ...flags, "--target", target.triple, "--output", output, "src/main.ts"],
     { env: { ...Deno.env.toObject(), ...env }, cwd: ROOT },

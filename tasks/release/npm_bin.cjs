@@ -3,7 +3,7 @@
 const { spawn } = require("node:child_process");
 const { constants } = require("node:os");
 const { dirname, join } = require("node:path");
-const { denoFlags, watcherFlag } = require("./package.json").aht;
+const { denoFlags, v8Flags } = require("./package.json").aht;
 
 /** The executable itself, which is there also where npm runs no install scripts. */
 function findDeno() {
@@ -23,7 +23,7 @@ function fail(message) {
   process.exit(1);
 }
 
-const args = process.argv.slice(2), flags = [...denoFlags, ...args[0] === "watch" ? [watcherFlag] : []];
+const args = process.argv.slice(2), flags = [...denoFlags, args[0] === "watch" ? v8Flags.watcher : v8Flags.usual];
 const child = spawn(findDeno(), [...flags, join(__dirname, "lib", "main.js"), ...args], {
   stdio: "inherit",
   env: { ...process.env, DENO_NO_UPDATE_CHECK: "1", DENO_NO_PACKAGE_JSON: "1" },

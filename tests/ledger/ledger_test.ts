@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { dirname } from "node:path";
 import { filesBelow } from "../../src/base/files.ts";
 import { activityOf, keptEvents, secretsOf, usageOf } from "../../src/features/ledger/facts.ts";
 import { withLedger } from "../../src/features/ledger/ledger.ts";
@@ -64,6 +65,24 @@ Deno.test("a file that is rewritten, cut or deleted leaves no stale answer", asy
   home.remove(path);
   assert.deepEqual(await found(home, "badger"), []);
   assert.deepEqual(await read(home, ({ database }) => database.column("SELECT count(*) FROM events")), [0]);
+});
+
+Deno.test("a new session is found in a folder whose listing is remembered, also where folders keep no times", async () => {
+  await using home = fakeHome();
+  const bucket = dirname(transcript(home, home.path("code/p"), home.session("claude", "code/p", "otter17")));
+  Deno.utimeSync(bucket, 1e9, 1e9);
+  assert.equal((await found(home, "otter17")).length, 1);
+  const second = home.session("claude", "code/p", "heron42");
+  assert.deepEqual(await found(home, "heron42"), [second]);
+
+  Deno.utimeSync(bucket, 2e8, 2e8);
+  await found(home, "heron42");
+  const cache = `.aht/cache/${filesBelow(home.path(".aht/cache")).find((name) => name.endsWith(".folders.json"))}`;
+  // What such a disk would leave: the folder's stamp of today, with its listing from before.
+  home.write(cache, home.read(cache).replace(`"f${second}.jsonl"`, '"fother"'));
+  assert.deepEqual(await found(home, "heron42"), []);
+  await home.aht("sync");
+  assert.deepEqual(await found(home, "heron42"), [second]);
 });
 
 Deno.test("a relink that rewrites a file indexes none of its words again, and words that are gone go", async () => {

@@ -24,10 +24,12 @@ export type ClaudeHistory = History<ClaudeSession>;
 const HEAD_LIMIT = 256 << 20;
 
 export function history(store: Store): ClaudeHistory {
-  const problems: string[] = [], sessions: ClaudeSession[] = [], withMemory: string[] = [];
+  const problems: string[] = [], buckets = new Map<string, ClaudeSession[]>(), withMemory: string[] = [];
+  const entriesOf = store.listings?.list ?? list;
   const readBucket = (name: string): void => {
-    const bucket = store.root + sep + name;
-    for (const entry of surveying(problems, bucket, () => list(bucket)) ?? []) {
+    const bucket = store.root + sep + name, sessions: ClaudeSession[] = [];
+    buckets.set(name, sessions);
+    for (const entry of surveying(problems, bucket, () => entriesOf(bucket)) ?? []) {
       if (entry.name === MEMORY) withMemory.push(name);
       // A tool that moved one bucket onto another has left it a level too deep.
       if (entry.isDirectory && isKey(entry.name)) readBucket(name + sep + entry.name);
@@ -42,7 +44,7 @@ export function history(store: Store): ClaudeHistory {
     const real = attempt(() => realPath(join(store.root, name)));
     return real && stat(real)?.isDirectory && !store.platform.spelling.contains(realPath(store.root), real);
   };
-  for (const { name, isDirectory, isSymlink } of list(store.root)) {
+  for (const { name, isDirectory, isSymlink } of entriesOf(store.root)) {
     if (isDirectory || (isSymlink && leadsOut(name))) readBucket(name);
   }
   const named = (path: string, read: (path: string) => string[]): string[] =>
@@ -50,8 +52,13 @@ export function history(store: Store): ClaudeHistory {
   const prompted = named(inHome(store, "history.jsonl"), promptedFolders);
   const configured = named(configFile(store), configuredFolders);
 
-  const owners = new BucketOwners(store, [...sessions.map(({ recorded }) => recorded), ...prompted, ...configured]);
-  for (const session of sessions) owners.place(session);
+  const sessions = [...buckets.values()].flat();
+  const owners = new BucketOwners(
+    store,
+    () => [...sessions.map(({ recorded }) => recorded), ...prompted, ...configured],
+  );
+  let anyMisfiled = false;
+  for (const [name, inBucket] of buckets) anyMisfiled = owners.place(name, inBucket) || anyMisfiled;
   const folders: FolderState[] = [
     ...withMemory.filter((name) => surveying(problems, name, () => list(join(store.root, name, MEMORY)))?.length)
       .flatMap((name) => owners.memoryIn(name)),
@@ -59,14 +66,13 @@ export function history(store: Store): ClaudeHistory {
     ...configured.map((folder) => ({ kind: SETTINGS, folder, minor: true })),
   ];
   // Of two files with one id and folder, the later one is taken to be the one that has to move.
-  sessions.sort((a, b) => Number(Boolean(a.misfiled)) - Number(Boolean(b.misfiled)));
+  if (anyMisfiled) sessions.sort((a, b) => Number(Boolean(a.misfiled)) - Number(Boolean(b.misfiled)));
   return { sessions, folders, problems };
 }
 
 function sessionAt(store: Store, bucket: string, id: string, path: string): ClaudeSession {
-  const info = Deno.statSync(path), updated = mtimeOf(info);
-  const [recorded, began, headless] = store.facts.of(path, info, () => headAndTail(path));
-  const stamp = stampOf(info);
+  const info = Deno.statSync(path), updated = mtimeOf(info), stamp = stampOf(info);
+  const [recorded, began, headless] = store.facts.of(path, stamp, () => headAndTail(path));
   return {
     id,
     folder: recorded,
@@ -106,19 +112,25 @@ function configuredFolders(path: string): string[] {
 /** Finds the folders that a bucket stands for, since its name cannot be decoded. */
 class BucketOwners {
   private readonly names = new Map<string, string>();
-  private readonly recorded: Set<string>;
   private readonly decoded = new Map<string, ReturnType<typeof decodeKey>>();
   private known?: Map<string, string[]>;
 
-  constructor(private readonly store: Store, recorded: string[]) {
-    this.recorded = new Set(recorded);
-    this.recorded.delete("");
-  }
+  /** `recorded` gives every folder that the store names. Few stores have a bucket that needs them. */
+  constructor(private readonly store: Store, private readonly recorded: () => string[]) {}
 
-  place(session: ClaudeSession): void {
-    const name = session.bucket.slice(this.store.root.length + 1);
-    session.folder = this.ofSession(name, session.recorded);
-    if (session.folder && this.isMisfiled(name, session.folder)) session.misfiled = name;
+  /** Sets the folders of a bucket's sessions, and tells whether any is misfiled. */
+  place(name: string, sessions: ClaudeSession[]): boolean {
+    let last: ClaudeSession | undefined, anyMisfiled = false;
+    for (const session of sessions) {
+      const alike = last?.recorded === session.recorded ? last : undefined;
+      session.folder = alike?.folder ?? this.ofSession(name, session.recorded);
+      if (alike ? alike.misfiled : session.folder && this.isMisfiled(name, session.folder)) {
+        session.misfiled = name;
+        anyMisfiled = true;
+      }
+      last = session;
+    }
+    return anyMisfiled;
   }
 
   /** Memory that Claude Code overlooks is a kind of its own, since the folder can have its usual memory too. */
@@ -164,7 +176,11 @@ class BucketOwners {
   // Ancestors count because memory is filed under the git root, where no session need have begun.
   private candidates(name: string): string[] {
     this.known ??= Map.groupBy(
-      new Set([...this.recorded, ...this.store.knownFolders].flatMap((folder) => [...ancestry(folder)])),
+      new Set(
+        [...new Set([...this.recorded(), ...this.store.knownFolders])].filter(Boolean).flatMap((
+          folder,
+        ) => [...ancestry(folder)]),
+      ),
       (folder) => this.nameOf(folder),
     );
     return this.known.get(keyIn(name)) ?? [];

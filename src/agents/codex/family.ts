@@ -65,12 +65,12 @@ export function rewriteInPlace(store: Store, shapes: Map<Rollout, Shape>): Requi
   });
   return {
     steps: [
-      ...changed.map(([{ path, zstd, info }, { edits }]): Step => ({
+      ...changed.map(([{ path, zstd, size }, { edits }]): Step => ({
         do: "splice",
         path,
         edits,
         zstd,
-        size: info.size,
+        size,
       })),
       ...sqlSteps(cache?.path, changes),
     ],

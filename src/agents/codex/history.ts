@@ -37,7 +37,9 @@ export interface Rollout extends Head {
   latest: string;
   /** When its turns began to run there, if that is not where it began. */
   refiled?: number;
-  info: Deno.FileInfo;
+  size: number;
+  mtime: number;
+  stamp: string;
 }
 
 export interface CodexSession extends Session {
@@ -53,7 +55,7 @@ export interface CodexHistory extends History<CodexSession> {
 export function history(store: Store): CodexHistory {
   const problems: string[] = [], home = inHome(store);
   const rollouts = [basename(store.root), "archived_sessions"]
-    .flatMap((tree) => filesBelow(home + sep + tree, `${tree}/`))
+    .flatMap((tree) => filesBelow(home + sep + tree, `${tree}/`, store.listings?.list))
     .flatMap((name) => surveying(problems, home + sep + name, () => rolloutAt(store, name, home)) ?? []);
   const names = inHome(store, "session_index.jsonl");
   const renamed = surveying(
@@ -63,16 +65,16 @@ export function history(store: Store): CodexHistory {
   );
   const sessions = [...Map.groupBy(rollouts.filter(({ id }) => !isStandIn(id)), ({ session }) => session)].map(
     ([id, files]): CodexSession => {
-      files.sort((a, b) => mtimeOf(a.info) - mtimeOf(b.info));
+      files.sort((a, b) => a.mtime - b.mtime);
       const first = files.find((file) => file.id === id) ?? files[0], last = files.at(-1)!;
       return {
         id,
         folder: last.latest || first.latest,
-        began: first.began ?? mtimeOf(first.info),
+        began: first.began ?? first.mtime,
         refiled: last.refiled,
-        updated: mtimeOf(last.info),
-        bytes: files.reduce((sum, { info }) => sum + info.size, 0),
-        stamp: files.map(({ info }) => stampOf(info)).join() + (renamed?.[id] ? ` ${renamed[id]}` : ""),
+        updated: last.mtime,
+        bytes: files.reduce((sum, { size }) => sum + size, 0),
+        stamp: files.map(({ stamp }) => stamp).join() + (renamed?.[id] ? ` ${renamed[id]}` : ""),
         parent: first.parent,
         headless: first.headless,
         rollouts: files,
@@ -104,9 +106,10 @@ function rolloutAt(store: Store, name: string, home: string): Rollout | undefine
   const ids = idsOf(name);
   if (!ids) return undefined;
   const path = home + sep + name.replaceAll("/", sep), zstd = name.endsWith(".zst"), info = Deno.statSync(path);
-  const facts = store.facts.of(path, info, () => {
+  const { size } = info, mtime = mtimeOf(info), stamp = stampOf(info);
+  const facts = store.facts.of(path, stamp, () => {
     const head = headOf({ path, zstd });
-    const stayed = !head.folder || (!zstd && (folderInTail(path, info.size) ?? head.folder) === head.folder);
+    const stayed = !head.folder || (!zstd && (folderInTail(path, size) ?? head.folder) === head.folder);
     return {
       ...head,
       latest: head.folder,
@@ -116,7 +119,7 @@ function rolloutAt(store: Store, name: string, home: string): Rollout | undefine
   // Named one by one, since spreading is slow enough to show with thousands of files.
   const { folder, began, base, parent, headless, latest, refiled } = facts;
   const { rollout: id, session } = ids;
-  return { folder, began, base, parent, headless, latest, refiled, id, session, name, path, zstd, info };
+  return { folder, began, base, parent, headless, latest, refiled, id, session, name, path, zstd, size, mtime, stamp };
 }
 
 /** A file from before Codex recorded folders, or a damaged one, has no folder, and so is never edited. */

@@ -1,6 +1,6 @@
 import { basename, resolve } from "node:path";
 import { attempt } from "../../base/errors.ts";
-import { list, mtimeOf, stat } from "../../base/files.ts";
+import { list, stat } from "../../base/files.ts";
 import { asList, asText, asTime, parseObject } from "../../base/json.ts";
 import { lastLines } from "../../base/lines.ts";
 import { isLocked } from "../../base/locks.ts";
@@ -91,7 +91,7 @@ function unload(store: Store, { id, rollouts }: CodexSession, server: Process): 
     steps: [
       { do: "run", command: [program, "archive", id], env, optional: true },
       { do: "run", command: [program, "unarchive", id], env, onlyIf: archived },
-      ...rollouts.map(({ path, info }): Step => ({ do: "touch", path, mtime: mtimeOf(info) })),
+      ...rollouts.map(({ path, mtime }): Step => ({ do: "touch", path, mtime })),
       ...restoreRow,
     ],
   };

@@ -5,7 +5,7 @@ import type { Context } from "../../projects/context.ts";
 import { Lineage, lineageFile, readLineage } from "../../projects/lineage.ts";
 import { Owners } from "../../projects/owners.ts";
 import { loadState, type State } from "../../projects/state.ts";
-import { type Survey, surveyStores } from "../../projects/stores.ts";
+import { glanceAtStores, type Survey } from "../../projects/stores.ts";
 
 /** A place that has sessions of one agent: a store, or the archive. */
 export interface Keeper {
@@ -43,7 +43,7 @@ export class Catalog {
   readonly unreachable: Set<string>;
   private knownLineage?: Lineage;
 
-  private constructor(private readonly context: Context, readonly state: State, surveys: Survey[]) {
+  private constructor(private readonly context: Context, readonly state: State, private readonly surveys: Survey[]) {
     this.owners = new Owners(state, context.platform.spelling);
     this.notes = surveys.flatMap(({ problems }) => problems);
     this.unreachable = new Set(surveys.filter(({ error }) => error).map(({ agent }) => agent.name));
@@ -58,9 +58,14 @@ export class Catalog {
     }
   }
 
-  static async take(context: Context): Promise<Catalog> {
+  static async take(context: Context, afresh = false): Promise<Catalog> {
     const state = loadState(context);
-    return new Catalog(context, state, await surveyStores(context, state));
+    return new Catalog(context, state, await glanceAtStores(context, state, afresh));
+  }
+
+  /** As it was taken, without what has been added. */
+  copy(): Catalog {
+    return new Catalog(this.context, this.state, this.surveys);
   }
 
   get lineage(): Lineage {

@@ -21,12 +21,18 @@ export async function changesOf(database: LedgerDatabase, catalog: Catalog, now:
     )[0],
   ) as [string[], string[], string[], number];
   const watched = await filesStamps(delegating.flatMap((key) => catalog.listings.get(key) ?? []), now);
-  const known = new Map(keys.map((key, i) => [key, stamps[i]])), changed = new Map<Listing, string>();
-  for (const listing of catalog.listings.values()) {
-    const stamp = watched.get(listing) ?? listing.session.stamp;
-    if (known.get(listing.key) !== stamp) changed.set(listing, stamp);
+  const stampOf = (listing: Listing) => watched.get(listing) ?? listing.session.stamp;
+  const changed = new Map<Listing, string>(), absent: string[] = [];
+  keys.forEach((key, i) => {
+    const listing = catalog.listings.get(key);
+    if (!listing) absent.push(key);
+    else if (stampOf(listing) !== stamps[i]) changed.set(listing, stampOf(listing));
+  });
+  if (keys.length - absent.length < catalog.listings.size) {
+    const known = new Set(keys);
+    for (const [key, listing] of catalog.listings) if (!known.has(key)) changed.set(listing, stampOf(listing));
   }
-  const gone = keys.filter((key) => !catalog.listings.has(key) && !catalog.unreachable.has(key.split(" ")[0]));
+  const gone = absent.filter((key) => !catalog.unreachable.has(key.split(" ")[0]));
   return { changed, gone, none: changed.size + gone.length + stale === 0 };
 }
 

@@ -22,6 +22,8 @@ export interface LedgerOptions {
   /** False takes the ledger as it is, if there is one. */
   update?: boolean;
   rebuild?: boolean;
+  /** List every folder of the stores, also those whose times say that they are as they were. */
+  afresh?: boolean;
   progress?: Progress;
 }
 
@@ -35,7 +37,8 @@ export async function withLedger<T>(
   options: LedgerOptions = {},
 ): Promise<T> {
   const run = async (options: LedgerOptions) => {
-    const ledger = await asItIs(context, options) ?? await updated(context, options);
+    const catalog = await Catalog.take(context, options.afresh || options.rebuild);
+    const ledger = await asItIs(context, catalog, options) ?? await updated(context, catalog, options);
     using database = ledger.database;
     database.exec("BEGIN");
     const result = await use(ledger);
@@ -63,28 +66,35 @@ export function notesOf({ database, catalog }: Ledger): string[] {
 }
 
 /** The everyday case, which takes no lock and writes nothing. */
-async function asItIs(context: Context, { update = true, rebuild }: LedgerOptions): Promise<Ledger | undefined> {
+async function asItIs(
+  context: Context,
+  catalog: Catalog,
+  { update = true, rebuild }: LedgerOptions,
+): Promise<Ledger | undefined> {
   using held = new DisposableStack();
   const database = rebuild ? undefined : held.use(LedgerDatabase.open(ledgerFolder(context.dataFolder)));
   if (!database) return undefined;
-  const catalog = await Catalog.take(context), archived = new ArchivedList(context, database, catalog);
+  const archived = new ArchivedList(context, database, catalog);
   archived.addToCatalog();
   if (update && !(archived.isCurrent && (await changesOf(database, catalog, context.now())).none)) return undefined;
   held.move();
   return { context, database, catalog, updated: 0, removed: 0 };
 }
 
-async function updated(context: Context, { rebuild, progress }: LedgerOptions): Promise<Ledger> {
+async function updated(context: Context, taken: Catalog, { rebuild, progress }: LedgerOptions): Promise<Ledger> {
   const folder = ledgerFolder(context.dataFolder);
+  let waited = false;
   using _lock = await retry(Infinity, () => {
     const lock = lockFile(join(folder, "lock"));
+    waited ||= !lock;
     if (!lock) progress?.("Waiting for another aht that is indexing", 0, 1);
     return lock;
   });
   using held = new DisposableStack();
   const database = held.use(!rebuild && LedgerDatabase.open(folder) || LedgerDatabase.create(folder));
-  // Taken under the lock: an earlier look would drop the sessions that another process has just added.
-  const catalog = await Catalog.take(context), archived = new ArchivedList(context, database, catalog);
+  // A look from before the wait would drop the sessions that the other process has added.
+  const catalog = waited ? await Catalog.take(context) : taken.copy(),
+    archived = new ArchivedList(context, database, catalog);
   await archived.refresh();
   archived.addToCatalog();
   const changes = await changesOf(database, catalog, context.now());

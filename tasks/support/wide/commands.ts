@@ -1,6 +1,6 @@
 // A command line for each command, in an order that leaves the home fit for the next.
 import { join } from "node:path";
-import { discard } from "../../../src/base/files.ts";
+import { appendLines, discard } from "../../../src/base/files.ts";
 
 /** What a made-up home has to work on. */
 export interface Subject {
@@ -10,6 +10,7 @@ export interface Subject {
   quiet: string;
   agent: string;
   session: string;
+  transcript: string;
   file: string;
 }
 
@@ -39,7 +40,7 @@ export const ELSEWHERE: Record<string, string> = {
   update: "it needs a release to download",
 };
 
-export function usesOf({ home, busy, quiet, session, file }: Subject): Use[] {
+export function usesOf({ home, busy, quiet, session, transcript, file }: Subject): Use[] {
   const use = (line: string, ...operands: string[]): Use => ({ words: [...line.split(" "), ...operands] });
   const moved = `${busy}-moved`, copy = `${quiet}-copy`, zip = join(home, "export.zip");
   const code = join(home, "code"), src = join(home, "src");
@@ -60,6 +61,7 @@ export function usesOf({ home, busy, quiet, session, file }: Subject): Use[] {
     ...["keys", "encode", "tag", "forget"].map((name) => use(name, busy)),
 
     ...["sync", "sessions", "search error", "search export", "search database timeout"].map((line) => use(line)),
+    { ...use("search error"), note: "after a new turn", before: [() => appendLines(transcript, "{}\n")] },
     use("search error --project", busy),
     use("search --file", file),
     use("sessions --project", busy),

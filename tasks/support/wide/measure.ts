@@ -64,11 +64,19 @@ function nameOf({ words, note }: Use): string {
 }
 
 function subjectOf({ dir }: BenchHome): Subject {
-  const sessions: { agent: string; id: string; cwd: string; bytes: number }[] =
+  const sessions: { agent: string; id: string; cwd: string; file: string; bytes: number }[] =
     JSON.parse(Deno.readTextFileSync(join(dir, "corpus-truth.json"))).sessions;
   const projects = [...Map.groupBy(sessions, ({ cwd }) => cwd)].filter(([cwd]) => !cwd.includes("/packages/"))
     .sort(([, a], [, b]) => b.length - a.length).map(([cwd]) => cwd);
-  const [busy] = projects, { agent, id } = sessions.reduce((a, b) => b.bytes > a.bytes ? b : a);
+  const [busy] = projects, { agent, id, file } = sessions.reduce((a, b) => b.bytes > a.bytes ? b : a);
   const [{ name }] = Deno.readDirSync(join(busy, "src"));
-  return { home: dir, busy, quiet: projects[projects.length >> 1], agent, session: id, file: join(busy, "src", name) };
+  return {
+    home: dir,
+    busy,
+    quiet: projects[projects.length >> 1],
+    agent,
+    session: id,
+    transcript: join(dir, file),
+    file: join(busy, "src", name),
+  };
 }

@@ -7,7 +7,11 @@ import type { Invocation } from "../../command.ts";
 import { progressLine } from "../../progress.ts";
 
 /** Runs `use` on the ledger, and shows progress while it is brought up to date. */
-export async function fromLedger<T>(invocation: Invocation, use: (ledger: Ledger) => T | Promise<T>): Promise<T> {
+export async function fromLedger<T>(
+  invocation: Invocation,
+  use: (ledger: Ledger) => T | Promise<T>,
+  { afresh = false } = {},
+): Promise<T> {
   const { args, terminal } = invocation;
   if (args.has("no-update") && (args.has("update") || args.has("rebuild"))) {
     args.fail(`--no-update and --${args.has("update") ? "update" : "rebuild"} contradict each other.`);
@@ -17,6 +21,7 @@ export async function fromLedger<T>(invocation: Invocation, use: (ledger: Ledger
     progress,
     update: !args.has("no-update"),
     rebuild: args.has("rebuild"),
+    afresh: afresh || args.has("update"),
   });
 }
 
