@@ -9,11 +9,12 @@ export interface Build {
 /** How Deno runs the portable bundle, apart from any project that the working folder belongs to. */
 export const BUNDLE_FLAGS: readonly string[] = ["run", "-A", "--no-config", "--no-lock", "--no-npm"];
 /**
- * V8's flags. With a small young generation a run touches less memory, which is also faster. The watcher runs for weeks
- * and is rarely busy, so it gives up speed for less still.
+ * V8's flags. With a small young generation a run touches less memory, which is also faster. A heap that may not reach
+ * 2 GB doubles between collections, where a larger one grows fourfold. Most other flags would have aht and other
+ * programs spoil each other's code cache. The watcher runs for weeks and is rarely busy, so it gives up speed for less.
  */
 export const V8_FLAGS = {
-  usual: "--v8-flags=--max-semi-space-size=4",
+  usual: "--v8-flags=--max-semi-space-size=4,--max-old-space-size=2000",
   watcher: "--v8-flags=--optimize-for-size,--max-semi-space-size=1",
 } as const;
 

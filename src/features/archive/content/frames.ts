@@ -7,6 +7,8 @@ const LEVEL = 1, WINDOW_LOG = 23, HASH_LOG = 17;
 const MAGIC = Uint8Array.of(0x28, 0xb5, 0x2f, 0xfd);
 
 export const LARGEST_CHUNK = 8 << 20;
+/** A buffer of this size has its memory to itself. */
+const UNSHARED = 64 << 10;
 
 /** One zstd frame, with a checksum of its content. */
 export function toFrame(bytes: Uint8Array): Uint8Array {
@@ -25,8 +27,17 @@ export function toFrame(bytes: Uint8Array): Uint8Array {
 
 /** What a frame holds, or undefined when it is damaged. A cut frame is noticed only by its `size`. */
 export function fromFrame(frame: Uint8Array, size?: number): Uint8Array | undefined {
-  const bytes = attempt(() => nodeZlib().zstdDecompressSync(frame, { chunkSize: (size ?? frame.length * 4) + 64 }));
+  const chunkSize = (size ?? Math.min(frame.length * 16, LARGEST_CHUNK)) + 64;
+  const bytes = attempt(() => nodeZlib().zstdDecompressSync(frame, { chunkSize }));
   return bytes?.length === (size ?? bytes?.length) ? bytes : undefined;
+}
+
+/**
+ * Frees what `fromFrame` gave, which must not be used again. The memory then serves the next chunk. Left to the
+ * collector, each chunk would fault in fresh pages, and hundreds of MB of them would gather.
+ */
+export function free(bytes: Uint8Array): void {
+  if (bytes.length > UNSHARED) (bytes.buffer as ArrayBuffer).transfer(0);
 }
 
 /** The content of whatever frames can still be made out among damaged bytes. */

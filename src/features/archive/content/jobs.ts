@@ -1,9 +1,7 @@
 import { writeAll } from "../../../base/files.ts";
+import { free } from "./frames.ts";
 import { type Chunk, ContentStore, Damaged } from "./store.ts";
 import { ContentWriter, type Input, Unreadable } from "./writer.ts";
-
-/** A buffer of this size has its memory to itself. */
-const LARGE = 64 << 10;
 
 /** Chunks to write out as a new file. */
 export interface Extraction {
@@ -58,8 +56,7 @@ function extract(store: ContentStore, { to, chunks }: Extraction, onBytes: (coun
   for (const bytes of store.read(chunks)) {
     writeAll(file, bytes);
     onBytes(bytes.length);
-    // Freed at once, the memory serves the next chunk. Left to the collector, each chunk would fault in fresh pages.
-    if (bytes.length > LARGE) (bytes.buffer as ArrayBuffer).transfer(0);
+    free(bytes);
   }
   return chunks;
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { digest } from "../../../base/builtins.ts";
 import { discard, list, makeFolder, renameOver, stat, writeAtomic } from "../../../base/files.ts";
-import { fromFrame, salvageFrames } from "./frames.ts";
+import { free, fromFrame, salvageFrames } from "./frames.ts";
 import { PACK_SIZE, PackWriter, type Row } from "./packs.ts";
 import type { ContentStore } from "./store.ts";
 import { ContentWriter } from "./writer.ts";
@@ -14,7 +14,10 @@ const WASTE = 0.25, MOST_SMALL_PACKS = 200;
 /** The frame, if it holds what its row says. */
 function soundFrame(store: ContentStore, pack: string, row: Row): Uint8Array | undefined {
   const frame = store.frame(pack, row), bytes = frame && fromFrame(frame);
-  return bytes && digest("sha256", bytes) === row[0] ? frame : undefined;
+  if (!bytes) return undefined;
+  const hash = digest("sha256", bytes);
+  free(bytes);
+  return hash === row[0] ? frame : undefined;
 }
 
 /** Reads every frame back, and gives the damaged packs. Their damaged frames count as absent from then on. */
