@@ -155,6 +155,26 @@ Deno.test("a hit in tool output has its snippet also when the file is no longer 
   assert.equal((await hits(home, "walrus", "--no-update"))[0].snippet, "a lonely walrus");
 });
 
+Deno.test("a word that is everywhere gives each session that has it, the latest first", async () => {
+  await using home = fakeHome();
+  const cwd = home.mkdir("code/p"), DAY = 864e5;
+  // Each day's output is a passage of its own. The session that is indexed last has the oldest.
+  for (const [id, days] of [["many", [100, 1300]], ["latest", [1400, 1401]], ["oldest", [1, 2]]]) {
+    const outputs = Array.from(
+      { length: days[1] - days[0] },
+      (_, day) =>
+        message(cwd, id, "user", [{ type: "tool_result", tool_use_id: "t", content: "walrus" }], {
+          timestamp: new Date(1.5e12 + (days[0] + day) * DAY).toISOString(),
+        }),
+    );
+    home.append(transcript(home, cwd, id), ...outputs);
+    await home.aht("sync");
+  }
+  assert.deepEqual(await found(home, "walrus"), ["latest", "many", "oldest"]);
+  assert.deepEqual(await found(home, "walrus", "--limit", "2"), ["latest", "many"]);
+  assert.deepEqual(await found(home, "walrus", "--since", "2018-01-01"), ["latest", "many"]);
+});
+
 Deno.test("the short cut for common letters agrees with Unicode's classes", () => {
   const all = Array.from({ length: 0x10000 }, (_, code) => String.fromCharCode(code));
   assert.deepEqual(all.filter((one) => spaced(one) !== spacedByClass(one)), []);

@@ -23,6 +23,7 @@ const SCHEMA = `
     id INTEGER PRIMARY KEY AUTOINCREMENT, session INTEGER NOT NULL, file INTEGER NOT NULL, tier TEXT NOT NULL,
     first INTEGER NOT NULL, last INTEGER NOT NULL, time INTEGER NOT NULL, sum INTEGER NOT NULL);
   CREATE INDEX passages_by_file ON passages (file);
+  CREATE INDEX passages_by_time ON passages (time);
   CREATE TABLE calls (
     session INTEGER NOT NULL, uid INTEGER NOT NULL, file INTEGER NOT NULL, time INTEGER NOT NULL, model TEXT NOT NULL,
     input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, PRIMARY KEY (session, uid)) WITHOUT ROWID;

@@ -32,7 +32,8 @@ export async function update(
   let done = 0, committed = 0, unread = 0;
 
   async function* jobGroups(): AsyncGenerator<Job[]> {
-    for (const group of grouped(changed.keys())) {
+    // Oldest first, which a search for a word that is everywhere profits from.
+    for (const group of grouped([...changed.keys()].sort((a, b) => a.session.updated - b.session.updated))) {
       const jobs: Job[] = [];
       for (const [listing, packed] of await packAll(group)) {
         if (packed instanceof Error) {
