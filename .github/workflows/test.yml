@@ -30,4 +30,5 @@ jobs:
         with:
           sandbox: "true"
       - run: deno task check
+      - run: deno task soak
       - run: deno task test:install

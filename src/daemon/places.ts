@@ -61,6 +61,11 @@ export class NewPlaces {
     return places.filter((place) => !checked.has(String(place)));
   }
 
+  /** A project that has left a checked place and come back is in a new place again. */
+  moved(project: string, to: string): void {
+    this.checked?.delete(String([project, to]));
+  }
+
   /** The projects that have already left a new place. */
   left(state: State): string[] {
     const left = this.in(state).filter(([project, path]) => attempt(() => readMarker(path)) !== project);

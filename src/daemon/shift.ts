@@ -105,6 +105,7 @@ export class Shift {
       );
       if (done) context.log.write("info", `Finished the relink of ${path}`);
     }
+    for (const { uuid, to } of followed.moves) this.newPlaces.moved(uuid, to);
     if (followed.moves.length > 0) this.retryMs = FIRST_RETRY_MS;
     this.stateChanged();
     return findings;

@@ -15,3 +15,18 @@ Deno.test("a project that has left the place where it was just found is looked f
   assert.deepEqual(left(), [home.read("code/paper/.aht/.project-id").trim()]);
   assert.deepEqual(left(), []);
 });
+
+Deno.test("a project that was found back at a checked place, and has left it again, is looked for", async () => {
+  await using home = fakeHome();
+  home.session("claude", "code/a", "hello");
+  await home.aht("adopt", "--apply");
+  const places = new NewPlaces(), left = () => places.left(loadState(home.context()));
+  const id = home.read("code/a/.aht/.project-id").trim();
+  assert.deepEqual(left(), []);
+  for (const [from, to] of [["code/a", "code/b"], ["code/b", "code/a"]]) {
+    await home.aht("mv", from, to);
+    places.moved(id, home.path(to));
+  }
+  await home.rename("code/a", "code/b");
+  assert.deepEqual(left(), [id]);
+});
