@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { filesBelow } from "../../src/base/files.ts";
 import { hiddenBeside } from "../../src/features/tether/halfway.ts";
 import { APPLY_ALL, reconcile } from "../../src/features/tether/reconcile.ts";
 import { fakeHome } from "../support/fake_home.ts";
@@ -35,4 +36,15 @@ Deno.test("a copy of a copy that is still waiting gets the sessions too", async 
   end();
   await home.aht("reconcile", "--apply");
   assert.deepEqual(["a", "b", "c"].map((name) => home.prompts("kimi", `code/${name}`)), Array(3).fill(["otter17"]));
+});
+
+Deno.test("a copy that waits is whole also when a crash has left its held folder empty", async () => {
+  await using home = fakeHome();
+  const end = home.open("kimi", "code/a", home.session("kimi", "code/a", "otter17"));
+  await home.aht("cp", "code/a", "code/b");
+  const held = home.path(".kimi/sessions/.aht-waiting");
+  for (const name of filesBelow(held)) home.remove(`${held}/${name}`);
+  end();
+  await home.aht("reconcile", "--apply");
+  assert.deepEqual([home.prompts("kimi", "code/b"), home.exists(held)], [["otter17"], false]);
 });

@@ -7,6 +7,7 @@ import { textOf } from "../../base/source.ts";
 import { looksAbsolute } from "../../base/spelling.ts";
 import { ancestry } from "../../base/typed_path.ts";
 import type { History, Session, Store } from "../agent.ts";
+import type { Misfiled } from "../misfiled.ts";
 import { foldersByKey, type ShelvedState, statesAt } from "../shelves.ts";
 import { surveying } from "../survey.ts";
 import { hashName, isHashed, respelling, SHELVES, Slugs } from "./layout.ts";
@@ -21,7 +22,7 @@ export interface Version {
   updated: number;
 }
 
-export interface GeminiSession extends Session {
+export interface GeminiSession extends Session, Misfiled {
   /** The one that Gemini resumes comes first. */
   versions: Version[];
 }
@@ -55,10 +56,19 @@ export function history(store: Store): GeminiHistory {
     if (folder) states.push(...surveying(problems, place, () => statesAt(place, folder, SHELVES)) ?? []);
   }
   const sessions = [...Map.groupBy(found, ({ id, folder }) => `${id} ${folder}`).values()].map(sessionOf);
+  markMisfiled(sessions, slugs, Map.groupBy(names.filter((name) => !isHashed(name)), ownerOf));
   const folders = [...Map.groupBy(states, ({ kind, folder }) => `${kind} ${folder}`).values()].map((
     [first, ...rest],
   ) => ({ ...first, leftOver: rest.find(({ place }) => isHashed(place)) }));
   return { sessions, folders, problems };
+}
+
+/** Two programs that start on one folder at once can each give it a slug, and Gemini then shows only one of them. */
+function markMisfiled(sessions: GeminiSession[], slugs: Slugs, slugsByFolder: Map<string, string[]>): void {
+  for (const session of sessions.filter(({ folder }) => folder && slugsByFolder.get(folder)?.[1])) {
+    const places = session.versions.map(({ place }) => basename(place)), shown = slugs.of(session.folder);
+    if (shown && !places.some((place) => place === shown || isHashed(place))) session.misfiled = places[0];
+  }
 }
 
 function sessionOf(files: (Found & Session)[]): GeminiSession {

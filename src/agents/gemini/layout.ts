@@ -112,7 +112,8 @@ export class Slugs {
 
   private markersOf(slug: string): string[] {
     if (!this.markers.has(slug)) {
-      const owners = this.bases.flatMap((base) => attempt(() => readText(join(base, slug, MARKER)))?.trim() ?? []);
+      // One that is empty is being written.
+      const owners = this.bases.flatMap((base) => attempt(() => readText(join(base, slug, MARKER)))?.trim() || []);
       this.markers.set(slug, owners);
     }
     return this.markers.get(slug)!;

@@ -124,7 +124,12 @@ export function unpack(store: Store, history: KimiHistory, { sessions, folders }
 /** A copy cannot be listed while Kimi runs, and its original goes on meanwhile. This keeps the turns that it has now. */
 function hold(store: Store, { item, id }: ArrivingSession<KimiSession>): Step[] {
   const held = heldAt(store, id);
-  return stat(held) || running(store).length === 0 ? [] : writeFolder(held, filesUnder(item.files, SESSION));
+  return isHeld(held) || running(store).length === 0 ? [] : writeFolder(held, filesUnder(item.files, SESSION));
+}
+
+/** A crash before any file was in place leaves the folder empty. */
+function isHeld(held: string): boolean {
+  return [CONTEXT, WIRE].some((name) => stat(join(held, name)));
 }
 
 /** Not in a bucket, where Kimi would empty it if it were resumed. */
@@ -133,7 +138,7 @@ function heldAt(store: Store, id: string): string {
 }
 
 function unpackSession(store: Store, { item, id, to, paths, replaces, touched }: ArrivingSession<KimiSession>): Unit {
-  const held = heldAt(store, id), wasHeld = stat(held) !== undefined;
+  const held = heldAt(store, id), wasHeld = isHeld(held);
   const files = filesUnder(wasHeld ? packTree(SESSION, held) : item.files, SESSION).map(([name, file]): Placed => [
     name,
     name === STATE ? withContent(file, stateAt(textOf(file), paths)) : file,
@@ -147,7 +152,7 @@ function unpackSession(store: Store, { item, id, to, paths, replaces, touched }:
       ...enter(store, [{ id, folder: to, updated: touched ?? item.updated }], []),
       ...writeFolder(pathOfId(bucketOf(store, to), id), files, replaces?.flat ? undefined : replaces?.path, touched),
       ...replaces?.flat ? setAside(replaces.path) : [],
-      ...wasHeld ? release : [],
+      ...stat(held) ? release : [],
     ],
   };
 }

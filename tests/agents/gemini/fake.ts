@@ -37,7 +37,9 @@ function start(home, folder) {
     if (!Object.values(projects).includes(next) && !home.exists(marker("tmp", next))) slug = next;
   }
   if (shown === hashed(home, folder)) home.copy(shown, `.gemini/tmp/${slug}`);
-  for (const base of ["tmp", "history"]) home.write(marker(base, slug), lowered(folder));
+  for (const name of ["tmp", "history"].map((base) => marker(base, slug))) {
+    if (!home.exists(name)) home.write(name, lowered(folder));
+  }
   home.write(REGISTRY, { projects: { ...projects, [lowered(folder)]: slug } });
   return home.path(".gemini/tmp", slug);
 }

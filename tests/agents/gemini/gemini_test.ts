@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { agentNamed } from "../../../src/agents/mod.ts";
 import { fakeHome } from "../../support/fake_home.ts";
 import { contract, packed, survey, unpack } from "../contract.ts";
@@ -189,4 +189,25 @@ Deno.test("gemini: never resumes with a prompt in the terminal, which loses the 
   const { command } = await agentNamed("gemini").load();
   assert.equal(command({ do: "resume", session: "s", prompt: "go" }), undefined);
   assert.deepEqual(command({ do: "headless", session: "s", prompt: "-x" }), ["gemini", "--resume", "s", "--prompt=-x"]);
+});
+
+test("sessions under a second slug of their folder are reported, and tidy joins them", async (home) => {
+  home.session("gemini", "code/paper", "one");
+  const hidden = transcript(home, home.path("code/paper"), home.session("gemini", "code/paper", "two"));
+  home.write(".gemini/tmp/paper-1/.project_root", home.read(".gemini/tmp/paper/.project_root"));
+  Deno.renameSync(hidden, join(home.mkdir(".gemini/tmp/paper-1/chats"), basename(hidden)));
+  assert.deepEqual(home.prompts("gemini", "code/paper"), ["one"]);
+  assert.match((await home.run(["doctor"])).out, /Gemini CLI does not list some/);
+  await home.aht("tidy", "--apply");
+  assert.deepEqual(home.prompts("gemini", "code/paper"), ["one", "two"]);
+});
+
+test("a marker that Gemini is just writing does not cost its folder the slug", async (home) => {
+  home.session("gemini", "code/paper", "one");
+  home.session("gemini", "code/draft", "two");
+  const marker = home.read(".gemini/tmp/paper/.project_root");
+  home.write(".gemini/tmp/paper/.project_root", "");
+  await home.aht("bind", "--from", home.path("code/draft"), "--to", home.path("code/paper"), "--apply");
+  home.write(".gemini/tmp/paper/.project_root", marker);
+  assert.deepEqual(home.prompts("gemini", "code/paper"), ["one", "two"]);
 });
