@@ -52,3 +52,10 @@ export function excerpt(text: string, length: number): string {
   const line = text.trimStart().slice(0, length * 8).replace(/\s+/g, " ").trimEnd();
   return line.length <= length ? line : `${line.slice(0, length - 1).replace(/ \S{0,15}$|[\ud800-\udbff]$/, "")}…`;
 }
+
+/** The path as people write it, with `~` for the home folder. */
+export function tilde(path: string, home: string): string {
+  return path === home || (path.startsWith(home) && /[\\/]/.test(path[home.length]))
+    ? `~${path.slice(home.length)}`
+    : path;
+}

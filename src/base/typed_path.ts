@@ -41,10 +41,3 @@ export function typedFolder(text: string, place: Place): string {
 export function* ancestry(path: string): Generator<string> {
   for (let last = ""; path !== last; path = dirname(path)) yield last = path;
 }
-
-/** The path as people write it, with `~` for the home folder. */
-export function tilde(path: string, home: string): string {
-  return path === home || (path.startsWith(home) && /[\\/]/.test(path[home.length]))
-    ? `~${path.slice(home.length)}`
-    : path;
-}

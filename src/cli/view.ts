@@ -1,5 +1,5 @@
 import { wordFor } from "../base/shells.ts";
-import { printable, shellWord } from "../base/text.ts";
+import { printable, shellWord, tilde } from "../base/text.ts";
 import { type Terminal, wantsColour } from "./terminal.ts";
 
 const STYLES = { bold: [1, 22], dim: [2, 22], green: [32, 39], yellow: [33, 39], red: [31, 39] } as const;
@@ -16,10 +16,7 @@ export class View {
 
   /** A path with `~` for the home folder. */
   path(path: string): string {
-    const { home } = this;
-    return home && path.startsWith(home) && /^([\\/]|$)/.test(path.slice(home.length))
-      ? `~${path.slice(home.length)}`
-      : path;
+    return this.home ? tilde(path, this.home) : path;
   }
 
   /** A path to paste into a shell. */

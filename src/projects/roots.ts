@@ -1,5 +1,5 @@
 import { delimiter, join } from "node:path";
-import { attempt } from "../base/errors.ts";
+import { attempt, BadInput } from "../base/errors.ts";
 import { list, stat } from "../base/files.ts";
 import { expandPath, realPath } from "../base/typed_path.ts";
 import { isInTrash } from "../platform/disks.ts";
@@ -50,12 +50,23 @@ export function* walkFolders(
   }
 }
 
+function holdsHomeOrIsOwn({ home, dataFolder, platform: { spelling } }: Context, folder: string): boolean {
+  return spelling.contains(folder, home) || spelling.contains(dataFolder, folder);
+}
+
+/** Throws BadInput for a folder that can never be a project. */
+export function requireProject(context: Context, folder: string): void {
+  if (holdsHomeOrIsOwn(context, folder)) {
+    throw new BadInput(`${folder} cannot be a project: it is your home folder, or holds it, or is aht's own.`);
+  }
+}
+
 /** Whether a folder is one that aht tracks only when told to: the home folder, its own, a temporary one, the Trash. */
-export function isOffLimits({ home, dataFolder, platform }: Context, folder: string): boolean {
-  const { spelling, temporaryFolders } = platform;
+export function isOffLimits(context: Context, folder: string): boolean {
+  const { home, platform: { spelling, temporaryFolders } } = context;
   // A home that itself lies in a temporary folder, as in a container, is not temporary to its user.
   const temporary = (path: string) =>
     spelling.contains(path, folder) && !(spelling.contains(path, home) && spelling.contains(home, folder));
-  return spelling.contains(folder, home) || spelling.contains(dataFolder, folder) || isInTrash(folder) ||
+  return holdsHomeOrIsOwn(context, folder) || isInTrash(folder) ||
     temporaryFolders.some(temporary);
 }

@@ -18,7 +18,7 @@ export interface StoreRoot {
   source: "env" | "config" | "default";
 }
 
-export function rootVariable({ name }: Agent): string {
+function rootVariable({ name }: Agent): string {
   return `AHT_ROOT_${name.toUpperCase().replaceAll("-", "_")}`;
 }
 

@@ -190,7 +190,7 @@ Deno.test("a path inside the project, and a session, choose what is undone", asy
   for (const flags of [["--session", "ab"], ["--session", ""], ["--checkpoint", "../x"], ["--list", "--apply"]]) {
     assert.equal((await home.run(["undo", p, ...flags])).code, 2, flags.join(" "));
   }
-  assert.match((await home.run(["checkpoint", "~"])).err, /not a project's folder/);
+  assert.match((await home.run(["checkpoint", "~"])).err, /cannot be a project/);
   assert.match((await home.run(["undo", "elsewhere"])).err, /There is no checkpoint/);
 });
 

@@ -1,4 +1,4 @@
-import { tilde } from "../../base/typed_path.ts";
+import { tilde } from "../../base/text.ts";
 import { drawInfinity } from "../../features/badges/drawing.ts";
 import { type Menu, type MenuAction, type MenuItem, menuOf } from "../../features/desktop/menu.ts";
 import { readBoard } from "../../features/live/board.ts";

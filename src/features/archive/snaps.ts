@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { attempt } from "../../base/errors.ts";
 import { list } from "../../base/files.ts";
-import { count } from "../../base/text.ts";
-import { tilde } from "../../base/typed_path.ts";
+import { count, tilde } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
 import { backupFolder } from "./layout.ts";
 

@@ -1,10 +1,10 @@
-import { attempt, BadInput, messageOf, Refused } from "../../base/errors.ts";
+import { attempt, messageOf, Refused } from "../../base/errors.ts";
 import type { Progress } from "../../base/progress.ts";
 import { localStamp } from "../../base/time.ts";
 import { ancestry } from "../../base/typed_path.ts";
 import type { Context } from "../../projects/context.ts";
 import { readMarker } from "../../projects/markers.ts";
-import { isOffLimits } from "../../projects/roots.ts";
+import { isOffLimits, requireProject } from "../../projects/roots.ts";
 import { isStored, storeFiles } from "./contents.ts";
 import { paginate, readPages, signatureOf, writePages } from "./pages.ts";
 import { type Entry, excessOf, excludesOf, limitsOf, scan } from "../trees/scan.ts";
@@ -53,12 +53,6 @@ export async function takeCheckpoint(context: Context, within: string, occasion:
 /** The project that a folder lies in: the nearest marked folder around it, or else the folder itself. */
 function markedAround(context: Context, folder: string): string {
   return ancestry(folder).find((path) => !isOffLimits(context, path) && attempt(() => readMarker(path))) ?? folder;
-}
-
-export function requireProject({ home, dataFolder, platform: { spelling } }: Context, folder: string): void {
-  if (spelling.contains(folder, home) || spelling.contains(dataFolder, folder)) {
-    throw new BadInput(`${folder} is not a project's folder. Name the project.`);
-  }
 }
 
 /** Adds a checkpoint of a folder to a shelf that the caller has to itself. */

@@ -4,8 +4,7 @@ import { agentsMeant } from "../../agents/meant.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import { BadInput } from "../../base/errors.ts";
 import { FolderIndex } from "../../base/path_map.ts";
-import { didYouMean, excerpt } from "../../base/text.ts";
-import { tilde } from "../../base/typed_path.ts";
+import { didYouMean, excerpt, tilde } from "../../base/text.ts";
 import type { Context, Question } from "../../projects/context.ts";
 import { Registry } from "../../projects/registry.ts";
 

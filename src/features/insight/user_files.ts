@@ -2,7 +2,7 @@
 import { basename, join, relative } from "node:path";
 import { attempt, BadInput, Failure } from "../../base/errors.ts";
 import { stampOf, stat } from "../../base/files.ts";
-import { tilde } from "../../base/typed_path.ts";
+import { tilde } from "../../base/text.ts";
 import type { Content, Step } from "../../plan/steps.ts";
 import type { Context } from "../../projects/context.ts";
 import type { Operation } from "../../projects/operations.ts";

@@ -1,7 +1,7 @@
 import { attempt } from "../../base/errors.ts";
-import { count, shellWord } from "../../base/text.ts";
+import { count, shellWord, tilde } from "../../base/text.ts";
 import { HOUR } from "../../base/time.ts";
-import { realPath, tilde } from "../../base/typed_path.ts";
+import { realPath } from "../../base/typed_path.ts";
 import { syncServiceOf } from "../../platform/synced.ts";
 import { loadState } from "../../projects/state.ts";
 import { type Check, failed, orPassed, passed, warned } from "./check.ts";

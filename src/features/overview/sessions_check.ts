@@ -1,5 +1,5 @@
 import { MISMATCHES } from "../../agents/mismatches.ts";
-import { tilde } from "../../base/typed_path.ts";
+import { tilde } from "../../base/text.ts";
 import { loadState } from "../../projects/state.ts";
 import { surveyStores } from "../../projects/stores.ts";
 import { findOrphans } from "../orphans/find.ts";

@@ -1,5 +1,4 @@
-import { count, shellWord } from "../../base/text.ts";
-import { tilde } from "../../base/typed_path.ts";
+import { count, shellWord, tilde } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
 import { arrive } from "../tether/arrive.ts";
 import type { AgentOutcome } from "../tether/outcome.ts";

@@ -1,8 +1,8 @@
 import { attempt } from "../../base/errors.ts";
 import { mtimeOf } from "../../base/files.ts";
 import type { Settings } from "../../base/settings.ts";
-import { count } from "../../base/text.ts";
-import { ancestry, tilde } from "../../base/typed_path.ts";
+import { count, tilde } from "../../base/text.ts";
+import { ancestry } from "../../base/typed_path.ts";
 import type { Context } from "../../projects/context.ts";
 import { watchRoots } from "../../projects/roots.ts";
 import { loadState, type State } from "../../projects/state.ts";

@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import { checkoutAround } from "../../agents/checkouts.ts";
-import { attempt, BadInput, messageOf, Refused } from "../../base/errors.ts";
+import { attempt, messageOf, Refused } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { compareText } from "../../base/text.ts";
 import { realPath } from "../../base/typed_path.ts";
@@ -10,7 +10,7 @@ import { identityOf, MARKER_FOLDERS, newProjectId, readMarker, writeMarker } fro
 import { countFor, orphanedFolders } from "../../projects/orphans.ts";
 import { isHistory, Owners, storeNames } from "../../projects/owners.ts";
 import { presenceOf } from "../../projects/presence.ts";
-import { isOffLimits, walkFolders, watchRoots } from "../../projects/roots.ts";
+import { isOffLimits, requireProject, walkFolders, watchRoots } from "../../projects/roots.ts";
 import { type Survey, surveyStores } from "../../projects/stores.ts";
 import { transact, type Transaction } from "../../projects/transaction.ts";
 
@@ -36,12 +36,7 @@ export function track(transaction: Transaction, folder: string): Tracked {
 
 /** Tracks one folder, whether or not it has history. */
 export function tag(context: Context, folder: string, apply: boolean): Promise<Tracked & { applied: boolean }> {
-  if (
-    context.platform.spelling.contains(folder, context.home) ||
-    context.platform.spelling.contains(context.dataFolder, folder)
-  ) {
-    throw new BadInput(`${folder} cannot be a project: it is your home folder, or holds it, or is aht's own.`);
-  }
+  requireProject(context, folder);
   return transact(context, { apply }, (transaction) => {
     const tracked = track(transaction, folder);
     if (tracked.status !== "elsewhere") return { ...tracked, applied: apply };
@@ -126,7 +121,7 @@ export function adopt(context: Context, { apply, roots, only }: AdoptOptions): P
 }
 
 /** Each existing folder that history names, with the other spellings and links that it is named by. */
-export function foldersWithHistory({ claims }: Transaction, surveys: Survey[]): Map<string, string[]> {
+function foldersWithHistory({ claims }: Transaction, surveys: Survey[]): Map<string, string[]> {
   const claimed = claims.byItem();
   const items = surveys.flatMap((survey) => survey.items.filter((item) => !claimed.has(keyOf(survey.nameOf(item)))));
   const named = new Set(items.map(({ folder }) => folder)), folders = new Map<string, string[]>();

@@ -2,7 +2,7 @@ import { join, posix } from "node:path";
 import { attempt, Refused } from "../../base/errors.ts";
 import { list, lstat, mtimeOf, readText } from "../../base/files.ts";
 import { parseObject } from "../../base/json.ts";
-import { tilde } from "../../base/typed_path.ts";
+import { tilde } from "../../base/text.ts";
 import { identityOf, readMarker } from "../../projects/markers.ts";
 import type { Operation } from "../../projects/operations.ts";
 import type { Transaction } from "../../projects/transaction.ts";

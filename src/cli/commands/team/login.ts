@@ -1,6 +1,5 @@
 import { Failure } from "../../../base/errors.ts";
-import { printable } from "../../../base/text.ts";
-import { tilde } from "../../../base/typed_path.ts";
+import { printable, tilde } from "../../../base/text.ts";
 import { logIn } from "../../../features/team/account.ts";
 import { addRoutes, projectAt, type Tracked, unroutedProjects, type Window } from "../../../features/team/routes.ts";
 import { keyFromBrowser, originOf } from "../../../features/team/server.ts";

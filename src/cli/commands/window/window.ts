@@ -1,15 +1,10 @@
 import { attempt } from "../../../base/errors.ts";
-import { startWorker } from "../../../base/workers.ts";
 import { openAsApp } from "../../../platform/browser.ts";
-import { serveWindow } from "../../../window/server.ts";
 import type { Handler } from "../../command.ts";
+import { serve } from "./serve.ts";
 
 export const openWindow: Handler = async (invocation) => {
-  const { args, terminal, groups } = invocation, context = await invocation.context();
-  const server = serveWindow(context, {
-    declared: groups.flatMap(({ commands }) => commands.map(({ name }) => name)),
-    startRunner: () => startWorker("cli/commands/window/command_worker.ts"),
-  });
+  const { args, terminal } = invocation, context = await invocation.context(), server = await serve(invocation);
   const first = args.has("corner") ? "corner" : "main";
   if (!args.has("no-open") && openAsApp(context, server.invite(first))) {
     // A broken settings file is the window's to report.
