@@ -56,8 +56,11 @@ export class Executor<Outcome> {
   /** Finishes each unit that had begun to take effect, unless it must wait, and drops those that had not. */
   async resume(mustWait: (outcome: Outcome) => Promise<boolean>): Promise<Result[]> {
     const results = [];
+    // A unit is marked as done before its locks are released.
+    for (const { unit, at } of new Set([...this.open(), ...this.journal.entries.slice(-1)])) {
+      await clearOwnLocks(unit.locks ?? [], at);
+    }
     for (const entry of this.open()) {
-      await clearOwnLocks(entry.unit.locks ?? [], entry.at);
       if (entry.stepsDone === undefined) this.drop(entry);
       else if (!await mustWait(entry.outcome)) results.push(await this.advance(entry, true));
     }

@@ -39,6 +39,7 @@ async function assertSettled(home) {
   const { waiting, unfinished_operations, missing } = await home.aht("status");
   assert.deepEqual([waiting, unfinished_operations, missing], [[], 0, 0]);
   assert.deepEqual(Object.keys(home.snapshot()).filter((name) => /^\.(claude|codex).*\.aht-/.test(name)), []);
+  assert.deepEqual([".claude.json.lock", ".claude/history.jsonl.lock"].filter((lock) => home.exists(lock)), []);
 }
 
 async function swapped(home) {

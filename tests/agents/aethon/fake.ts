@@ -14,9 +14,12 @@ const SCHEMA = `
   CREATE TABLE session_local_messages (${OF_TAB}, message_id TEXT NOT NULL, created_at INTEGER, cwd TEXT,
     payload_json TEXT NOT NULL, PRIMARY KEY (tab_id, message_id));`;
 
+/** As the app has it between two starts. Only a start imports, and aht relinks nothing from then until the app ends. */
+const running = (home) => fakeDatabase(home, ".aethon/state/aethon.sqlite3", SCHEMA);
+
 /** The database as a start of the app leaves it: session files with unknown ids have been imported. */
 export function database(home) {
-  const db = fakeDatabase(home, ".aethon/state/aethon.sqlite3", SCHEMA);
+  const db = running(home);
   for (const { name: tab } of list(home.path(".aethon/sessions"))) {
     for (const { name } of list(home.path(".aethon/sessions", tab)).filter(({ name }) => name.endsWith(".jsonl"))) {
       const [header, ...entries] = home.records(`.aethon/sessions/${tab}/${name}`);
@@ -50,7 +53,8 @@ function addEntry(db, session_id, entry, payload_json = entry) {
 }
 
 function say(home, id, ...messages) {
-  using db = database(home);
+  using db = running(home);
+  if (db.all("SELECT 1 FROM sessions WHERE session_id = ?", id).length === 0) database(home)[Symbol.dispose]();
   for (const message of messages) {
     const [{ parentId }] = db.all("SELECT current_leaf_entry_id AS parentId FROM sessions WHERE session_id = ?", id);
     const timestamp = new Date().toISOString();
@@ -61,7 +65,7 @@ function say(home, id, ...messages) {
 export const fake = {
   begin(home, cwd, prompt, tab = crypto.randomUUID()) {
     const id = crypto.randomUUID();
-    using db = database(home);
+    using db = running(home);
     addSession(db, tab, { type: "session", version: 3, id, timestamp: new Date().toISOString(), cwd });
     this.carryOn(home, cwd, id, prompt);
     const call = { type: "toolCall", id: "call_1", name: "bash", arguments: { command: "ls" } };
