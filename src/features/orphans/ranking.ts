@@ -22,8 +22,12 @@ interface Holders {
   below?: Map<string, Holders>;
 }
 
+type Among = (folders: string[]) => Iterable<string>;
+
 const POINTS = { files: 2, rareFiles: 3, content: 5, commit: 4, remote: 3, branch: 1, name: 1, older: 0.25 };
 const SHORTLIST = 12, BYTES_READ = 256 << 10;
+/** What more folders than this have, such as a README, counts only for those that something else speaks for. */
+const COMMON = 64;
 const SPARE_COPY = /\b(backup|bak|copy)\b/i;
 const COMMON_BRANCHES = ["main", "master", "develop", "dev", "trunk", "HEAD"];
 
@@ -36,6 +40,7 @@ export class FolderRanking {
   private readonly byTrait = new Map<string, Set<string>>();
   /** For a relative path and a line, the folders whose file has it. */
   private readonly byLine = new Map<string, Map<string, string[]>>();
+  private readonly sets = new WeakMap<string[], Set<string>>();
 
   /** `listings` are folders' entries that the caller has already read, as `walkFolders` gives them. */
   constructor(folders: readonly string[], private readonly listings = new Map<string, Deno.DirEntry[]>()) {
@@ -49,6 +54,7 @@ export class FolderRanking {
       add(folder, "name", [leafOf(folder).toLowerCase()]);
       this.words.set(folder, SPARE_COPY.test(leafOf(folder)) ? [] : wordsOf(folder));
       add(folder, "word", this.words.get(folder)!);
+      add(folder, "within", [this.checkoutOf(folder) ?? []].flat());
     }
     for (const checkout of new Set(this.everywhere.folders.flatMap((folder) => this.checkoutOf(folder) ?? []))) {
       const { remotes, commits, branches } = traitsOf(checkout);
@@ -84,12 +90,14 @@ export class FolderRanking {
       candidate.score += points;
       candidate.reasons.push(reason);
     };
-    for (const hint of [...this.byFiles(evidence), ...this.byContent(evidence), ...this.byName(evidence)]) {
-      award(...hint);
-    }
-    for (const hint of hints) if (hint[1] > 0 || found.has(hint[0])) award(...hint);
     // A subfolder shares its checkout's traits, so its files and name decide between the two.
-    const inGit = Map.groupBy(this.byGit(evidence), ([checkout]) => checkout);
+    const inGit = Map.groupBy(this.byGit(evidence), ([checkout]) => checkout), named = [...this.byName(evidence)];
+    const among = this.contenders(evidence, [
+      ...[...named, ...hints.filter(([, points]) => points > 0)].map(([folder]) => folder),
+      ...inGit.keys().flatMap((checkout) => [checkout, ...this.having("within", checkout)]),
+    ]);
+    for (const hint of [...this.byFiles(evidence, among), ...this.byContent(evidence, among), ...named]) award(...hint);
+    for (const hint of hints) if (hint[1] > 0 || found.has(hint[0])) award(...hint);
     for (const folder of inGit.size > 0 ? new Set([...found.keys(), ...inGit.keys()]) : []) {
       for (const [, points, reason] of inGit.get(this.checkoutOf(folder)!) ?? []) award(folder, points, reason);
     }
@@ -99,12 +107,26 @@ export class FolderRanking {
       .filter(({ score }) => score > 0).sort(bestFirst).slice(0, limit);
   }
 
+  /** Gives a function that narrows the holders of something common to the folders that are worth scoring. */
+  private contenders({ files, lines }: Evidence, known: string[]): Among {
+    const holders = [
+      ...files.map((file) => this.holdersOf(file)),
+      ...[...lines].flatMap(([file, texts]) => texts.map((line) => this.byLine.get(file)!.get(line)!)),
+    ].filter(({ length }) => length > 0).sort((a, b) => a.length - b.length);
+    const contenders = new Set([...known, ...holders.filter(({ length }, i) => length <= COMMON || i === 0).flat()]);
+    return (folders) => {
+      if (folders.length <= COMMON) return folders;
+      if (!this.sets.has(folders)) this.sets.set(folders, new Set(folders));
+      return contenders.intersection(this.sets.get(folders)!);
+    };
+  }
+
   /** A file that few folders have says more than a README. */
-  private *byFiles({ files }: Evidence): Generator<Hint> {
+  private *byFiles({ files }: Evidence, among: Among): Generator<Hint> {
     const tallies = new Map<string, { present: number; rare: number; weight: number }>();
     for (const file of files) {
       const holders = this.holdersOf(file);
-      for (const folder of holders) {
+      for (const folder of among(holders)) {
         if (!tallies.has(folder)) tallies.set(folder, { present: 0, rare: 0, weight: 0 });
         const tally = tallies.get(folder)!;
         tally.present++;
@@ -143,11 +165,11 @@ export class FolderRanking {
   }
 
   /** A line that many folders have, such as a template's, says little. */
-  private *byContent({ lines }: Evidence): Generator<Hint> {
+  private *byContent({ lines }: Evidence, among: Among): Generator<Hint> {
     const tallies = new Map<string, { files: Set<string>; weight: number }>();
     for (const [file, texts] of lines) {
       for (const holders of texts.map((line) => this.byLine.get(file)!.get(line)!)) {
-        for (const folder of holders) {
+        for (const folder of among(holders)) {
           if (!tallies.has(folder)) tallies.set(folder, { files: new Set(), weight: 0 });
           tallies.get(folder)!.files.add(file);
           tallies.get(folder)!.weight += 1 / holders.length;
