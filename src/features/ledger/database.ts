@@ -86,7 +86,9 @@ export class LedgerDatabase implements Disposable {
     // SQLite gives its working files the mode of this one.
     Deno.writeFileSync(fileIn(folder), new Uint8Array(), { mode: 0o600 });
     const database = new LedgerDatabase(new DatabaseSync(fileIn(folder)));
-    database.exec(`PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; BEGIN; ${SCHEMA} COMMIT`);
+    database.exec(
+      `PRAGMA page_size = 16384; PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; BEGIN; ${SCHEMA} COMMIT`,
+    );
     return database;
   }
 

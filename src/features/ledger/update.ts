@@ -14,7 +14,7 @@ import { dropFile, dropSession, Writer } from "./writer.ts";
 const WORKER_FROM = 8e6;
 const GROUP_BYTES = 8e6, GROUP_SESSIONS = 500;
 /** An update that is cut short loses at most about this much work. */
-const COMMIT_EVERY = 256e6;
+const COMMIT_EVERY = 1e9;
 
 /** Brings the ledger up to date. Only under its lock. */
 export async function update(
