@@ -1,6 +1,6 @@
 // Times whole processes side by side with their peers, and prints each ratio against its target.
 // Usage: deno task bench [--seed N] [SUITE...]     The suites are the files in tasks/bench.
-// One whose name ends in _5gb takes minutes and about 7 GB of disk, and runs only when named.
+// One whose name ends in _5gb takes minutes and about 10 GB of disk, and runs only when named.
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { discard, list } from "../src/base/files.ts";
