@@ -100,7 +100,10 @@ windowTest("a project is handed over through ssh, and taken back", async (home, 
 
   await user.tab("Machines");
   await user.does("Add Machine", { Name: "desk", Address: "far" });
+  const remove = await user.page.getByRole("button", { name: "Remove" }).first().elementHandle();
   await user.does("Make Default");
+  await user.sees("Make Default", user.page.getByRole("region", { name: "box" }));
+  assert.equal(await remove.textContent(), "Remove", "a button must not turn into another");
   await user.does("Remove");
   await user.page.getByRole("region", { name: "box" }).waitFor({ state: "detached" });
   await user.click("Check");

@@ -21,7 +21,8 @@ export function ActionButton(
 ): VNode | null {
   if (!has(action.command)) return null;
   return (
-    <button type="button" class={kind} title={action.about} onClick={() => openAction.set(action)}>
+    // With the key, a button that has the focus or the pointer never turns into another action.
+    <button type="button" key={action.title} class={kind} title={action.about} onClick={() => openAction.set(action)}>
       <Icon name={action.icon} />
       {label ?? action.title}
     </button>

@@ -41,12 +41,13 @@ export function Reader({ session, find }: { session: Named; find: string }): VNo
     read({ from: hit!.index + 1, find }, (next) => next.hit ? next : { ...shown, hit: undefined });
 
   function fill() {
-    const { scrollTop, scrollHeight, clientHeight } = scroller.current!;
-    if (busy || !shown || error) return;
+    // A last scroll event can come after the reader has been closed.
+    if (!scroller.current || busy || !shown || error) return;
+    const { scrollTop, scrollHeight, clientHeight } = scroller.current;
     if (shown.more && scrollHeight - scrollTop - clientHeight < NEAR_PX) later(shown);
     else if (shown.from > 0 && scrollTop < NEAR_PX) {
       // At the very top a browser does not hold the text in place when more is put above it.
-      scroller.current!.scrollTop ||= 1;
+      scroller.current.scrollTop ||= 1;
       earlier(shown);
     }
   }
