@@ -15,7 +15,14 @@ interface Planted {
   id: string;
 }
 
-function truthOf(home: BenchHome): { bytes: number; planted: Planted[] } {
+interface Truth {
+  bytes: number;
+  planted: Planted[];
+  sessions: { agent: string; id: string; cwd: string; file: string; bytes: number }[];
+}
+
+/** What the maker of a corpus has noted of it. */
+export function truthOf(home: BenchHome): Truth {
   return JSON.parse(Deno.readTextFileSync(join(home.dir, "corpus-truth.json")));
 }
 

@@ -57,8 +57,7 @@ export function history(store: Store): ClaudeHistory {
     store,
     () => [...sessions.map(({ recorded }) => recorded), ...prompted, ...configured],
   );
-  let anyMisfiled = false;
-  for (const [name, inBucket] of buckets) anyMisfiled = owners.place(name, inBucket) || anyMisfiled;
+  for (const [name, inBucket] of buckets) for (const session of inBucket) owners.place(name, session);
   const folders: FolderState[] = [
     ...withMemory.filter((name) => surveying(problems, name, () => list(join(store.root, name, MEMORY)))?.length)
       .flatMap((name) => owners.memoryIn(name)),
@@ -66,7 +65,9 @@ export function history(store: Store): ClaudeHistory {
     ...configured.map((folder) => ({ kind: SETTINGS, folder, minor: true })),
   ];
   // Of two files with one id and folder, the later one is taken to be the one that has to move.
-  if (anyMisfiled) sessions.sort((a, b) => Number(Boolean(a.misfiled)) - Number(Boolean(b.misfiled)));
+  if (sessions.some(({ misfiled }) => misfiled)) {
+    sessions.sort((a, b) => Number(Boolean(a.misfiled)) - Number(Boolean(b.misfiled)));
+  }
   return { sessions, folders, problems };
 }
 
@@ -118,19 +119,9 @@ class BucketOwners {
   /** `recorded` gives every folder that the store names. Few stores have a bucket that needs them. */
   constructor(private readonly store: Store, private readonly recorded: () => string[]) {}
 
-  /** Sets the folders of a bucket's sessions, and tells whether any is misfiled. */
-  place(name: string, sessions: ClaudeSession[]): boolean {
-    let last: ClaudeSession | undefined, anyMisfiled = false;
-    for (const session of sessions) {
-      const alike = last?.recorded === session.recorded ? last : undefined;
-      session.folder = alike?.folder ?? this.ofSession(name, session.recorded);
-      if (alike ? alike.misfiled : session.folder && this.isMisfiled(name, session.folder)) {
-        session.misfiled = name;
-        anyMisfiled = true;
-      }
-      last = session;
-    }
-    return anyMisfiled;
+  place(name: string, session: ClaudeSession): void {
+    session.folder = this.ofSession(name, session.recorded);
+    if (session.folder && this.isMisfiled(name, session.folder)) session.misfiled = name;
   }
 
   /** Memory that Claude Code overlooks is a kind of its own, since the folder can have its usual memory too. */
@@ -175,14 +166,11 @@ class BucketOwners {
 
   // Ancestors count because memory is filed under the git root, where no session need have begun.
   private candidates(name: string): string[] {
-    this.known ??= Map.groupBy(
-      new Set(
-        [...new Set([...this.recorded(), ...this.store.knownFolders])].filter(Boolean).flatMap((
-          folder,
-        ) => [...ancestry(folder)]),
-      ),
-      (folder) => this.nameOf(folder),
-    );
+    if (!this.known) {
+      const named = [...new Set([...this.recorded(), ...this.store.knownFolders])].filter(Boolean);
+      const folders = new Set(named.flatMap((folder) => [...ancestry(folder)]));
+      this.known = Map.groupBy(folders, (folder) => this.nameOf(folder));
+    }
     return this.known.get(keyIn(name)) ?? [];
   }
 

@@ -70,7 +70,7 @@ interface Asking {
   every?: number;
   /** Wait this long for the question to settle. */
   delay?: number;
-  /** Wait until the last such run of the command has ended. Two dry runs would take each other for work in the folder. */
+  /** Wait until the last such run of the command has ended. */
   inTurn?: boolean;
   /** Any new value asks again. */
   round?: unknown;

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { discard, makeFolder } from "../../../src/base/files.ts";
 import { type Bench, type BenchHome, median } from "../bench.ts";
+import { truthOf } from "../ledger_bench.ts";
 import { type Subject, type Use, usesOf } from "./commands.ts";
 import { mcpTools, windowRequests } from "./servers.ts";
 
@@ -63,9 +64,8 @@ function nameOf({ words, note }: Use): string {
   return words.filter((word) => !/^\/|^--store=|^[\da-f-]{36}$/.test(word)).join(" ") + (note ? `, ${note}` : "");
 }
 
-function subjectOf({ dir }: BenchHome): Subject {
-  const sessions: { agent: string; id: string; cwd: string; file: string; bytes: number }[] =
-    JSON.parse(Deno.readTextFileSync(join(dir, "corpus-truth.json"))).sessions;
+function subjectOf(home: BenchHome): Subject {
+  const { dir } = home, { sessions } = truthOf(home);
   const projects = [...Map.groupBy(sessions, ({ cwd }) => cwd)].filter(([cwd]) => !cwd.includes("/packages/"))
     .sort(([, a], [, b]) => b.length - a.length).map(([cwd]) => cwd);
   const [busy] = projects, { agent, id, file } = sessions.reduce((a, b) => b.bytes > a.bytes ? b : a);

@@ -58,12 +58,18 @@ test("snapshots and the project's folders follow, and a patch that git cannot vo
   assert.deepEqual(folders, [{ worktree: moved, directory: moved }]);
 });
 
-test("snapshots that a session at the old path still needs are copied, not taken", async (home) => {
+/** Renames a tracked repository that has a snapshot. Gives where a folder would have that snapshot's object. */
+async function movedWithSnapshot(home) {
   editInRepository(home, "code/paper");
   const object = (folder) => `${DATA}/snapshot/repo1/${hash("sha1", home.path(folder))}/objects/aa/bb`;
   home.write(object("code/paper"), "tree");
   await home.aht("adopt", "--apply");
   await home.rename("code/paper", "code/thesis");
+  return object;
+}
+
+test("snapshots that a session at the old path still needs are copied, not taken", async (home) => {
+  const object = await movedWithSnapshot(home);
   editInRepository(home, "code/paper");
   await home.aht("reconcile", "--apply");
   assert.deepEqual(["code/paper", "code/thesis"].map((folder) => home.read(object(folder))), ["tree", "tree"]);
@@ -281,11 +287,7 @@ test("a session under the id of a new origin is in place before OpenCode has not
 });
 
 test("snapshots follow a moved repository although another has been used at its old path", async (home) => {
-  editInRepository(home, "code/paper");
-  const object = (folder) => `${DATA}/snapshot/repo1/${hash("sha1", home.path(folder))}/objects/aa/bb`;
-  home.write(object("code/paper"), "tree");
-  await home.aht("adopt", "--apply");
-  await home.rename("code/paper", "code/thesis");
+  const object = await movedWithSnapshot(home);
   home.write("code/paper/.git/opencode", "repo2");
   home.session("opencode", "code/paper", "two");
   await home.aht("reconcile", "--apply");
