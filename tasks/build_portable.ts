@@ -50,8 +50,13 @@ function loadedOnDemand(chunk: string): string {
   );
 }
 
-const START = "src/main.ts", COMMANDS = "src/cli/commands";
-const SURVEY = [START, "src/cli/context.ts", "src/agents/claude/driver.ts", "src/agents/codex/driver.ts"];
+const START = "src/main.ts", COMMANDS = "src/commands";
+const SURVEY = [
+  START,
+  "src/frontends/cli/context.ts",
+  "src/agents/drivers/claude/driver.ts",
+  "src/agents/drivers/codex/driver.ts",
+];
 /** What the commands load whose time is mostly start-up. */
 const EVERYDAY = [
   [START, `${COMMANDS}/overview/version.ts`],

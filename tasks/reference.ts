@@ -1,9 +1,9 @@
 // Writes docs/commands.md and docs/settings.md from the declarations of the commands and the settings.
 import { join } from "node:path";
 import { SETTING_NAMES, SETTINGS } from "../src/base/settings.ts";
-import type { Command } from "../src/cli/command.ts";
-import { flagSyntax, usageOf } from "../src/cli/help.ts";
-import { COMMAND_GROUPS } from "../src/cli/table.ts";
+import type { Command } from "../src/frontends/cli/command.ts";
+import { flagSyntax, usageOf } from "../src/frontends/cli/help.ts";
+import { COMMAND_GROUPS } from "../src/frontends/cli/table.ts";
 import { deno, ROOT } from "./support/deno.ts";
 
 const code = (text: string): string => `\`${text}\``;

@@ -4,8 +4,10 @@ import { AGENTS } from "../src/agents/mod.ts";
 import { filesBelow } from "../src/base/files.ts";
 import { CHECKOUT } from "./support/home.ts";
 
-const LAYERS = [["base"], ["platform"], ["plan"], ["agents"], ["projects"], ["features"], ["window", "daemon", "mcp"], [
-  "cli",
+const LAYERS = [["base"], ["platform"], ["plan"], ["agents"], ["projects"], ["features"], [
+  "commands",
+  "frontends",
+  "daemon",
 ], ["main.ts"]];
 const layerOf = (file) => LAYERS.findIndex((names) => names.includes(file.split("/")[0]));
 const featureOf = (file) => file.match(/^features\/([^/]+)/)?.[1];

@@ -1,14 +1,14 @@
 import type { Settings } from "../base/settings.ts";
-import type { Driver, Machine, Store } from "./agent.ts";
-import type { Bundle, PackedFile, PackedSession } from "./bundle.ts";
-import { far as claude } from "./claude/far.ts";
-import { far as codex } from "./codex/far.ts";
-import { far as copilot } from "./copilot/far.ts";
-import { far as gemini } from "./gemini/far.ts";
-import { far as kimiCode } from "./kimi-code/far.ts";
-import { far as opencode } from "./opencode/far.ts";
-import { far as pi } from "./pi/far.ts";
-import { far as qwen } from "./qwen/far.ts";
+import type { Driver, Machine, Store } from "./contract/agent.ts";
+import type { Bundle, PackedFile, PackedSession } from "./contract/bundle.ts";
+import { far as claude } from "./drivers/claude/far.ts";
+import { far as codex } from "./drivers/codex/far.ts";
+import { far as copilot } from "./drivers/copilot/far.ts";
+import { far as gemini } from "./drivers/gemini/far.ts";
+import { far as kimiCode } from "./drivers/kimi-code/far.ts";
+import { far as opencode } from "./drivers/opencode/far.ts";
+import { far as pi } from "./drivers/pi/far.ts";
+import { far as qwen } from "./drivers/qwen/far.ts";
 
 /** An agent's store on another machine. Nothing at these paths can be read from here. */
 export interface FarStore extends Machine {

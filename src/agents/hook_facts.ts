@@ -1,6 +1,6 @@
 import type { Json } from "../base/json.ts";
 import type { Shell } from "../base/shells.ts";
-import type { Machine } from "./agent.ts";
+import type { Machine } from "./contract/agent.ts";
 
 /** How an agent is told to run a command when a session starts. */
 export interface HookFacts {

@@ -1,13 +1,13 @@
 import { asList, asText, parseObject } from "../base/json.ts";
-import { hooks as claude } from "./claude/hooks.ts";
-import { hooks as codex } from "./codex/hooks.ts";
-import { hooks as copilot } from "./copilot/hooks.ts";
-import { hooks as cursor } from "./cursor/hooks.ts";
-import { hooks as gemini } from "./gemini/hooks.ts";
+import { hooks as claude } from "./drivers/claude/hooks.ts";
+import { hooks as codex } from "./drivers/codex/hooks.ts";
+import { hooks as copilot } from "./drivers/copilot/hooks.ts";
+import { hooks as cursor } from "./drivers/cursor/hooks.ts";
+import { hooks as gemini } from "./drivers/gemini/hooks.ts";
 import type { HookFacts } from "./hook_facts.ts";
-import { hooks as kimi } from "./kimi/hooks.ts";
-import { hooks as kimiCode } from "./kimi-code/hooks.ts";
-import { hooks as qwen } from "./qwen/hooks.ts";
+import { hooks as kimi } from "./drivers/kimi/hooks.ts";
+import { hooks as kimiCode } from "./drivers/kimi-code/hooks.ts";
+import { hooks as qwen } from "./drivers/qwen/hooks.ts";
 
 /** The agents that have command hooks, by name. */
 export const HOOKS: ReadonlyMap<string, HookFacts> = new Map(

@@ -1,16 +1,16 @@
-import { launch as claude } from "./claude/launch.ts";
-import { launch as codex } from "./codex/launch.ts";
-import { launch as copilot } from "./copilot/launch.ts";
-import { launch as cursor } from "./cursor/launch.ts";
-import { launch as gemini } from "./gemini/launch.ts";
-import { launch as hermes } from "./hermes/launch.ts";
-import { launch as kimi } from "./kimi/launch.ts";
-import { launch as kimiCode } from "./kimi-code/launch.ts";
+import { launch as claude } from "./drivers/claude/launch.ts";
+import { launch as codex } from "./drivers/codex/launch.ts";
+import { launch as copilot } from "./drivers/copilot/launch.ts";
+import { launch as cursor } from "./drivers/cursor/launch.ts";
+import { launch as gemini } from "./drivers/gemini/launch.ts";
+import { launch as hermes } from "./drivers/hermes/launch.ts";
+import { launch as kimi } from "./drivers/kimi/launch.ts";
+import { launch as kimiCode } from "./drivers/kimi-code/launch.ts";
 import type { LaunchFacts } from "./launch_facts.ts";
-import { launch as omp } from "./omp/launch.ts";
-import { launch as opencode } from "./opencode/launch.ts";
-import { launch as pi } from "./pi/launch.ts";
-import { launch as qwen } from "./qwen/launch.ts";
+import { launch as omp } from "./drivers/omp/launch.ts";
+import { launch as opencode } from "./drivers/opencode/launch.ts";
+import { launch as pi } from "./drivers/pi/launch.ts";
+import { launch as qwen } from "./drivers/qwen/launch.ts";
 
 /** The agents that run in a terminal, by name. */
 export const LAUNCHES: ReadonlyMap<string, LaunchFacts> = new Map(

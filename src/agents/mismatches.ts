@@ -1,5 +1,5 @@
 import type { Platform } from "../platform/platform.ts";
-import type { Session } from "./agent.ts";
+import type { Session } from "./contract/agent.ts";
 
 /** Where an agent's files and lists disagree. aht only reports that. */
 export interface Mismatch {
@@ -13,5 +13,5 @@ export interface Mismatch {
 export type MismatchFinder = (sessions: Session[], platform: Platform) => Mismatch[];
 
 export const MISMATCHES: Readonly<Record<string, (() => Promise<{ mismatches: MismatchFinder }>) | undefined>> = {
-  claude: () => import("./claude/mismatches.ts"),
+  claude: () => import("./drivers/claude/mismatches.ts"),
 };

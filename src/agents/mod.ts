@@ -1,17 +1,17 @@
-import type { Agent } from "./agent.ts";
-import { aethon } from "./aethon/mod.ts";
-import { claude } from "./claude/mod.ts";
-import { codex } from "./codex/mod.ts";
-import { copilot } from "./copilot/mod.ts";
-import { cursor } from "./cursor/mod.ts";
-import { gemini } from "./gemini/mod.ts";
-import { hermes } from "./hermes/mod.ts";
-import { kimi } from "./kimi/mod.ts";
-import { kimiCode } from "./kimi-code/mod.ts";
-import { omp } from "./omp/mod.ts";
-import { opencode } from "./opencode/mod.ts";
-import { pi } from "./pi/mod.ts";
-import { qwen } from "./qwen/mod.ts";
+import type { Agent } from "./contract/agent.ts";
+import { aethon } from "./drivers/aethon/mod.ts";
+import { claude } from "./drivers/claude/mod.ts";
+import { codex } from "./drivers/codex/mod.ts";
+import { copilot } from "./drivers/copilot/mod.ts";
+import { cursor } from "./drivers/cursor/mod.ts";
+import { gemini } from "./drivers/gemini/mod.ts";
+import { hermes } from "./drivers/hermes/mod.ts";
+import { kimi } from "./drivers/kimi/mod.ts";
+import { kimiCode } from "./drivers/kimi-code/mod.ts";
+import { omp } from "./drivers/omp/mod.ts";
+import { opencode } from "./drivers/opencode/mod.ts";
+import { pi } from "./drivers/pi/mod.ts";
+import { qwen } from "./drivers/qwen/mod.ts";
 
 /** Every agent that aht knows, in the order that lists show them. */
 export const AGENTS: readonly Agent[] = [

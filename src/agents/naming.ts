@@ -1,7 +1,7 @@
 import type { Json } from "../base/json.ts";
 import type { Environment } from "../base/typed_path.ts";
-import type { Session } from "./agent.ts";
-import { naming as claude } from "./claude/naming.ts";
+import type { Session } from "./contract/agent.ts";
+import { naming as claude } from "./drivers/claude/naming.ts";
 
 /** How a running session of an agent is given a name. */
 export interface NamingFacts {

@@ -1,5 +1,5 @@
 import type { Lock } from "../plan/steps.ts";
-import type { Store } from "./agent.ts";
+import type { Store } from "./contract/agent.ts";
 
 /** Everywhere that an agent repeats what was said in a session. Never its settings or logins, which may need a key. */
 export interface Records {
@@ -14,17 +14,17 @@ export interface Records {
 export type RecordsReader = (store: Store) => Records;
 
 export const RECORDS: Readonly<Record<string, (() => Promise<{ records: RecordsReader }>) | undefined>> = {
-  claude: () => import("./claude/records.ts"),
-  codex: () => import("./codex/records.ts"),
-  gemini: () => import("./gemini/records.ts"),
-  opencode: () => import("./opencode/records.ts"),
-  copilot: () => import("./copilot/records.ts"),
-  cursor: () => import("./cursor/records.ts"),
-  "kimi-code": () => import("./kimi-code/records.ts"),
-  kimi: () => import("./kimi/records.ts"),
-  pi: () => import("./pi/records.ts"),
-  omp: () => import("./omp/records.ts"),
-  qwen: () => import("./qwen/records.ts"),
-  hermes: () => import("./hermes/records.ts"),
-  aethon: () => import("./aethon/records.ts"),
+  claude: () => import("./drivers/claude/records.ts"),
+  codex: () => import("./drivers/codex/records.ts"),
+  gemini: () => import("./drivers/gemini/records.ts"),
+  opencode: () => import("./drivers/opencode/records.ts"),
+  copilot: () => import("./drivers/copilot/records.ts"),
+  cursor: () => import("./drivers/cursor/records.ts"),
+  "kimi-code": () => import("./drivers/kimi-code/records.ts"),
+  kimi: () => import("./drivers/kimi/records.ts"),
+  pi: () => import("./drivers/pi/records.ts"),
+  omp: () => import("./drivers/omp/records.ts"),
+  qwen: () => import("./drivers/qwen/records.ts"),
+  hermes: () => import("./drivers/hermes/records.ts"),
+  aethon: () => import("./drivers/aethon/records.ts"),
 };

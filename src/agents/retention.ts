@@ -1,5 +1,5 @@
 import type { Unit } from "../plan/steps.ts";
-import type { Store } from "./agent.ts";
+import type { Store } from "./contract/agent.ts";
 
 /** An agent's clean-up of old history, as its settings stand. */
 export interface Retention {
@@ -24,8 +24,8 @@ export type RetentionReader = (store: Store) => Retention | Promise<Retention>;
 
 /** The agents that delete history by themselves. No other is known to. */
 export const RETENTION: Readonly<Record<string, (() => Promise<{ retention: RetentionReader }>) | undefined>> = {
-  claude: () => import("./claude/retention.ts"),
-  gemini: () => import("./gemini/retention.ts"),
-  qwen: () => import("./qwen/retention.ts"),
-  hermes: () => import("./hermes/retention.ts"),
+  claude: () => import("./drivers/claude/retention.ts"),
+  gemini: () => import("./drivers/gemini/retention.ts"),
+  qwen: () => import("./drivers/qwen/retention.ts"),
+  hermes: () => import("./drivers/hermes/retention.ts"),
 };

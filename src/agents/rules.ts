@@ -1,4 +1,4 @@
-import type { Machine } from "./agent.ts";
+import type { Machine } from "./contract/agent.ts";
 
 /** The instruction files that an agent follows. In each inner list, only the first file that exists is read. */
 export interface Rules {
@@ -18,17 +18,17 @@ export interface Rules {
 export type RulesReader = (place: Machine & { root: string; folder: string }) => Rules | Promise<Rules>;
 
 export const RULES: Readonly<Record<string, (() => Promise<{ rules: RulesReader }>) | undefined>> = {
-  claude: () => import("./claude/rules.ts"),
-  codex: () => import("./codex/rules.ts"),
-  gemini: () => import("./gemini/rules.ts"),
-  opencode: () => import("./opencode/rules.ts"),
-  copilot: () => import("./copilot/rules.ts"),
-  cursor: () => import("./cursor/rules.ts"),
-  "kimi-code": () => import("./kimi-code/rules.ts"),
-  kimi: () => import("./kimi/rules.ts"),
-  pi: () => import("./pi/rules.ts"),
-  omp: () => import("./omp/rules.ts"),
-  qwen: () => import("./qwen/rules.ts"),
-  hermes: () => import("./hermes/rules.ts"),
-  aethon: () => import("./aethon/rules.ts"),
+  claude: () => import("./drivers/claude/rules.ts"),
+  codex: () => import("./drivers/codex/rules.ts"),
+  gemini: () => import("./drivers/gemini/rules.ts"),
+  opencode: () => import("./drivers/opencode/rules.ts"),
+  copilot: () => import("./drivers/copilot/rules.ts"),
+  cursor: () => import("./drivers/cursor/rules.ts"),
+  "kimi-code": () => import("./drivers/kimi-code/rules.ts"),
+  kimi: () => import("./drivers/kimi/rules.ts"),
+  pi: () => import("./drivers/pi/rules.ts"),
+  omp: () => import("./drivers/omp/rules.ts"),
+  qwen: () => import("./drivers/qwen/rules.ts"),
+  hermes: () => import("./drivers/hermes/rules.ts"),
+  aethon: () => import("./drivers/aethon/rules.ts"),
 };

@@ -1,5 +1,5 @@
 import type { Environment } from "../base/typed_path.ts";
-import { SESSION_VARIABLES as claude } from "./claude/session_variables.ts";
+import { SESSION_VARIABLES as claude } from "./drivers/claude/session_variables.ts";
 
 const SESSION_VARIABLES = new Set([...claude]);
 

@@ -1,5 +1,5 @@
-import type { Store } from "./agent.ts";
-import { stateFacts as claude } from "./claude/state_facts.ts";
+import type { Store } from "./contract/agent.ts";
+import { stateFacts as claude } from "./drivers/claude/state_facts.ts";
 
 /** For an agent that keeps its own record of each open session. */
 export interface StateFacts {

@@ -1,13 +1,13 @@
-import type { Agent, Store } from "./agent.ts";
-import { inside } from "./bundle.ts";
+import type { Agent, Store } from "./contract/agent.ts";
+import { inside } from "./contract/bundle.ts";
 
 /** Where a member of the original aht's zip backup of a folder was in its store, if not at the usual place. */
 export type MemberPlace = (store: Store, folder: string, name: string) => string | undefined;
 
 const PARTICULAR: Readonly<Record<string, (() => Promise<{ place: MemberPlace }>) | undefined>> = {
-  gemini: () => import("./gemini/zip_members.ts"),
-  kimi: () => import("./kimi/zip_members.ts"),
-  "kimi-code": () => import("./kimi/zip_members.ts"),
+  gemini: () => import("./drivers/gemini/zip_members.ts"),
+  kimi: () => import("./drivers/kimi/zip_members.ts"),
+  "kimi-code": () => import("./drivers/kimi/zip_members.ts"),
 };
 
 /** `name` is the member's without the agent's. Throws for one that would lead outside the store. */

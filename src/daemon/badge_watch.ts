@@ -1,4 +1,4 @@
-import { isRepository } from "../agents/checkouts.ts";
+import { isRepository } from "../agents/shared/checkouts.ts";
 import { messageOf } from "../base/errors.ts";
 import { HOUR } from "../base/time.ts";
 import { isAutomatic } from "../features/badges/choice.ts";

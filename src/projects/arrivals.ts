@@ -1,6 +1,6 @@
-import type { Arrivals, ArrivingSession, Destination, Session, Task } from "../agents/agent.ts";
-import type { PackedFolder, PackedSession } from "../agents/bundle.ts";
-import { compareVersions, turnsOf } from "../agents/conversation.ts";
+import type { Arrivals, ArrivingSession, Destination, Session, Task } from "../agents/contract/agent.ts";
+import type { PackedFolder, PackedSession } from "../agents/contract/bundle.ts";
+import { compareVersions, turnsOf } from "../agents/shared/conversation.ts";
 import { messageOf } from "../base/errors.ts";
 import type { Result } from "../plan/executor.ts";
 import type { Placement } from "./claims.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as v from "valibot";
-import type { FolderState, Session } from "../agents/agent.ts";
+import type { FolderState, Session } from "../agents/contract/agent.ts";
 import { discard, readText, writeAtomic } from "../base/files.ts";
 import { readState } from "../base/state_file.ts";
 import type { Context } from "./context.ts";

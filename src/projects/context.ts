@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Machine } from "../agents/agent.ts";
+import type { Machine } from "../agents/contract/agent.ts";
 import { loadSettings } from "../base/config.ts";
 import type { FileFacts } from "../base/file_facts.ts";
 import { Log } from "../base/log.ts";

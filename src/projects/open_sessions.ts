@@ -1,4 +1,4 @@
-import type { LiveSession } from "../agents/agent.ts";
+import type { LiveSession } from "../agents/contract/agent.ts";
 import type { Spelling } from "../base/spelling.ts";
 
 /** Tells which of a store's sessions must not be touched. */

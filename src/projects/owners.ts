@@ -1,4 +1,4 @@
-import type { FolderState, Session } from "../agents/agent.ts";
+import type { FolderState, Session } from "../agents/contract/agent.ts";
 import { attempt } from "../base/errors.ts";
 import { FolderIndex } from "../base/path_map.ts";
 import type { Spelling } from "../base/spelling.ts";

@@ -1,5 +1,5 @@
 import { basename, delimiter, join } from "node:path";
-import type { Agent, Driver, FolderState, History, LiveSession, Session, Store } from "../agents/agent.ts";
+import type { Agent, Driver, FolderState, History, LiveSession, Session, Store } from "../agents/contract/agent.ts";
 import { AGENTS } from "../agents/mod.ts";
 import { attempt, messageOf } from "../base/errors.ts";
 import { FileFacts } from "../base/file_facts.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Task } from "../agents/agent.ts";
+import type { Task } from "../agents/contract/agent.ts";
 import { agentNamed } from "../agents/mod.ts";
 import { attempt, messageOf, Refused } from "../base/errors.ts";
 import { makeFolder } from "../base/files.ts";

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import type { Agent, Machine } from "../agents/agent.ts";
+import type { Agent, Machine } from "../agents/contract/agent.ts";
 import { attempt, Failure } from "../base/errors.ts";
 import { stat } from "../base/files.ts";
 import { type Environment, expandPath, type Place, realPath } from "../base/typed_path.ts";

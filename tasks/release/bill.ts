@@ -9,7 +9,7 @@ export const NOTICES_FILE = "THIRD-PARTY-NOTICES.txt";
 
 /** The libraries of the program and of the window's app. Those that only tests use are not among them. */
 export async function shippedLibraries(scratch: string): Promise<Map<string, Library>> {
-  return (await graphOf([...entries(), "src/window/app/main.tsx"], scratch)).libraries;
+  return (await graphOf([...entries(), "src/frontends/window/app/main.tsx"], scratch)).libraries;
 }
 
 const purlOf = ({ name, version }: Library): string => `pkg:npm/${name.replace("@", "%40")}@${version}`;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { makeFolder } from "../../src/base/files.ts";
-import { APP_FILE, bundleApp } from "../../src/window/bundle.ts";
+import { APP_FILE, bundleApp } from "../../src/frontends/window/bundle.ts";
 import { ROOT } from "./deno.ts";
 
 /** Writes the window's script into a folder, and gives its path. A compiled aht must include the default one. */

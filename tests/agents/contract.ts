@@ -1,6 +1,6 @@
 // What every agent must do. An agent's own test file calls `contract(name)`, and adds what is particular to it.
 import assert from "node:assert/strict";
-import { eventsOf } from "../../src/agents/conversation.ts";
+import { eventsOf } from "../../src/agents/shared/conversation.ts";
 import { agentNamed } from "../../src/agents/mod.ts";
 import { PathMap } from "../../src/base/path_map.ts";
 import { bytesOf } from "../../src/base/source.ts";

@@ -1,7 +1,7 @@
 // For the tests of what is particular to one agent.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { eventsOf } from "../../src/agents/conversation.ts";
+import { eventsOf } from "../../src/agents/shared/conversation.ts";
 import { agentNamed } from "../../src/agents/mod.ts";
 import { PathMap } from "../../src/base/path_map.ts";
 import { deliver } from "../../src/projects/arrivals.ts";

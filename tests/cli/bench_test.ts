@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { COMMAND_GROUPS } from "../../src/cli/table.ts";
+import { COMMAND_GROUPS } from "../../src/frontends/cli/table.ts";
 import { ELSEWHERE, usesOf } from "../../tasks/support/wide/commands.ts";
 
 Deno.test("the wide benchmark times every command, or says why not", () => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { COMMAND_GROUPS } from "../../src/cli/table.ts";
+import { COMMAND_GROUPS } from "../../src/frontends/cli/table.ts";
 import { fakeHome } from "../support/fake_home.ts";
 
 Deno.test("every command is in the help, has a page of its own and a handler", async () => {

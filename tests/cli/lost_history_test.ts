@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { bucketName } from "../../src/agents/claude/layout.ts";
+import { bucketName } from "../../src/agents/drivers/claude/layout.ts";
 import { filesBelow } from "../../src/base/files.ts";
 import { bucket, transcript } from "../agents/claude/fake.ts";
 import { FAKE_AGENTS, fakeHome } from "../support/fake_home.ts";

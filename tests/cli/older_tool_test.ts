@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { COMMAND_GROUPS } from "../../src/cli/table.ts";
+import { COMMAND_GROUPS } from "../../src/frontends/cli/table.ts";
 import { bucket, transcript } from "../agents/claude/fake.ts";
 import { tripTest } from "../handover/support.ts";
 import { fakeHome } from "../support/fake_home.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { DatabaseSync } from "node:sqlite";
 import * as fc from "fast-check";
-import { eventsOf } from "../../src/agents/conversation.ts";
+import { eventsOf } from "../../src/agents/shared/conversation.ts";
 import { attempt } from "../../src/base/errors.ts";
 import { filesBelow } from "../../src/base/files.ts";
 import { Extractor } from "../../src/features/ledger/extract.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { driver } from "../../src/agents/copilot/driver.ts";
+import { driver } from "../../src/agents/drivers/copilot/driver.ts";
 import { fake } from "../agents/copilot/fake.ts";
 import { until } from "../support/home.ts";
 import { real } from "./agents/copilot.ts";

@@ -1,4 +1,4 @@
-import { bucketName } from "../../src/agents/kimi-code/layout.ts";
+import { bucketName } from "../../src/agents/drivers/kimi-code/layout.ts";
 import { handoverStory } from "./support/handover_story.ts";
 
 handoverStory("kimi-code", {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { driver } from "../../src/agents/kimi-code/driver.ts";
+import { driver } from "../../src/agents/drivers/kimi-code/driver.ts";
 import { list } from "../../src/base/files.ts";
 import { key } from "../agents/kimi-code/fake.ts";
 import { until } from "../support/home.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { eventsOf } from "../../src/agents/conversation.ts";
-import { fromExport, toImport } from "../../src/agents/opencode/exported.ts";
+import { eventsOf } from "../../src/agents/shared/conversation.ts";
+import { fromExport, toImport } from "../../src/agents/drivers/opencode/exported.ts";
 import { packed, survey, unpack } from "../agents/contract.ts";
 import { until } from "../support/home.ts";
 import { mainJob } from "./support/main_job.ts";

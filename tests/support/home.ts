@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { attempt } from "../../src/base/errors.ts";
 import { filesBelow } from "../../src/base/files.ts";
 import { sleep } from "../../src/base/locks.ts";
-import { run } from "../../src/cli/run.ts";
+import { run } from "../../src/frontends/cli/run.ts";
 import { createContext } from "../../src/projects/context.ts";
 import { slashed, WINDOWS } from "./system.ts";
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { startWorker } from "../../src/base/workers.ts";
 import { openAsApp } from "../../src/platform/browser.ts";
-import { PASSAGE } from "../../src/window/protocol.ts";
-import { serveWindow } from "../../src/window/server.ts";
-import { Spool } from "../../src/window/spool.ts";
+import { PASSAGE } from "../../src/frontends/window/protocol.ts";
+import { serveWindow } from "../../src/frontends/window/server.ts";
+import { Spool } from "../../src/frontends/window/spool.ts";
 import { fakeHome } from "../support/fake_home.ts";
 import { until } from "../support/home.ts";
 
@@ -24,7 +24,7 @@ Deno.test("only the invited browser gets in, and the server stops after its last
   home.session("claude", "code/p", "remember otter17");
   const server = serveWindow(home.context(), {
     declared: ["projects", "tag", "uninstall"],
-    startRunner: () => startWorker("cli/commands/window/command_worker.ts"),
+    startRunner: () => startWorker("commands/window/command_worker.ts"),
   }, { firstMs: 60_000, lastMs: 1 });
   const invitation = server.invite("main"),
     get = (url, cookie = "") => fetch(url, { redirect: "manual", headers: { cookie } });

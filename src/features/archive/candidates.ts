@@ -1,4 +1,4 @@
-import type { PackedSession } from "../../agents/bundle.ts";
+import type { PackedSession } from "../../agents/contract/bundle.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import type { Context } from "../../projects/context.ts";
 import { type Evidence, FolderRanking, gatherEvidence } from "../orphans/evidence.ts";

@@ -1,4 +1,4 @@
-import type { FolderState, Session } from "../../agents/agent.ts";
+import type { FolderState, Session } from "../../agents/contract/agent.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Progress } from "../../base/progress.ts";
 import type { Holding } from "../../projects/owners.ts";

@@ -1,5 +1,5 @@
-import type { PackedSession } from "../../agents/bundle.ts";
-import { compareVersions, turnsOf } from "../../agents/conversation.ts";
+import type { PackedSession } from "../../agents/contract/bundle.ts";
+import { compareVersions, turnsOf } from "../../agents/shared/conversation.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import { attempt } from "../../base/errors.ts";
 import { stringLiterals } from "../../base/json.ts";

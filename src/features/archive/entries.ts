@@ -1,4 +1,4 @@
-import type { PackedFile, PackedFolder, PackedSession } from "../../agents/bundle.ts";
+import type { PackedFile, PackedFolder, PackedSession } from "../../agents/contract/bundle.ts";
 import { BadInput } from "../../base/errors.ts";
 import type { Spelling } from "../../base/spelling.ts";
 import type { Chunk, ContentStore } from "./content/store.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Agent, Session } from "../../agents/agent.ts";
+import type { Agent, Session } from "../../agents/contract/agent.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import { Failure, messageOf } from "../../base/errors.ts";
 import { discard, list } from "../../base/files.ts";

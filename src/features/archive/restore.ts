@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { PackedFile } from "../../agents/bundle.ts";
+import type { PackedFile } from "../../agents/contract/bundle.ts";
 import { attempt, Failure } from "../../base/errors.ts";
 import { makeFolder, stat } from "../../base/files.ts";
 import type { Progress } from "../../base/progress.ts";

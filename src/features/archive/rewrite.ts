@@ -1,6 +1,6 @@
 // Changes what the archive holds, in every snapshot. Only the removal of a credential does this.
 import { join } from "node:path";
-import type { PackedFile } from "../../agents/bundle.ts";
+import type { PackedFile } from "../../agents/contract/bundle.ts";
 import { messageOf } from "../../base/errors.ts";
 import { discard, list, stat, writeAll } from "../../base/files.ts";
 import { type Source, stored } from "../../base/source.ts";

@@ -1,5 +1,5 @@
-import type { Session } from "../../agents/agent.ts";
-import type { PackedSession } from "../../agents/bundle.ts";
+import type { Session } from "../../agents/contract/agent.ts";
+import type { PackedSession } from "../../agents/contract/bundle.ts";
 import { attempt } from "../../base/errors.ts";
 import { stampOf, stat } from "../../base/files.ts";
 import type { Context } from "../../projects/context.ts";

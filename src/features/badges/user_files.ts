@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { dirname, join, resolve } from "node:path";
-import { checkoutAround } from "../../agents/checkouts.ts";
+import { checkoutAround } from "../../agents/shared/checkouts.ts";
 import { attempt, Failure } from "../../base/errors.ts";
 import { lstat, readText, stampOf } from "../../base/files.ts";
 import { run } from "../../base/programs.ts";

@@ -1,4 +1,4 @@
-import { isRepository } from "../../agents/checkouts.ts";
+import { isRepository } from "../../agents/shared/checkouts.ts";
 import { AGENTS } from "../../agents/mod.ts";
 import type { Context } from "../../projects/context.ts";
 import { isHistory, Owners } from "../../projects/owners.ts";

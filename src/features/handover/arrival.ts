@@ -1,5 +1,5 @@
 import { dirname, join, posix } from "node:path";
-import type { PackedSession } from "../../agents/bundle.ts";
+import type { PackedSession } from "../../agents/contract/bundle.ts";
 import { writeAtomic } from "../../base/files.ts";
 import { mask } from "../../base/mask.ts";
 import { printable, shellWord } from "../../base/text.ts";

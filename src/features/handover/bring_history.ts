@@ -1,7 +1,13 @@
 import { posix, relative } from "node:path";
-import type { Agent, Driver } from "../../agents/agent.ts";
-import { type Bundle, contentOf, type PackedFolder, type PackedSession, packTree } from "../../agents/bundle.ts";
-import { eventsOf } from "../../agents/conversation.ts";
+import type { Agent, Driver } from "../../agents/contract/agent.ts";
+import {
+  type Bundle,
+  contentOf,
+  type PackedFolder,
+  type PackedSession,
+  packTree,
+} from "../../agents/contract/bundle.ts";
+import { eventsOf } from "../../agents/shared/conversation.ts";
 import { FAR_AGENTS } from "../../agents/far.ts";
 import { Failure } from "../../base/errors.ts";
 import { lstat, stampOf } from "../../base/files.ts";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { checkoutAround } from "../../agents/checkouts.ts";
+import { checkoutAround } from "../../agents/shared/checkouts.ts";
 import { findProgram, run } from "../../base/programs.ts";
 import { shellWord } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";

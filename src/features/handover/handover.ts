@@ -1,4 +1,4 @@
-import type { PackedSession } from "../../agents/bundle.ts";
+import type { PackedSession } from "../../agents/contract/bundle.ts";
 import { FAR_AGENTS } from "../../agents/far.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import { BadInput } from "../../base/errors.ts";

@@ -1,9 +1,9 @@
 import { basename, join, posix, resolve } from "node:path";
-import type { LiveSession } from "../../agents/agent.ts";
-import { inside } from "../../agents/bundle.ts";
+import type { LiveSession } from "../../agents/contract/agent.ts";
+import { inside } from "../../agents/contract/bundle.ts";
 import { FAR_AGENTS, type FarStore } from "../../agents/far.ts";
 import { agentNamed } from "../../agents/mod.ts";
-import { processesOf } from "../../agents/running.ts";
+import { processesOf } from "../../agents/shared/running.ts";
 import { FileFacts } from "../../base/file_facts.ts";
 import { discard, writeAtomic } from "../../base/files.ts";
 import { thisBuild } from "../../base/self.ts";

@@ -1,6 +1,6 @@
 import { dirname, join, posix } from "node:path";
-import type { FolderState, Session } from "../../agents/agent.ts";
-import type { PackedFolder, PackedSession } from "../../agents/bundle.ts";
+import type { FolderState, Session } from "../../agents/contract/agent.ts";
+import type { PackedFolder, PackedSession } from "../../agents/contract/bundle.ts";
 import { FAR_AGENTS } from "../../agents/far.ts";
 import { digest } from "../../base/builtins.ts";
 import { Failure } from "../../base/errors.ts";

@@ -1,5 +1,5 @@
 import { basename, dirname, join, posix } from "node:path";
-import type { Agent, Store } from "../../agents/agent.ts";
+import type { Agent, Store } from "../../agents/contract/agent.ts";
 import { FAR_AGENTS, type FarAgent, type FarStore } from "../../agents/far.ts";
 import { FileFacts } from "../../base/file_facts.ts";
 import { makeFolder } from "../../base/files.ts";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import type { Agent } from "../../agents/agent.ts";
-import type { PackedSession } from "../../agents/bundle.ts";
+import type { Agent } from "../../agents/contract/agent.ts";
+import type { PackedSession } from "../../agents/contract/bundle.ts";
 import { type Arrival, FAR_AGENTS, type FarAgent } from "../../agents/far.ts";
 import { Failure } from "../../base/errors.ts";
 import { mask } from "../../base/mask.ts";

@@ -1,5 +1,5 @@
-import type { LiveSession } from "../../agents/agent.ts";
-import { eventsOf } from "../../agents/conversation.ts";
+import type { LiveSession } from "../../agents/contract/agent.ts";
+import { eventsOf } from "../../agents/shared/conversation.ts";
 import { shellWord } from "../../base/text.ts";
 import type { Haul } from "./bring_history.ts";
 import { ask } from "./connection.ts";

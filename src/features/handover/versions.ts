@@ -1,4 +1,4 @@
-import type { Agent } from "../../agents/agent.ts";
+import type { Agent } from "../../agents/contract/agent.ts";
 import { FAR_AGENTS } from "../../agents/far.ts";
 import { run } from "../../base/programs.ts";
 import { shellWord } from "../../base/text.ts";

@@ -2,8 +2,8 @@
 import { Buffer } from "node:buffer";
 import { basename, join } from "node:path";
 import { applyPatch, createTwoFilesPatch, parsePatch, reversePatch } from "diff";
-import { eventsOf } from "../../agents/conversation.ts";
-import type { Event } from "../../agents/events.ts";
+import { eventsOf } from "../../agents/shared/conversation.ts";
+import type { Event } from "../../agents/contract/events.ts";
 import { attempt, BadInput, Failure, Refused } from "../../base/errors.ts";
 import { lstat, stat } from "../../base/files.ts";
 import { mask } from "../../base/mask.ts";

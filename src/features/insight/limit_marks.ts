@@ -1,6 +1,6 @@
 // Limit stops for lists that cannot wait for the ledger: from the ends of transcripts, and remembered by stamp.
 import { join } from "node:path";
-import type { Session } from "../../agents/agent.ts";
+import type { Session } from "../../agents/contract/agent.ts";
 import { attempt } from "../../base/errors.ts";
 import { readText, writeAtomic } from "../../base/files.ts";
 import { parseObject } from "../../base/json.ts";

@@ -1,5 +1,5 @@
-import { checkoutAround } from "../../agents/checkouts.ts";
-import type { Todo } from "../../agents/events.ts";
+import { checkoutAround } from "../../agents/shared/checkouts.ts";
+import type { Todo } from "../../agents/contract/events.ts";
 import { attempt } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { findProgram, run } from "../../base/programs.ts";

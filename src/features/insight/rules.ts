@@ -1,6 +1,6 @@
 import { dirname, join, relative, resolve } from "node:path";
-import type { Agent } from "../../agents/agent.ts";
-import { checkoutAround } from "../../agents/checkouts.ts";
+import type { Agent } from "../../agents/contract/agent.ts";
+import { checkoutAround } from "../../agents/shared/checkouts.ts";
 import { RULES, type Rules } from "../../agents/rules.ts";
 import { attempt } from "../../base/errors.ts";
 import { readText, stat } from "../../base/files.ts";

@@ -1,5 +1,5 @@
 // Sessions that only the archive has. Opening it is too slow for every query, so the ledger remembers its list.
-import type { Session } from "../../agents/agent.ts";
+import type { Session } from "../../agents/contract/agent.ts";
 import { Failure, messageOf } from "../../base/errors.ts";
 import { stampOf, stat } from "../../base/files.ts";
 import type { Context } from "../../projects/context.ts";

@@ -1,5 +1,5 @@
-import type { PackedFile } from "../../agents/bundle.ts";
-import type { Cursor } from "../../agents/events.ts";
+import type { PackedFile } from "../../agents/contract/bundle.ts";
+import type { Cursor } from "../../agents/contract/events.ts";
 import { nodeZlib } from "../../base/builtins.ts";
 import { chunks } from "../../base/source.ts";
 

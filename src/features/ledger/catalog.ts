@@ -1,5 +1,5 @@
-import type { Agent, Driver, Session } from "../../agents/agent.ts";
-import type { PackedSession } from "../../agents/bundle.ts";
+import type { Agent, Driver, Session } from "../../agents/contract/agent.ts";
+import type { PackedSession } from "../../agents/contract/bundle.ts";
 import { compareText } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
 import { Lineage, lineageFile, readLineage } from "../../projects/lineage.ts";

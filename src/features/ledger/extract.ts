@@ -1,4 +1,4 @@
-import type { Event, Tokens } from "../../agents/events.ts";
+import type { Event, Tokens } from "../../agents/contract/events.ts";
 import { nodeZlib } from "../../base/builtins.ts";
 import { findSecrets, mask, type Secret } from "../../base/mask.ts";
 import { MINUTE, startOfDay } from "../../base/time.ts";

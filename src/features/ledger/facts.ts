@@ -1,6 +1,6 @@
 // What the ledger knows of sessions without their transcripts. All text is masked, and times are in milliseconds.
 import { join } from "node:path";
-import type { Todo, Tokens } from "../../agents/events.ts";
+import type { Todo, Tokens } from "../../agents/contract/events.ts";
 import { looksAbsolute } from "../../base/spelling.ts";
 import type { Ledger } from "./ledger.ts";
 import type { KEPT, Role } from "./roles.ts";

@@ -1,5 +1,5 @@
-import type { Driver } from "../../agents/agent.ts";
-import type { PackedFile } from "../../agents/bundle.ts";
+import type { Driver } from "../../agents/contract/agent.ts";
+import type { PackedFile } from "../../agents/contract/bundle.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import { messageOf } from "../../base/errors.ts";
 import { mask } from "../../base/mask.ts";

@@ -1,4 +1,4 @@
-import type { Todo } from "../../agents/events.ts";
+import type { Todo } from "../../agents/contract/events.ts";
 import { excerpt } from "../../base/text.ts";
 import { type KeptEvent, keptEvents, pathToday } from "./facts.ts";
 import type { Ledger } from "./ledger.ts";

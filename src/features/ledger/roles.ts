@@ -1,4 +1,4 @@
-import type { Event } from "../../agents/events.ts";
+import type { Event } from "../../agents/contract/events.ts";
 
 /** Where in a session some text stands. */
 export type Role = Exclude<Event["kind"], "call"> | "command" | "tool";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import type { PackedFile } from "../../agents/bundle.ts";
-import type { Event } from "../../agents/events.ts";
+import type { PackedFile } from "../../agents/contract/bundle.ts";
+import type { Event } from "../../agents/contract/events.ts";
 import { attempt } from "../../base/errors.ts";
 import { mtimeOf, stampOf } from "../../base/files.ts";
 import { count } from "../../base/text.ts";

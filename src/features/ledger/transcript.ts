@@ -1,5 +1,5 @@
-import { eventsOf } from "../../agents/conversation.ts";
-import type { Event } from "../../agents/events.ts";
+import { eventsOf } from "../../agents/shared/conversation.ts";
+import type { Event } from "../../agents/contract/events.ts";
 import { Failure } from "../../base/errors.ts";
 import { mask } from "../../base/mask.ts";
 import { count } from "../../base/text.ts";

@@ -1,4 +1,4 @@
-import type { PackedSession } from "../../agents/bundle.ts";
+import type { PackedSession } from "../../agents/contract/bundle.ts";
 import { parseObject } from "../../base/json.ts";
 import type { Progress } from "../../base/progress.ts";
 import { unreadBytes } from "./bookmark.ts";

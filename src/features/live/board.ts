@@ -1,4 +1,4 @@
-import type { LiveSession } from "../../agents/agent.ts";
+import type { LiveSession } from "../../agents/contract/agent.ts";
 import { attempt } from "../../base/errors.ts";
 import { compareText, excerpt } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";

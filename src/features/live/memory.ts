@@ -1,6 +1,6 @@
 // What was last seen of each open session. Every aht process shares it, so that an event gets one notice.
 import { join } from "node:path";
-import type { LiveSession } from "../../agents/agent.ts";
+import type { LiveSession } from "../../agents/contract/agent.ts";
 import { attempt, Failure } from "../../base/errors.ts";
 import { readText, writeAtomic } from "../../base/files.ts";
 import { isObject, parseObject } from "../../base/json.ts";

@@ -1,5 +1,5 @@
-import type { Session } from "../../agents/agent.ts";
-import { type LiveDetail, predates } from "../../agents/running.ts";
+import type { Session } from "../../agents/contract/agent.ts";
+import { type LiveDetail, predates } from "../../agents/shared/running.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Context } from "../../projects/context.ts";
 import { Owners } from "../../projects/owners.ts";

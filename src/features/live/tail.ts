@@ -1,6 +1,6 @@
 // Reads the ends of an open session's files. The ledger is minutes behind it.
-import type { PackedFile } from "../../agents/bundle.ts";
-import type { Event } from "../../agents/events.ts";
+import type { PackedFile } from "../../agents/contract/bundle.ts";
+import type { Event } from "../../agents/contract/events.ts";
 import { mask } from "../../base/mask.ts";
 import type { Open } from "./open.ts";
 

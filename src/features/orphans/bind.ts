@@ -1,4 +1,4 @@
-import { misfiledUnder } from "../../agents/misfiled.ts";
+import { misfiledUnder } from "../../agents/shared/misfiled.ts";
 import { attempt, messageOf, Refused } from "../../base/errors.ts";
 import { count, shellWord } from "../../base/text.ts";
 import { realPath } from "../../base/typed_path.ts";

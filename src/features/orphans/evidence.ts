@@ -1,6 +1,6 @@
-import type { Driver } from "../../agents/agent.ts";
-import type { PackedSession } from "../../agents/bundle.ts";
-import type { Event } from "../../agents/events.ts";
+import type { Driver } from "../../agents/contract/agent.ts";
+import type { PackedSession } from "../../agents/contract/bundle.ts";
+import type { Event } from "../../agents/contract/events.ts";
 import { attempt } from "../../base/errors.ts";
 import { looksAbsolute, type Spelling } from "../../base/spelling.ts";
 import { remoteName, shortCommit } from "../../projects/git.ts";

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { misfiledUnder } from "../../agents/misfiled.ts";
+import { misfiledUnder } from "../../agents/shared/misfiled.ts";
 import { attempt, BadInput } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { compareText } from "../../base/text.ts";

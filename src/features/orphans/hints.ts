@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { checkoutAround, isRepository } from "../../agents/checkouts.ts";
+import { checkoutAround, isRepository } from "../../agents/shared/checkouts.ts";
 import { PathMap } from "../../base/path_map.ts";
 import { ancestry } from "../../base/typed_path.ts";
 import type { Context } from "../../projects/context.ts";

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import { isRepository } from "../../agents/checkouts.ts";
+import { isRepository } from "../../agents/shared/checkouts.ts";
 import { attempt } from "../../base/errors.ts";
 import { list, stat } from "../../base/files.ts";
 import { textOf } from "../../base/source.ts";

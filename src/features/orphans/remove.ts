@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { create, inside } from "../../agents/bundle.ts";
+import { create, inside } from "../../agents/contract/bundle.ts";
 import { messageOf, Refused } from "../../base/errors.ts";
 import { list, lstat } from "../../base/files.ts";
 import type { Step } from "../../plan/steps.ts";

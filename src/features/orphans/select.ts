@@ -1,5 +1,5 @@
-import { isRepository } from "../../agents/checkouts.ts";
-import { misfiledUnder } from "../../agents/misfiled.ts";
+import { isRepository } from "../../agents/shared/checkouts.ts";
+import { misfiledUnder } from "../../agents/shared/misfiled.ts";
 import { BadInput } from "../../base/errors.ts";
 import { FolderIndex } from "../../base/path_map.ts";
 import { count } from "../../base/text.ts";

@@ -1,6 +1,6 @@
-import type { Driver } from "../../agents/agent.ts";
-import type { PackedSession } from "../../agents/bundle.ts";
-import { eventsOf } from "../../agents/conversation.ts";
+import type { Driver } from "../../agents/contract/agent.ts";
+import type { PackedSession } from "../../agents/contract/bundle.ts";
+import { eventsOf } from "../../agents/shared/conversation.ts";
 import { attempt } from "../../base/errors.ts";
 import { mask } from "../../base/mask.ts";
 import type { Context } from "../../projects/context.ts";

@@ -1,8 +1,8 @@
-import { isRepository } from "../../agents/checkouts.ts";
+import { isRepository } from "../../agents/shared/checkouts.ts";
 import { attempt, messageOf } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { compareText } from "../../base/text.ts";
-import type { LiveSession } from "../../agents/agent.ts";
+import type { LiveSession } from "../../agents/contract/agent.ts";
 import type { Context } from "../../projects/context.ts";
 import { mainCheckoutOf } from "../../projects/git.ts";
 import { isHistory, Owners } from "../../projects/owners.ts";

@@ -1,4 +1,4 @@
-import type { Agent, Driver } from "../../agents/agent.ts";
+import type { Agent, Driver } from "../../agents/contract/agent.ts";
 import { agentsMeant } from "../../agents/meant.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import { BadInput } from "../../base/errors.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Agent } from "../../agents/agent.ts";
+import type { Agent } from "../../agents/contract/agent.ts";
 import type { HookFacts } from "../../agents/hook_facts.ts";
 import { HOOKS } from "../../agents/hooks.ts";
 import { AGENTS } from "../../agents/mod.ts";

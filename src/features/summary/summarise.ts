@@ -1,8 +1,8 @@
 import { isAbsolute, relative, resolve } from "node:path";
-import type { Driver } from "../../agents/agent.ts";
-import type { PackedSession } from "../../agents/bundle.ts";
-import { eventsOf } from "../../agents/conversation.ts";
-import type { Todo } from "../../agents/events.ts";
+import type { Driver } from "../../agents/contract/agent.ts";
+import type { PackedSession } from "../../agents/contract/bundle.ts";
+import { eventsOf } from "../../agents/shared/conversation.ts";
+import type { Todo } from "../../agents/contract/events.ts";
 import { mask } from "../../base/mask.ts";
 import { PathMap } from "../../base/path_map.ts";
 import type { Spelling } from "../../base/spelling.ts";

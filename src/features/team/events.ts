@@ -1,4 +1,4 @@
-import type { Event } from "../../agents/events.ts";
+import type { Event } from "../../agents/contract/events.ts";
 import { digest } from "../../base/builtins.ts";
 import type { Json } from "../../base/json.ts";
 import { findSecrets, mask } from "../../base/mask.ts";

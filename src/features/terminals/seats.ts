@@ -1,6 +1,6 @@
-import type { LiveSession } from "../../agents/agent.ts";
+import type { LiveSession } from "../../agents/contract/agent.ts";
 import { keptFlags, LAUNCHES } from "../../agents/launches.ts";
-import { processesOf } from "../../agents/running.ts";
+import { processesOf } from "../../agents/shared/running.ts";
 import { argumentsOf } from "../../platform/arguments.ts";
 import type { Process } from "../../platform/platform.ts";
 import type { Context } from "../../projects/context.ts";

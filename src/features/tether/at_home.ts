@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Agent } from "../../agents/agent.ts";
+import type { Agent } from "../../agents/contract/agent.ts";
 import { AGENTS } from "../../agents/mod.ts";
 import { readText, stat } from "../../base/files.ts";
 import { asList, parseObject } from "../../base/json.ts";

@@ -1,4 +1,4 @@
-import { eventsOf } from "../../agents/conversation.ts";
+import { eventsOf } from "../../agents/shared/conversation.ts";
 import { BadInput, Refused } from "../../base/errors.ts";
 import { lstat } from "../../base/files.ts";
 import { PathMap } from "../../base/path_map.ts";

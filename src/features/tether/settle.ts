@@ -1,4 +1,4 @@
-import type { FolderState, Move, Session } from "../../agents/agent.ts";
+import type { FolderState, Move, Session } from "../../agents/contract/agent.ts";
 import { messageOf } from "../../base/errors.ts";
 import { PathMap } from "../../base/path_map.ts";
 import type { Result } from "../../plan/executor.ts";

@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { checkoutAround } from "../../agents/checkouts.ts";
+import { checkoutAround } from "../../agents/shared/checkouts.ts";
 import { attempt, messageOf, Refused } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { compareText } from "../../base/text.ts";

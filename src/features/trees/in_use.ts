@@ -1,4 +1,4 @@
-import type { LiveSession } from "../../agents/agent.ts";
+import type { LiveSession } from "../../agents/contract/agent.ts";
 import type { Context } from "../../projects/context.ts";
 import type { State } from "../../projects/state.ts";
 import { surveyStores } from "../../projects/stores.ts";

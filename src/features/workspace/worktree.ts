@@ -1,5 +1,5 @@
 import { basename, dirname, join, relative } from "node:path";
-import { checkoutAround } from "../../agents/checkouts.ts";
+import { checkoutAround } from "../../agents/shared/checkouts.ts";
 import { BadInput, Failure } from "../../base/errors.ts";
 import { lstat, stat } from "../../base/files.ts";
 import { findProgram, mustRun, run } from "../../base/programs.ts";

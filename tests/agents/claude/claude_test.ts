@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { basename, join } from "node:path";
-import { eventsOf } from "../../../src/agents/conversation.ts";
+import { eventsOf } from "../../../src/agents/shared/conversation.ts";
 import { fakeHome } from "../../support/fake_home.ts";
 import { contract, packed } from "../contract.ts";
 import { bucket, message, transcript } from "./fake.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { eventsOf } from "../../../src/agents/conversation.ts";
+import { eventsOf } from "../../../src/agents/shared/conversation.ts";
 import { fakeHome } from "../../support/fake_home.ts";
 import { contract, packed, survey, unpack } from "../contract.ts";
 import { happened, stagingTest, trapsOf } from "../traps.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { eventsOf } from "../../../src/agents/conversation.ts";
+import { eventsOf } from "../../../src/agents/shared/conversation.ts";
 import { sleep } from "../../../src/base/locks.ts";
 import { fakeDatabase, homeTests } from "../../support/fake_database.ts";
 import { FakeHome } from "../../support/fake_home.ts";

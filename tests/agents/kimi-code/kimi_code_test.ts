@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { bucketName } from "../../../src/agents/kimi-code/layout.ts";
+import { bucketName } from "../../../src/agents/drivers/kimi-code/layout.ts";
 import { contract, survey } from "../contract.ts";
 import { happened, liveStates, stagingTest, trapsOf } from "../traps.ts";
 import { key, loop, recall, record, sessionFolder, wire } from "./fake.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { hash } from "node:crypto";
-import { eventsOf } from "../../../src/agents/conversation.ts";
-import { fromExport, toImport } from "../../../src/agents/opencode/exported.ts";
-import { idOfRemote } from "../../../src/agents/opencode/ids.ts";
+import { eventsOf } from "../../../src/agents/shared/conversation.ts";
+import { fromExport, toImport } from "../../../src/agents/drivers/opencode/exported.ts";
+import { idOfRemote } from "../../../src/agents/drivers/opencode/ids.ts";
 import { filesBelow } from "../../../src/base/files.ts";
 import { homeTests } from "../../support/fake_database.ts";
 import { FakeHome, fakeHome } from "../../support/fake_home.ts";

@@ -1,4 +1,4 @@
-import { eventsOf } from "../../../src/agents/conversation.ts";
+import { eventsOf } from "../../../src/agents/shared/conversation.ts";
 import { fakeHome } from "../../support/fake_home.ts";
 import { packed, survey } from "../contract.ts";
 

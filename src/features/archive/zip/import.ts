@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
-import type { PackedFile } from "../../../agents/bundle.ts";
+import type { PackedFile } from "../../../agents/contract/bundle.ts";
 import { BadInput } from "../../../base/errors.ts";
 import type { Progress } from "../../../base/progress.ts";
 import type { Context } from "../../../projects/context.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Agent, Store } from "../../../agents/agent.ts";
+import type { Agent, Store } from "../../../agents/contract/agent.ts";
 import { agentNamed } from "../../../agents/mod.ts";
 import { attempt, messageOf } from "../../../base/errors.ts";
 import { FileFacts } from "../../../base/file_facts.ts";

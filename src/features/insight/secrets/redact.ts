@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Session } from "../../../agents/agent.ts";
+import type { Session } from "../../../agents/contract/agent.ts";
 import { RECORDS, type Records } from "../../../agents/records.ts";
 import { messageOf } from "../../../base/errors.ts";
 import type { Progress } from "../../../base/progress.ts";

@@ -1,6 +1,6 @@
 // Takes out of a transcript what says who and where its user is.
 import { basename, join } from "node:path";
-import type { Event } from "../../../agents/events.ts";
+import type { Event } from "../../../agents/contract/events.ts";
 import { attempt } from "../../../base/errors.ts";
 import { readText } from "../../../base/files.ts";
 import { findSecrets } from "../../../base/mask.ts";

@@ -1,4 +1,4 @@
-import type { Event } from "../../../agents/events.ts";
+import type { Event } from "../../../agents/contract/events.ts";
 import { Failure } from "../../../base/errors.ts";
 import { mask } from "../../../base/mask.ts";
 import { count } from "../../../base/text.ts";

@@ -1,9 +1,0 @@
-import { realPath } from "../../base/typed_path.ts";
-import { besideRoot } from "../neighbours.ts";
-import type { RecordsReader } from "../records.ts";
-import { inHome, lockOf } from "./layout.ts";
-
-export const records: RecordsReader = (store) => ({
-  places: [store.root, ...besideRoot(store, /^(history\.jsonl|file-history|tasks|todos|plans|paste-cache|debug)$/)],
-  locks: (path) => [inHome(store, "history.jsonl")].filter((prompts) => realPath(prompts) === path).map(lockOf),
-});

@@ -1,9 +1,0 @@
-import { cleanupPeriod } from "../cleanup_period.ts";
-import type { RetentionReader } from "../retention.ts";
-import { inHome } from "./layout.ts";
-
-export const retention: RetentionReader = (store) => ({
-  what: "sessions",
-  sessions: true,
-  ...cleanupPeriod(inHome(store, "settings.json"), "cleanupPeriodDays"),
-});

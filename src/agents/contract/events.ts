@@ -1,0 +1,115 @@
+import { asList, asMoment, asText, type Foreign, type Json } from "../../base/json.ts";
+import { type Line, lines } from "../../base/lines.ts";
+import type { Source } from "../../base/source.ts";
+
+export interface Todo {
+  text: string;
+  status: "pending" | "in_progress" | "done";
+}
+
+/** `input` excludes cached tokens, and `output` includes reasoning. */
+export interface Tokens {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+/** One thing that happened in a session, in the same terms for every agent. Its text is not masked. */
+export type Happening =
+  /** What the user typed, never context that the agent injected. */
+  | { kind: "prompt"; text: string }
+  | { kind: "answer"; text: string; model?: string }
+  /** `text` is the command line for a shell, and otherwise the arguments. `path` is the file that it is about. */
+  | { kind: "call"; tool: string; callId?: string; text: string; shell?: boolean; path?: string }
+  | { kind: "output"; callId?: string; text: string; failed?: boolean }
+  /**
+   * A file was changed. `path` is as recorded, maybe relative to the session's folder. `before` is null for a new file,
+   * and `backup` names the packed file that holds the earlier content.
+   */
+  | { kind: "edit"; path: string; before?: string | null; after?: string; diff?: string; backup?: string }
+  /** The whole list as it now stands. */
+  | { kind: "todos"; items: Todo[] }
+  | { kind: "compaction"; text: string }
+  /** The last one counts, and one that the user has `chosen` outranks any other. */
+  | { kind: "title"; text: string; chosen?: boolean }
+  /** One model call. Of several events with one `id`, in any sessions of the agent, only the last counts. */
+  | { kind: "usage"; model?: string; tokens: Tokens }
+  | { kind: "limit"; text: string; resetsAt?: number }
+  /** The session started a subagent with this task. */
+  | { kind: "subagent"; text: string; session?: string }
+  /** Where and with what the session ran, whenever that is first recorded or changes. */
+  | { kind: "context"; folder?: string; branch?: string; commit?: string; remote?: string; version?: string };
+
+export type Event = Happening & {
+  /** Reading from this offset gives the event again. */
+  offset: number;
+  /** Milliseconds since 1970. */
+  time?: number;
+  /** The agent's id of the record, where it stays the same in forks and copies. */
+  id?: string;
+  /** It is a subagent's: its prompts are not the user's. */
+  sidechain?: boolean;
+};
+
+/** How far a file has been read. Start with `{ offset: 0 }`. */
+export interface Cursor {
+  offset: number;
+  /** What the reader carries from one record to the next. It gets stored, so never text that was said. */
+  state?: Record<string, Json | undefined>;
+}
+
+type Unplaced = Happening & Omit<Event, "offset" | "kind">;
+
+/**
+ * The events of a JSONL file. A damaged line, or one that `translate` trips over, hides nothing else, and a last line
+ * that is still being written is left for the next read. `wanted` spares the parsing of lines that hold nothing.
+ */
+export function* readRecords(
+  file: Source,
+  cursor: Cursor,
+  translate: (record: Foreign, state: NonNullable<Cursor["state"]>) => Iterable<Unplaced>,
+  wanted: (line: Line) => boolean = () => true,
+): Generator<Event> {
+  const state = cursor.state ??= {};
+  for (const line of lines(file, { from: cursor.offset })) {
+    const record = !line.whole || wanted(line) ? line.abridged() : undefined;
+    if (!line.whole && !record) return;
+    let events: Unplaced[] = [];
+    try {
+      if (record) events = [...translate(record, state)];
+    } catch {
+      // A record of a shape that this version does not know.
+    }
+    cursor.offset = line.end;
+    for (const event of events) {
+      (event as Event).offset = line.start;
+      // One time that no date can hold would break every list that shows it.
+      event.time &&= asMoment(event.time) || undefined;
+      if (event.kind === "limit") event.resetsAt &&= asMoment(event.resetsAt) || undefined;
+      yield event as Event;
+    }
+  }
+}
+
+/** The text of a message's content: a string, or parts that have a `text`. */
+export function contentText(content: unknown): string {
+  return typeof content === "string"
+    ? content
+    : asList(content).map((part) => asText(part?.text)).filter(Boolean).join("\n");
+}
+
+/** A tool's arguments as readable text, a value on each line. Where masking may need a value's name, that stays. */
+export function argumentText(value: unknown): string {
+  if (typeof value !== "object" || value === null) return typeof value === "string" ? value : "";
+  return Object.entries(value).map(([name, inner]) =>
+    typeof inner === "string" && /secret|token|pass|pwd|key|auth|credential/i.test(name)
+      ? `${name}: "${inner}"`
+      : argumentText(inner)
+  ).filter(Boolean).join("\n");
+}
+
+export function todoStatus(word: unknown): Todo["status"] {
+  if (word === "in_progress") return word;
+  return word === "completed" || word === "done" || word === "cancelled" ? "done" : "pending";
+}

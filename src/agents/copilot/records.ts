@@ -1,7 +1,0 @@
-import { besideRoot } from "../neighbours.ts";
-import type { RecordsReader } from "../records.ts";
-import { foldersOf } from "./layout.ts";
-
-export const records: RecordsReader = (store) => ({
-  places: [...foldersOf(store), ...besideRoot(store, /^(session-store\.db|command-history-state\.json|logs)$/)],
-});

@@ -1,9 +1,0 @@
-import { join } from "node:path";
-import type { RulesReader } from "../rules.ts";
-
-export const rules: RulesReader = ({ root }) => ({
-  files: [["AGENTS.md"], ["CLAUDE.md"], ["GEMINI.md"], [".github/copilot-instructions.md"]],
-  reach: "repository",
-  global: [[join(root, "..", "copilot-instructions.md")]],
-  imports: true,
-});

@@ -1,0 +1,12 @@
+import { dirname, join } from "node:path";
+import { HOOK_TIMEOUT_SECONDS, type HookFacts } from "../../hook_facts.ts";
+
+export const hooks: HookFacts = {
+  files: (_, roots) => roots.map((root) => join(dirname(root), "settings.json")),
+  layout: "groups",
+  events: { start: "SessionStart", prompt: "UserPromptSubmit" },
+  // One string rather than `args`, which older releases and the other agents that read this file do not know.
+  entry: (line) => ({ type: "command", command: line("bash"), timeout: HOOK_TIMEOUT_SECONDS }),
+  atPrompts: true,
+  showsMessages: true,
+};

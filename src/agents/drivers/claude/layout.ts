@@ -1,0 +1,49 @@
+import { basename, dirname, join } from "node:path";
+import { stat } from "../../../base/files.ts";
+import type { Lock } from "../../../plan/steps.ts";
+import type { Machine, Store } from "../../contract/agent.ts";
+
+export const MEMORY = "memory", PROMPTS = "prompt history", SETTINGS = "settings";
+/** Folders beside `projects` that hold a folder for each session id. */
+export const BY_SESSION_ID = ["file-history", "tasks"];
+/** Names in a bundle. The task list is made from the files in `tasks`, for reading only. */
+export const TRANSCRIPT = "transcript.jsonl", TASK_LIST = "task-list.json";
+/** Claude Code looks for a session's `relocated` line and its title this far from the end. */
+export const TAIL = 64 << 10;
+
+const LONGEST_KEY = 200;
+
+/** The name of the folder under `projects` that holds a start folder's sessions. Different folders can share one. */
+export function bucketName({ platform }: Machine, folder: string): string {
+  const path = platform.name === "macos" ? folder.normalize("NFC") : folder;
+  const name = path.replace(/[^A-Za-z0-9]/g, "-");
+  if (name.length <= LONGEST_KEY) return name;
+  let hash = 0;
+  for (let i = 0; i < path.length; i++) hash = (Math.imul(hash, 31) + path.charCodeAt(i)) | 0;
+  return `${name.slice(0, LONGEST_KEY)}-${Math.abs(hash).toString(36)}`;
+}
+
+export function bucketOf(store: Store, folder: string): string {
+  return join(store.root, bucketName(store, folder));
+}
+
+/** A path in Claude Code's own folder, which holds `projects`. */
+export function inHome(store: Store, ...names: string[]): string {
+  return join(dirname(store.root), ...names);
+}
+
+/** `.claude.json` lies beside the usual `~/.claude`, and inside a folder that CLAUDE_CONFIG_DIR names. */
+export function configFile(store: Store): string {
+  const within = inHome(store, ".claude.json"), folder = dirname(store.root);
+  const beside = basename(folder) === ".claude" && store.env.CLAUDE_CONFIG_DIR !== folder && !stat(within);
+  return beside ? join(dirname(folder), ".claude.json") : within;
+}
+
+export function lockOf(file: string): Lock {
+  return { kind: "folder", path: `${file}.lock` };
+}
+
+/** Where the desktop app keeps its own list of sessions, a file for each. */
+export function desktopList({ appDataFolder }: Store["platform"]): string {
+  return join(appDataFolder, "Claude", "claude-code-sessions");
+}

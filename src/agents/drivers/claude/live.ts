@@ -1,0 +1,40 @@
+import { join } from "node:path";
+import { attempt } from "../../../base/errors.ts";
+import { list, readText, stat } from "../../../base/files.ts";
+import { asMoment, asText, parseObject } from "../../../base/json.ts";
+import type { LiveSession, Store } from "../../contract/agent.ts";
+import { type LiveDetail, processesOf, unidentified, writerOf } from "../../shared/running.ts";
+import { launch } from "./launch.ts";
+import { inHome } from "./layout.ts";
+
+const STATES: Record<string, LiveSession["state"]> = {
+  busy: "working",
+  waiting: "waiting",
+  idle: "idle",
+  shell: "idle",
+};
+
+export function live(store: Store): LiveDetail[] {
+  const folder = inHome(store, "sessions");
+  const files = list(folder).filter(({ name }) => /^\d+\.json$/.test(name));
+  const registered = files.flatMap(({ name }): LiveDetail[] => {
+    const record = parseObject(attempt(() => readText(join(folder, name)))), { pid, startedAt } = record ?? {};
+    if (!record || !writerOf(store, { pid, startedAt, startTicks: asText(record.procStart) })) return [];
+    return [{
+      session: asText(record.sessionId) || undefined,
+      folder: asText(record.cwd),
+      pid,
+      state: STATES[record.status] ?? "unknown",
+      waitingFor: record.status === "waiting" ? asText(record.waitingFor) : undefined,
+      since: asMoment(record.statusUpdatedAt) || undefined,
+      title: record.nameSource === "user" ? asText(record.name) : undefined,
+      version: asText(record.version) || undefined,
+      remoteControl: Boolean(record.bridgeSessionId),
+      headless: (record.kind ?? "interactive") !== "interactive" || (record.entrypoint ?? "cli") !== "cli",
+    }];
+  });
+  // Releases before the pid files leave only their process to go by. One that has the folder registers itself.
+  if (stat(folder)) return registered;
+  const processes = processesOf(store, ...launch.programs);
+  return unidentified(processes.filter(({ args }) => !args.some((arg) => launch.services!.includes(arg))));
+}

@@ -1,0 +1,90 @@
+import { dirname, join } from "node:path";
+import { filesBelow, mtimeOf, stat } from "../../../base/files.ts";
+import type { PathPair } from "../../../base/path_map.ts";
+import { moveAll } from "../../../plan/merge.ts";
+import type { Step, Unit } from "../../../plan/steps.ts";
+import type { FolderState, Move, Moves, Store, Task } from "../../contract/agent.ts";
+import { addMissing, filesUnder, packTree } from "../../contract/bundle.ts";
+import { misfiledUnder } from "../../shared/misfiled.ts";
+import { pathsFrom } from "../../shared/repoint.ts";
+import { successorSince } from "../../shared/shelves.ts";
+import { oneTask, taskEach, taskPerId } from "../../shared/tasks.ts";
+import { relocatedLine, repairCheckpoints } from "./checkpoints.ts";
+import { type ClaudeHistory, type ClaudeSession, hasCheckpoints, transcriptOf } from "./history.ts";
+import { bucketOf, desktopList, MEMORY, PROMPTS, SETTINGS } from "./layout.ts";
+import { movePrompts } from "./prompts.ts";
+import { moveSettings } from "./settings.ts";
+
+export function relink(store: Store, history: ClaudeHistory, { sessions, folders }: Moves<ClaudeSession>): Task[] {
+  const ofKind = (kind: string) => folders.filter(({ item }) => item.kind === kind);
+  const lastOut = new Set(Map.groupBy(sessions, ({ item }) => item.bucket).values().map((moves) => moves.at(-1)));
+  return [
+    ...taskPerId(sessions, (twins) => moveSessions(store, twins, twins.filter((move) => lastOut.has(move)))),
+    ...oneTask(ofKind(MEMORY), (moves) => moveMemory(store, history, moves)),
+    ...taskEach(folders.filter(({ item }) => misfiledUnder(item)), ({ item, to }) => {
+      const bucket = join(store.root, misfiledUnder(item)!);
+      const pair = { from: join(bucket, MEMORY), to: join(bucketOf(store, to), MEMORY) };
+      return [...moveAll([pair]), ...pruneBucket(bucket)];
+    }),
+    ...oneTask(ofKind(PROMPTS), (moves) => movePrompts(store, history, sessions, moves)),
+    ...oneTask(ofKind(SETTINGS), (moves) => moveSettings(store, moves)),
+  ];
+}
+
+function moveSessions(store: Store, moves: Move<ClaudeSession>[], lastOut: Move<ClaudeSession>[]): Unit {
+  const rewrites: Step[] = [], appends: Step[] = [];
+  for (const { item: session, to, paths } of moves) {
+    const path = transcriptOf(session), mtime = mtimeOf(Deno.statSync(path));
+    const { edits, copies } = hasCheckpoints(store, session)
+      ? repairCheckpoints({ path }, pathsFrom(session.recorded, { to, paths }))
+      : { edits: [], copies: "" };
+    if (copies === undefined) rewrites.push({ do: "splice", path, edits });
+    // The mtime decides which session `claude -c` takes, and when Claude Code deletes it.
+    const text = (copies ?? "") + relocatedLine(session.id, to);
+    appends.push({ do: "append", path: join(bucketOf(store, to), `${session.id}.jsonl`), text, mtime });
+  }
+  const renames = moves.flatMap(({ item: { bucket, id }, to }) =>
+    [id, `${id}.jsonl`].map((name) => ({ from: join(bucket, name), to: join(bucketOf(store, to), name) }))
+  );
+  return {
+    steps: [...rewrites, ...moveAll(renames), ...appends, ...lastOut.flatMap(({ item }) => pruneBucket(item.bucket))],
+    replannable: moves.length === 1 && rewrites.length === 0,
+    notes: lastOut.length > 0 && stat(desktopList(store.platform))
+      ? ["The Claude desktop app keeps its own list of sessions, which was not updated."]
+      : [],
+  };
+}
+
+export function pruneBucket(bucket: string): Step[] {
+  return [{ do: "prune", path: join(bucket, MEMORY) }, { do: "prune", path: bucket }];
+}
+
+/** Memory that another folder with the same key uses too is copied. */
+function moveMemory(store: Store, history: ClaudeHistory, moves: Move<FolderState>[]): Unit {
+  const memoryOf = (folder: string) => join(bucketOf(store, folder), MEMORY);
+  const users = Map.groupBy(history.folders.filter(({ kind }) => kind === MEMORY), ({ folder }) => memoryOf(folder));
+  const copies = new Map<string, Step>(), renames: PathPair[] = [], buckets: Step[] = [];
+  for (const [from, group] of Map.groupBy(moves, ({ item }) => memoryOf(item.folder))) {
+    const targets = group.map(({ to }) => memoryOf(to));
+    if (group.length === users.get(from)?.length && !targets.includes(from)) {
+      const to = targets.pop()!;
+      renames.push(
+        ...ownMemory(history, group.at(-1)!, from).map((name) => ({ from: join(from, name), to: join(to, name) })),
+      );
+      buckets.push({ do: "prune", path: dirname(from) });
+    }
+    for (const to of targets) {
+      for (const [name, file] of filesUnder(packTree(MEMORY, from), MEMORY)) {
+        for (const step of addMissing(join(to, name), file)) copies.set(join(to, name), step);
+      }
+    }
+  }
+  return { steps: [...copies.values(), ...moveAll(renames), ...buckets] };
+}
+
+/** The whole folder, as "", unless Claude Code has since been used in a new folder at the old path. */
+function ownMemory(history: ClaudeHistory, move: Move<FolderState>, memory: string): string[] {
+  const since = successorSince(history, move);
+  if (since === Infinity) return [""];
+  return filesBelow(memory).filter((name) => (stat(join(memory, name))?.birthtime?.getTime() ?? 0) < since);
+}

@@ -1,0 +1,17 @@
+import { basename } from "node:path";
+import { besideRoot } from "../../shared/neighbours.ts";
+import type { RecordsReader } from "../../records.ts";
+import { idsOf, openDatabase, writerLock } from "./layout.ts";
+
+export const records: RecordsReader = (store) => ({
+  places: [
+    store.root,
+    ...besideRoot(store, /^(archived_sessions|(history|session_index)\.jsonl|log|memories|\w+_\d+\.sqlite)$/),
+    // These may have been moved elsewhere.
+    ...(["state", "thread_history"] as const).flatMap((name) => {
+      using database = openDatabase(store, name);
+      return database?.path ?? [];
+    }),
+  ],
+  locks: (path) => [idsOf(basename(path)) ?? []].flat().map(({ session }) => writerLock(store, session)),
+});

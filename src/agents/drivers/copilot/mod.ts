@@ -1,0 +1,21 @@
+import { basename, dirname, join } from "node:path";
+import { attempt } from "../../../base/errors.ts";
+import { stat } from "../../../base/files.ts";
+import type { Agent } from "../../contract/agent.ts";
+
+/** Either folder stands for both. The older one is named only where it is all that there is. */
+function rootIn(folder: string): string {
+  const current = join(folder, "session-state"), older = join(folder, "history-session-state");
+  return attempt(() => stat(older) && !stat(current)) ? older : current;
+}
+
+export const copilot: Agent = {
+  name: "copilot",
+  label: "Copilot CLI",
+  provenOn: "1.0.102",
+  keyedBy: "cwd",
+  roots: ({ home, env }) =>
+    [join(home, ".copilot"), env.COPILOT_HOME].flatMap((folder) => folder ? [rootIn(folder)] : []),
+  storeAt: (root) => /^(history-)?session-state$/.test(basename(root)) ? rootIn(dirname(root)) : root,
+  load: async () => (await import("./driver.ts")).driver,
+};

@@ -1,0 +1,7 @@
+import { besideRoot } from "../../shared/neighbours.ts";
+import type { RecordsReader } from "../../records.ts";
+import { foldersOf } from "./layout.ts";
+
+export const records: RecordsReader = (store) => ({
+  places: [...foldersOf(store), ...besideRoot(store, /^(session-store\.db|command-history-state\.json|logs)$/)],
+});

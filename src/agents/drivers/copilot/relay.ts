@@ -1,0 +1,6 @@
+import type { RelayFacts } from "../../relay_facts.ts";
+
+export const relay: RelayFacts = {
+  hookContext: (text) => ({ additionalContext: text }),
+  editFlags: ["--allow-tool=write"],
+};

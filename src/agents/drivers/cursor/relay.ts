@@ -1,0 +1,5 @@
+import type { RelayFacts } from "../../relay_facts.ts";
+
+export const relay: RelayFacts = {
+  hookContext: (text) => ({ additional_context: text }),
+};

@@ -1,0 +1,3 @@
+import type { RecordsReader } from "../../records.ts";
+
+export const records: RecordsReader = (store) => ({ places: [store.root] });

@@ -1,0 +1,6 @@
+import { additionalContext, type RelayFacts } from "../../relay_facts.ts";
+
+export const relay: RelayFacts = {
+  hookContext: additionalContext,
+  approvesAll: true,
+};

@@ -1,0 +1,7 @@
+import type { RulesReader } from "../../rules.ts";
+
+export const rules: RulesReader = () => ({
+  files: [[".kimi/AGENTS.md"], ["AGENTS.md", "agents.md"]],
+  reach: "repository",
+  global: [],
+});

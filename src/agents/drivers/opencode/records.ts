@@ -1,0 +1,11 @@
+import { join } from "node:path";
+import type { RecordsReader } from "../../records.ts";
+import { databasesOf, inData } from "./layout.ts";
+
+export const records: RecordsReader = (store) => ({
+  places: [
+    ...databasesOf(store),
+    ...["storage", "project", "tool-output", "log"].map((name) => inData(store, name)),
+    join(store.env.XDG_STATE_HOME || join(store.home, ".local", "state"), "opencode", "prompt-history.jsonl"),
+  ],
+});

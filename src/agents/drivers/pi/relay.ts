@@ -1,0 +1,5 @@
+import type { RelayFacts } from "../../relay_facts.ts";
+
+export const relay: RelayFacts = {
+  approvesAll: true,
+};

@@ -1,0 +1,11 @@
+import { besideRoot } from "../../shared/neighbours.ts";
+import type { RecordsReader } from "../../records.ts";
+import { inHome } from "./layout.ts";
+
+export const records: RecordsReader = (store) => ({
+  places: [
+    store.root,
+    ...besideRoot(store, /^(tmp|todos|debug)$/),
+    ...["plans", "file-history"].map((name) => inHome(store, name)),
+  ],
+});

@@ -1,7 +1,0 @@
-import type { RulesReader } from "../rules.ts";
-
-export const rules: RulesReader = () => ({
-  files: [[".hermes.md", "HERMES.md", "AGENTS.md", "CLAUDE.md", ".cursorrules"]],
-  reach: "folder",
-  global: [],
-});

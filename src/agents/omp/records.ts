@@ -1,6 +1,0 @@
-import { besideRoot } from "../neighbours.ts";
-import type { RecordsReader } from "../records.ts";
-
-export const records: RecordsReader = (store) => ({
-  places: [store.root, ...besideRoot(store, /^(history\.db|memories)$/)],
-});

@@ -1,7 +1,0 @@
-import type { RulesReader } from "../rules.ts";
-
-export const rules: RulesReader = () => ({
-  files: [["AGENTS.md", "CLAUDE.md", "CONTEXT.md"]],
-  reach: "repository",
-  global: [[".config/opencode/AGENTS.md", ".claude/CLAUDE.md"]],
-});

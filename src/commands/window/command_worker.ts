@@ -1,0 +1,35 @@
+// Runs the window's command lines through the handlers of the terminal, so that both do and say the same.
+import type { FileFacts } from "../../base/file_facts.ts";
+import { createContext } from "../../projects/context.ts";
+import type { Answer, CommandCall } from "../../frontends/window/protocol.ts";
+import { answerCalls } from "../../frontends/window/workers.ts";
+import { Arguments } from "../../frontends/cli/arguments.ts";
+import { COMMAND_GROUPS } from "../../frontends/cli/table.ts";
+import type { Terminal } from "../../frontends/cli/terminal.ts";
+import { View } from "../../frontends/cli/view.ts";
+
+const facts = new Map<string, FileFacts>();
+
+answerCalls(async ({ words: [name, ...words], env }: CommandCall, report): Promise<Answer> => {
+  const command = COMMAND_GROUPS.flatMap(({ commands }) => commands).find((command) => command.name === name)!;
+  const context = Object.assign(createContext(env, env.HOME ?? env.USERPROFILE ?? "/"), { facts });
+  const view = new View(context.home, true);
+  let printed = "";
+  const terminal: Terminal = {
+    env,
+    cwd: context.cwd,
+    isTerminal: true,
+    isInteractive: false,
+    out: (text) => void (printed += text),
+    err(text) {
+      if (!text.startsWith("\r")) return void (printed += text);
+      const [, what, percent] = /\[K(.*) \S+ (\d+)%$/.exec(text) ?? [];
+      if (what) report({ what, percent: Number(percent) });
+    },
+    input: () => Promise.resolve(""),
+  };
+  const args = new Arguments(command, words), handler = await command.load();
+  const output = await handler({ args, terminal, groups: COMMAND_GROUPS, context: () => Promise.resolve(context) });
+  const text = args.has("json") ? "" : printed + view.render(output.raw?.split("\n") ?? output.text(view));
+  return { data: output.data, text, raw: output.raw, exit: output.exit ?? 0 };
+});

@@ -1,0 +1,25 @@
+// What can be done with one project.
+import type { ProjectRow } from "../../../../features/overview/projects.ts";
+import { has } from "../api.ts";
+import { nameOf } from "../words.ts";
+import type { Action } from "./action.ts";
+import { careActions } from "./care.ts";
+import { lookBackActions } from "./look_back.ts";
+import { machineActions } from "./machines.ts";
+import { workActions } from "./work.ts";
+
+export function projectActions(project: ProjectRow): [group: string, actions: Action[]][] {
+  const { real_path: path, exists } = project;
+  const groups: Record<string, Action[]> = exists
+    ? {
+      "Work": workActions(project),
+      "Other machines": machineActions(project),
+      "Look back": lookBackActions(path),
+      "Take care": careActions(project),
+    }
+    : { "Take care": careActions(project) };
+  return Object.entries(groups).map(([group, actions]) => [
+    group,
+    actions.filter(({ command }) => has(command)).map((action) => ({ ...action, subject: nameOf(path) })),
+  ]);
+}

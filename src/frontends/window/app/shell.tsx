@@ -1,0 +1,96 @@
+import type { VNode } from "preact";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import type { ProjectRow } from "../../../features/overview/projects.ts";
+
+import { openAction } from "./actions/action.ts";
+import { doctor } from "./actions/general.ts";
+import { about, line, useData } from "./api.ts";
+import { Icon } from "./parts/icon.tsx";
+import { go, href } from "./route.ts";
+import { LookBack } from "./views/look_back.tsx";
+import { Machines } from "./views/machines.tsx";
+import { Palette, TABS } from "./views/palette.tsx";
+import { Projects, type Status } from "./views/projects.tsx";
+import { Search } from "./views/search.tsx";
+import { Sessions, useLocalBoard } from "./views/sessions.tsx";
+import { Settings } from "./views/settings.tsx";
+import { Tidy } from "./views/tidy.tsx";
+import { Welcome } from "./views/welcome.tsx";
+
+const MODIFIER = /Mac/.test(navigator.platform) ? "⌘" : "Ctrl";
+
+/** The sidebar and the view beside it, with the data that several views share. */
+export function Shell({ view }: { view: string }): VNode {
+  const latest = useData<{ projects: ProjectRow[] }>(line("projects"), { every: 4000 });
+  const asked = latest.current ? latest : { ...latest, data: about.projects }, projects = asked.data?.projects ?? [];
+  // The rest waits for the projects, which are what the user waits for.
+  const status = useData<Status>(asked.current && line("status"), { every: 8000 }).data,
+    board = useLocalBoard(asked.current);
+  const [palette, setPalette] = useState(false), [skipped, setSkipped] = useState(false);
+  const waiting = board.data?.sessions.filter(({ state }) => state === "waiting").length;
+  const watching = status?.watcher.running && !status.watcher.paused;
+
+  useEffect(() => void (document.title = waiting ? `(${waiting}) aht` : "aht"), [waiting]);
+  useLayoutEffect(() => {
+    function onKey(event: KeyboardEvent) {
+      if (document.querySelector("dialog")) return;
+      const tab = event.altKey && TABS[Number(event.code.replace("Digit", "")) - 1];
+      if ((event.ctrlKey || event.metaKey) && event.key === "k") setPalette(true);
+      else if ((event.target as Element).matches("input, textarea") && MODIFIER === "⌘") return;
+      else if (tab) go(tab[0]);
+      else if (event.key === "/" && !(event.target as Element).matches("input, textarea")) go("search");
+      else return;
+      event.preventDefault();
+    }
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+
+  const isNew = status?.tracked === 0 && !status.watcher.installed && !skipped;
+  const views: Record<string, VNode> = {
+    "sessions": <Sessions local={board} />,
+    "search": <Search projects={projects} />,
+    "look-back": <LookBack />,
+    "machines": <Machines projects={projects} />,
+    "settings": <Settings />,
+    "tidy": <Tidy />,
+  };
+  return (
+    <div class="shell">
+      <nav aria-label="Views">
+        <div class="brand">
+          <img src="icon.svg" alt="" width={26} height={26} />
+          <b>aht</b>
+          <small>{about.version}</small>
+        </div>
+        {TABS.map(([name, title, icon]) => (
+          <a key={name} href={href(name)} title={title} aria-current={name === view ? "page" : undefined}>
+            <Icon name={icon} />
+            <span class="grow">{title}</span>
+            {name === "sessions" && !!waiting && <b class="chip waiting" title="Waiting for you">{waiting}</b>}
+          </a>
+        ))}
+        <span class="grow" />
+        <button type="button" class="plain" onClick={() => setPalette(true)}>
+          <span class="grow">Commands</span>
+          <kbd>{MODIFIER} K</kbd>
+        </button>
+        {status && (
+          <button
+            type="button"
+            class="plain"
+            title={status.watcher.detail}
+            onClick={() => openAction.set(doctor)}
+          >
+            <span class="grow">Watcher</span>
+            <span class={`chip state ${watching ? "working" : ""}`}>{watching ? "On" : "Off"}</span>
+          </button>
+        )}
+      </nav>
+      <main>
+        {views[view] ?? (isNew ? <Welcome onSkip={() => setSkipped(true)} /> : <Projects {...{ asked, status }} />)}
+      </main>
+      {palette && <Palette projects={projects} onClose={() => setPalette(false)} />}
+    </div>
+  );
+}

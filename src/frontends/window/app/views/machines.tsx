@@ -1,0 +1,96 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Checked } from "../../../../features/handover/check.ts";
+import type { ProjectRow } from "../../../../features/overview/projects.ts";
+import { ActionButton } from "../actions/dialog.tsx";
+import type { Remotes } from "../actions/fields.ts";
+import { addMachine, attachAction, changeMachine, nightShifts, takeBackAction } from "../actions/machines.ts";
+import { changes, line, useData } from "../api.ts";
+import { Empty, Header, Pending } from "../parts/basics.tsx";
+import { Icon } from "../parts/icon.tsx";
+import { nameOf } from "../words.ts";
+import { Chips } from "./project.tsx";
+
+export function Machines({ projects }: { projects: ProjectRow[] }): VNode {
+  const round = changes.use(), asked = useData<Remotes>(line("remote"), { round });
+  const known = useData<{ machines: { name: string; ssh: string; added: boolean }[] }>(line("remote", {}, "discover"), {
+    round,
+  });
+  const offered = known.data?.machines.filter(({ added }) => !added) ?? [];
+  return (
+    <section class="column">
+      <Header title="Machines" topic="remote">
+        <ActionButton action={nightShifts} kind="plain" />
+        <ActionButton action={addMachine()} />
+      </Header>
+      <div class="page">
+        <Pending of={asked} />
+        {asked.data?.remotes.length === 0 && (
+          <Empty icon="machine" title="Let another machine carry on">
+            <p>
+              Add one that you can reach with ssh. Then hand a project over, close the laptop, and take it back later.
+            </p>
+          </Empty>
+        )}
+        {asked.data?.remotes.map((remote) => <Machine key={remote.name} {...{ remote, projects }} />)}
+        {offered.length > 0 && (
+          <section>
+            <h2 class="label">Known to ssh or Tailscale</h2>
+            <div class="card">
+              {offered.map(({ name, ssh }) => (
+                <div class="row" key={name}>
+                  <strong>{name}</strong>
+                  <small class="grow">{ssh !== name && ssh}</small>
+                  <ActionButton action={addMachine(name, ssh)} label="Add" />
+                </div>
+              ))}
+            </div>
+          </section>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Machine({ remote, projects }: { remote: Remotes["remotes"][number]; projects: ProjectRow[] }): VNode {
+  const { name, ssh } = remote, [round, setRound] = useState(0);
+  const checked = useData<{ machines: Checked[] }>(round > 0 && line("remote", {}, "check", name), { round });
+  return (
+    <section class="card" aria-label={name}>
+      <div class="row">
+        <span class="tile">
+          <Icon name="machine" />
+        </span>
+        <span class="grow two-lines">
+          <h2>{name}</h2>
+          <small>{ssh}</small>
+        </span>
+        {remote.default
+          ? <span class="chip">Default</span>
+          : <ActionButton action={changeMachine("default", name)} kind="plain" />}
+        <ActionButton action={changeMachine("remove", name)} kind="plain" />
+        <button type="button" disabled={!checked.current} onClick={() => setRound(round + 1)}>Check</button>
+      </div>
+      {round > 0 && <Pending of={checked} />}
+      {checked.data?.machines[0].checks.map(({ check, ok, optional, detail, fix }) => (
+        <div class="row slim" key={check}>
+          <span class={`chip ${ok ? "working" : optional ? "" : "waiting"}`}>
+            {ok ? "Ready" : optional ? "Optional" : "Missing"}
+          </span>
+          <strong>{check}</strong>
+          <span class="muted grow">{detail} {fix && <code>{fix}</code>}</span>
+        </div>
+      ))}
+      {projects.filter(({ away_remote, mirror }) => (away_remote ?? mirror) === name).map((project) => (
+        <div class="row" key={project.uuid}>
+          <strong>{nameOf(project.real_path)}</strong>
+          <span class="grow">
+            <Chips project={project} />
+          </span>
+          {project.away_remote && <ActionButton action={attachAction(project.real_path, name)} kind="plain" />}
+          {project.away_remote && <ActionButton action={takeBackAction(project.real_path)} />}
+        </div>
+      ))}
+    </section>
+  );
+}

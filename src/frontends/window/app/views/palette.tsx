@@ -1,0 +1,104 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { ProjectRow } from "../../../../features/overview/projects.ts";
+import { type Action, openAction } from "../actions/action.ts";
+import { GENERAL } from "../actions/general.ts";
+import { addMachine } from "../actions/machines.ts";
+import { projectActions } from "../actions/project.ts";
+import { has } from "../api.ts";
+import { keepInView, stepped } from "../parts/basics.tsx";
+import { Dialog } from "../parts/dialog.tsx";
+import { guideTopic } from "../parts/guide.tsx";
+import { Icon, type IconName } from "../parts/icon.tsx";
+import { go, route } from "../route.ts";
+import { nameOf, shortPath } from "../words.ts";
+
+export const TABS: [view: string, title: string, icon: IconName][] = [
+  ["projects", "Projects", "folder"],
+  ["sessions", "Sessions", "pulse"],
+  ["search", "Search", "search"],
+  ["look-back", "Look Back", "chart"],
+  ["machines", "Machines", "machine"],
+  ["settings", "Settings", "sliders"],
+];
+
+const MOST = 50;
+
+interface Item {
+  title: string;
+  icon: IconName;
+  note?: string;
+  pick(): void;
+}
+
+const itemOf = (action: Action): Item => ({ ...action, note: action.subject, pick: () => openAction.set(action) });
+
+export function Palette({ projects, onClose }: { projects: ProjectRow[]; onClose(): void }): VNode {
+  const [typed, setTyped] = useState(""),
+    [index, setIndex] = useState(0),
+    words = typed.toLowerCase().split(/\s+/).filter(Boolean);
+  const named = projects.find(({ real_path }) => words.includes(nameOf(real_path).toLowerCase()));
+  const project = named ?? projects.find(({ uuid }) => uuid === route.value.params.id) ?? projects[0];
+  const all: Item[] = [
+    ...TABS.map(([view, title, icon]) => ({ title, icon, pick: () => go(view) })),
+    ...projects.filter(() => words.length > 0).map(({ real_path, uuid }): Item => ({
+      title: nameOf(real_path),
+      icon: "folder",
+      note: shortPath(real_path),
+      pick: () => go("projects", { id: uuid }),
+    })),
+    ...(project ? projectActions(project) : []).flatMap(([, actions]) => actions).map(itemOf),
+    ...[...GENERAL, addMachine()].filter(({ command }) => has(command)).map(itemOf),
+    { title: "Tidy Up", icon: "check", pick: () => go("tidy") },
+    { title: "Guide", icon: "book", pick: () => guideTopic.set("window") },
+  ];
+  const items = all.filter(({ title, note = "" }) =>
+    words.every((word) => `${title} ${note}`.toLowerCase().includes(word))
+  ).slice(0, MOST);
+  if (words.length > 0) {
+    items.push({
+      title: `Search for “${typed}”`,
+      icon: "search",
+      pick: () => go("search", { q: typed }),
+    });
+  }
+
+  const pick = (item: Item) => (onClose(), item.pick());
+  function onKeyDown(event: KeyboardEvent) {
+    setIndex(stepped(event, index, items.length) ?? index);
+    if (event.key === "Enter") event.preventDefault(), pick(items[index]);
+  }
+  return (
+    <Dialog label="Commands" kind="palette" onClose={onClose}>
+      <input
+        type="text"
+        role="combobox"
+        aria-label="Command"
+        aria-expanded
+        aria-controls="commands"
+        aria-activedescendant={`command-${index}`}
+        placeholder="Go to a project, run an action, or search"
+        value={typed}
+        onKeyDown={onKeyDown}
+        onInput={(event) => (setTyped(event.currentTarget.value), setIndex(0))}
+      />
+      <div class="list" id="commands" role="listbox" aria-label="Commands" tabIndex={0} onKeyDown={onKeyDown}>
+        {items.map((item, i) => (
+          <div
+            key={i}
+            id={`command-${i}`}
+            role="option"
+            class="row slim"
+            aria-selected={i === index}
+            ref={i === index ? keepInView : undefined}
+            onClick={() => pick(item)}
+          >
+            <Icon name={item.icon} />
+            <span class="grow cut">{item.title}</span>
+            <small>{item.note}</small>
+          </div>
+        ))}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,140 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { count } from "../../../../base/text.ts";
+import type { ProjectRow } from "../../../../features/overview/projects.ts";
+import type { WatcherStatus } from "../../../../features/setup/watcher_status.ts";
+import type { FoundCopy } from "../../../../features/tether/detect.ts";
+import { ActionButton } from "../actions/dialog.tsx";
+import { addProject, leaveAlone, relink } from "../actions/general.ts";
+import type { Asked } from "../api.ts";
+import { Disc, Empty, Header, keepInView, Pending, stepped } from "../parts/basics.tsx";
+import { Icon } from "../parts/icon.tsx";
+import { href, route, setParams } from "../route.ts";
+import { nameOf, shortPath, since } from "../words.ts";
+import { Chips, Project } from "./project.tsx";
+
+/** The part of `aht status` that is shown. Its own type would bring in code that a browser's types do not fit. */
+export interface Status {
+  tracked: number;
+  missing: number;
+  orphans: number;
+  undecided_moves: { from: string; to: string }[];
+  undecided_copies: FoundCopy[];
+  watcher: WatcherStatus;
+}
+
+/** Rows are added as the list is scrolled, so that a thousand projects paint as fast as fifty. */
+const BATCH = 40;
+
+export function Projects({ asked, status }: { asked: Asked<{ projects: ProjectRow[] }>; status?: Status }): VNode {
+  const { params: { id, find = "" } } = route.use(),
+    all = asked.data?.projects ?? [],
+    [most, setMost] = useState(BATCH);
+  const rows = all.filter(({ real_path }) => shortPath(real_path).toLowerCase().includes(find.trim().toLowerCase()));
+  const index = Math.max(0, rows.findIndex(({ uuid }) => uuid === id)), chosen: ProjectRow | undefined = rows[index];
+  const paths = new Set(rows.map(({ real_path }) => real_path));
+
+  function onKeyDown(event: KeyboardEvent) {
+    const next = stepped(event, index, rows.length);
+    if (next !== undefined) setParams({ id: rows[next].uuid });
+    if (event.key === "Enter") event.preventDefault(), document.querySelector<HTMLElement>(".detail button")?.focus();
+  }
+  function onScroll({ currentTarget: list }: { currentTarget: HTMLElement }) {
+    if (list.scrollHeight - list.scrollTop < 2 * list.clientHeight) setMost(list.children.length + BATCH);
+  }
+  return (
+    <div class="split">
+      <section class="column">
+        <Header title="Projects" topic="moving" note={asked.data && `${all.length} tracked`}>
+          <input
+            type="search"
+            aria-label="Filter projects"
+            placeholder="Filter"
+            value={find}
+            onKeyDown={onKeyDown}
+            onInput={(event) => setParams({ find: event.currentTarget.value })}
+          />
+          <ActionButton action={addProject} />
+        </Header>
+        {status && <Questions status={status} />}
+        <Pending of={asked} />
+        {asked.data && !chosen && (
+          <Empty icon="folder" title={find ? `No project is called ${find}` : "No folder is tracked yet"}>
+            <p>Add Project tracks a folder, so that its history follows it.</p>
+          </Empty>
+        )}
+        {chosen && (
+          <div
+            class="list"
+            role="listbox"
+            aria-label="Projects"
+            tabIndex={0}
+            aria-activedescendant={`project-${index}`}
+            {...{ onKeyDown, onScroll }}
+          >
+            {rows.slice(0, Math.max(most, index + BATCH)).map((row, i) => {
+              const nested = paths.has(row.worktree_of!);
+              return (
+                <div
+                  key={row.uuid}
+                  id={`project-${i}`}
+                  role="option"
+                  class={nested ? "row nested" : "row"}
+                  aria-selected={i === index}
+                  ref={i === index && id ? keepInView : undefined}
+                  onClick={() => setParams({ id: row.uuid })}
+                >
+                  <span class="tile">
+                    <Icon name={row.worktree_of ? "branch" : "folder"} />
+                  </span>
+                  <span class="grow two-lines">
+                    <strong>{nameOf(row.real_path)}</strong>
+                    <small>{shortPath(row.real_path)}</small>
+                  </span>
+                  <Chips project={row} />
+                  <span class="discs">{row.agents.map((agent) => <Disc key={agent} agent={agent} />)}</span>
+                  <small class="when">{since(row.last_activity)}</small>
+                </div>
+              );
+            })}
+          </div>
+        )}
+      </section>
+      {chosen && <Project key={chosen.uuid} project={chosen} />}
+    </div>
+  );
+}
+
+/** What waits for a decision. */
+function Questions({ status: { undecided_moves, undecided_copies, orphans, missing } }: { status: Status }): VNode {
+  const questions = [
+    ...undecided_moves.map(({ from, to }) => ({ path: to, from, isCopy: false })),
+    ...undecided_copies.map(({ src, copy_path }) => ({ path: copy_path, from: src, isCopy: true })),
+  ];
+  // `orphans` counts only folders that are not tracked, and `missing` only those that are.
+  const lost = orphans + missing - undecided_moves.length;
+  return (
+    <div class="questions">
+      {questions.map(({ path, from, isCopy }) => (
+        <div class="notice" key={path}>
+          <Icon name="alert" />
+          <span class="grow">
+            <strong>{shortPath(from)}</strong> {isCopy ? "was copied to" : "has moved to"}{" "}
+            <strong>{shortPath(path)}</strong>
+          </span>
+          <ActionButton action={leaveAlone(path, isCopy)} />
+          <ActionButton action={relink(path, isCopy ? "Copy History" : "Relink")} kind="primary" />
+        </div>
+      ))}
+      {lost > 0 && (
+        <div class="notice">
+          <Icon name="alert" />
+          <span class="grow">
+            {count(lost, "folder is", "folders are")} no longer where the agents knew {lost > 1 ? "them" : "it"}.
+          </span>
+          <a class="button" href={href("tidy")}>Tidy Up</a>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,133 @@
+import type { VNode } from "preact";
+import type { describeHit } from "../../../../features/ledger/search.ts";
+import type { ProjectRow } from "../../../../features/overview/projects.ts";
+import type { Session } from "../actions/fields.ts";
+import { about, changes, line, useData } from "../api.ts";
+import {
+  Disc,
+  Empty,
+  Header,
+  keepInView,
+  type Option,
+  Pending,
+  Select,
+  stepped,
+  takeFocus,
+  Working,
+} from "../parts/basics.tsx";
+import { route, setParams } from "../route.ts";
+import { nameOf, since } from "../words.ts";
+import { Reader } from "./reader.tsx";
+
+type Hit = ReturnType<typeof describeHit>;
+
+const PERIODS: Option[] = [["", "Any time"], ["today", "Today"], ["7d", "7 days"], ["30d", "30 days"]];
+
+export function Search({ projects }: { projects: ProjectRow[] }): VNode {
+  const { params: { q = "", project, agent, since: period, open } } = route.use();
+  const filters = { project, agent, since: period, limit: 40 }, words = q.trim();
+  const asked = useData<{ hits?: Hit[]; sessions?: Session[] }>(
+    words ? line("search", filters, words) : line("sessions", filters),
+    { delay: words ? 50 : 0, round: changes.use(), inTurn: true },
+  );
+  const found: (Hit | Session)[] = asked.data?.hits ?? asked.data?.sessions ?? [];
+  const index = found.findIndex(({ session }) => session === open), chosen = found[index];
+  const filter = (name: string, label: string, value: string | undefined, options: Option[]) => (
+    <Select
+      {...{ label, value, options }}
+      onPick={(value) => setParams({ [name]: value })}
+    />
+  );
+  function onKeyDown(event: KeyboardEvent) {
+    const next = event.key === "Enter" ? Math.max(index, 0) : stepped(event, index, found.length);
+    if (next !== undefined) setParams({ open: found[next]?.session });
+  }
+  return (
+    <div class="split searching">
+      <section class="column">
+        <Header title="Search" topic="search" />
+        <div class="query">
+          <input
+            type="search"
+            aria-label="Search every session"
+            placeholder="Search every session of every agent"
+            value={q}
+            ref={takeFocus}
+            onKeyDown={onKeyDown}
+            onInput={(event) => setParams({ q: event.currentTarget.value, open: undefined })}
+          />
+          {filter("project", "Project", project, [
+            ["", "All projects"],
+            ...projects.map(({ real_path }): Option => [real_path, nameOf(real_path)]),
+          ])}
+          {filter("agent", "Agent", agent, [
+            ["", "All agents"],
+            ...about.agents.map(({ name, label }): Option => [name, label]),
+          ])}
+          {filter("since", "Period", period, PERIODS)}
+        </div>
+        <Pending of={asked} />
+        {asked.answer && asked.step && <Working step={asked.step} />}
+        {asked.data && found.length === 0 && (
+          <Empty icon="search" title="Nothing found">
+            <p>
+              {project || agent || period
+                ? "Try without the filters."
+                : words
+                ? "Try fewer words."
+                : "Settings shows where aht looks for sessions."}
+            </p>
+          </Empty>
+        )}
+        {found.length > 0 && (
+          <div
+            class="list"
+            role="listbox"
+            aria-label="Results"
+            aria-busy={!asked.current}
+            tabIndex={0}
+            aria-activedescendant={chosen && `hit-${index}`}
+            onKeyDown={onKeyDown}
+          >
+            {found.map((one, i) => (
+              <div
+                key={one.agent + one.session}
+                id={`hit-${i}`}
+                role="option"
+                class="hit"
+                aria-selected={i === index}
+                ref={i === index ? keepInView : undefined}
+                onClick={() => setParams({ open: one.session })}
+              >
+                <span class="heading">
+                  <Disc agent={one.agent} />
+                  <strong class="grow cut">{one.title ?? "Untitled"}</strong>
+                  {one.archived && <span class="chip">Backup</span>}
+                </span>
+                {"snippet" in one && <Snippet hit={one} />}
+                <small>{nameOf(one.project ?? "")} · {since("time" in one ? one.time : one.updated)}</small>
+              </div>
+            ))}
+          </div>
+        )}
+      </section>
+      {chosen
+        ? <Reader key={chosen.agent + chosen.session + words} session={chosen} find={words} />
+        : (
+          <div class="reader">
+            <Empty icon="book" title="Pick a session to read it">
+              <p>
+                Prompts, answers, commands and their output are all searched. Put words in quotes to find them in a row.
+              </p>
+            </Empty>
+          </div>
+        )}
+    </div>
+  );
+}
+
+function Snippet({ hit: { snippet, highlights } }: { hit: Hit }): VNode {
+  const cuts = [0, ...highlights.flat(), snippet.length],
+    parts = cuts.slice(1).map((end, i) => snippet.slice(cuts[i], end));
+  return <p>{parts.map((part, i) => i % 2 ? <mark key={i}>{part}</mark> : part)}</p>;
+}

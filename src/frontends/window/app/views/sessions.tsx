@@ -1,0 +1,121 @@
+import type { VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { messageOf } from "../../../../base/errors.ts";
+
+import type { Board, BoardRow } from "../../../../features/live/board.ts";
+import { openAction } from "../actions/action.ts";
+import { ActionButton } from "../actions/dialog.tsx";
+import { checkup, restart, restoreWorkspace } from "../actions/general.ts";
+import { attachAction } from "../actions/machines.ts";
+import { type Asked, line, run, useData } from "../api.ts";
+import { Disc, Empty, Header, Pending, Problem, State } from "../parts/basics.tsx";
+import { Icon } from "../parts/icon.tsx";
+import { labelOf, nameOf, since } from "../words.ts";
+
+const CORNER = { width: 340, height: 420 };
+
+const isLocal = ({ machine }: BoardRow) => machine === "local";
+const keyOf = ({ machine, agent, session, pid }: BoardRow) => [machine, agent, session, pid].join();
+const titleOf = ({ title, agent }: BoardRow) => title ?? labelOf(agent);
+
+export function useLocalBoard(wanted = true): Asked<Board> {
+  return useData(wanted && line("board", { local: true }), { every: 1500 });
+}
+
+/** Other machines are slow to answer, so they are asked less often and hold nothing up. */
+function useBoard(local: Asked<Board>) {
+  const all = useData<Board>(line("board"), { every: 10_000 }).data, [problem, setProblem] = useState<string>();
+  async function goTo(row: BoardRow) {
+    if (!isLocal(row)) return openAction.set(attachAction(row.project ?? "", row.machine));
+    setProblem(
+      await run(line("goto", {}, `${row.pid ?? row.session}`)).then(({ exit, text }) => exit ? text : "", messageOf),
+    );
+  }
+  const rows = [...local.data?.sessions ?? [], ...all?.sessions.filter((row) => !isLocal(row)) ?? []];
+  return { rows, unreachable: all?.unreachable ?? [], goTo, problem };
+}
+
+export function Sessions({ local }: { local: Asked<Board> }): VNode {
+  const { rows, unreachable, goTo, problem } = useBoard(local);
+  return (
+    <section class="column">
+      <Header title="Sessions" topic="board" note={local.data && `${rows.length} open`}>
+        <button
+          type="button"
+          class="plain"
+          onClick={() => open("#corner", "corner", `width=${CORNER.width},height=${CORNER.height}`)}
+        >
+          Compact View
+        </button>
+        <ActionButton action={checkup} />
+        <ActionButton action={restoreWorkspace} />
+      </Header>
+      <div class="page">
+        <Pending of={local} />
+        {problem && <Problem>{problem}</Problem>}
+        {unreachable.map(({ machine, error }) => (
+          <p class="notice" key={machine}>{machine} cannot be reached: {error}</p>
+        ))}
+        {local.data && rows.length === 0 && (
+          <Empty icon="pulse" title="No session is open">
+            <p>Start an agent anywhere and it shows here. After a restart, Restore Workspace brings your tabs back.</p>
+          </Empty>
+        )}
+        {[...Map.groupBy(rows, ({ machine }) => machine)].map(([machine, rows]) => (
+          <section key={machine}>
+            <h2 class="label">{isLocal(rows[0]) ? "This computer" : machine}</h2>
+            <div class="card">
+              {rows.map((row) => (
+                <div class="row" key={keyOf(row)}>
+                  <Disc agent={row.agent} />
+                  <span class="grow two-lines">
+                    <strong>{titleOf(row)}</strong>
+                    <small>
+                      {[nameOf(row.project ?? ""), labelOf(row.agent), row.waiting_for].filter(Boolean).join(" · ")}
+                    </small>
+                  </span>
+                  <State state={row.state} />
+                  <small class="when">{row.since && since(row.since)}</small>
+                  {isLocal(row) && row.pid && <ActionButton action={restart(row.pid, titleOf(row))} kind="plain" />}
+                  <button type="button" onClick={() => goTo(row)}>
+                    <Icon name="terminal" />
+                    {isLocal(row) ? "Go to Tab" : "Open Session"}
+                  </button>
+                </div>
+              ))}
+            </div>
+          </section>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+/** For a corner of the screen. A session that has finished stays marked until it is clicked. */
+export function Corner(): VNode {
+  const local = useLocalBoard(), { rows, goTo, problem } = useBoard(local);
+  const worked = useRef(new Set<string>()).current;
+  for (const row of rows) if (row.state === "working") worked.add(keyOf(row));
+  useEffect(() => {
+    resizeTo(CORNER.width, CORNER.height);
+    moveTo(screen.availWidth - CORNER.width, 0);
+  }, []);
+  return (
+    <main class="corner">
+      <h1 class="label">Sessions</h1>
+      <Pending of={local} />
+      {problem && <Problem>{problem}</Problem>}
+      {local.data && rows.length === 0 && <p class="muted">No session is open.</p>}
+      {rows.map((row) => (
+        <button type="button" class="row plain" key={keyOf(row)} onClick={() => (worked.delete(keyOf(row)), goTo(row))}>
+          <Disc agent={row.agent} />
+          <span class="grow two-lines">
+            <strong>{nameOf(row.project ?? "")}{!isLocal(row) && ` @ ${row.machine}`}</strong>
+            <small>{titleOf(row)}</small>
+          </span>
+          <State state={row.state === "idle" && worked.has(keyOf(row)) ? "finished" : row.state} />
+        </button>
+      ))}
+    </main>
+  );
+}

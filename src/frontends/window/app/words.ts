@@ -1,0 +1,23 @@
+import { ago } from "../../../base/time.ts";
+import { about } from "./api.ts";
+
+export const nameOf = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
+
+export function shortPath(path: string): string {
+  const rest = path.slice(about.home.length);
+  return path.startsWith(about.home) && /^([\\/]|$)/.test(rest) ? `~${rest}` : path;
+}
+
+export const labelOf = (agent: string): string => about.agents.find(({ name }) => name === agent)?.label ?? agent;
+
+export const since = (seconds: number | null): string => seconds ? ago(seconds * 1000, Date.now()) : "never used";
+
+export const compact = (n: number): string => n.toLocaleString("en", { notation: "compact", maximumFractionDigits: 1 });
+
+export function hours(seconds: number): string {
+  const minutes = Math.round(seconds / 60);
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h${minutes % 60 ? ` ${minutes % 60} min` : ""}`;
+}
+
+/** `backup_keep` as "Backup keep". */
+export const asTitle = (name: string): string => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");

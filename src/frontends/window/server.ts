@@ -1,0 +1,118 @@
+import { join } from "node:path";
+import { attempt, messageOf } from "../../base/errors.ts";
+import { stampOf } from "../../base/files.ts";
+import { parseObject } from "../../base/json.ts";
+import { MINUTE } from "../../base/time.ts";
+import type { Context } from "../../projects/context.ts";
+import base from "./app/styles/base.css" with { type: "text" };
+import dialogs from "./app/styles/dialogs.css" with { type: "text" };
+import parts from "./app/styles/parts.css" with { type: "text" };
+import reading from "./app/styles/reading.css" with { type: "text" };
+import views from "./app/styles/views.css" with { type: "text" };
+import icon from "./app/icon.svg" with { type: "text" };
+import page from "./app/index.html" with { type: "text" };
+import { appScript } from "./bundle.ts";
+import { Calls, type Commands } from "./calls.ts";
+import { Gate, refusal } from "./gate.ts";
+import { type Patience, Presence } from "./presence.ts";
+import { tell } from "./workers.ts";
+
+export interface WindowServer {
+  /** An address that lets one browser in. */
+  invite(view: "main" | "corner"): string;
+  /** Settles when it has stopped by itself. */
+  finished: Promise<void>;
+}
+
+const MOST_BYTES = 256 << 10, LOOK_EVERY_MS = 500;
+const STATE_FILES = ["registry.json", "claims.json", "config.json"];
+
+const HEADERS = {
+  "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  "cross-origin-opener-policy": "same-origin",
+  "cross-origin-resource-policy": "same-origin",
+  "referrer-policy": "same-origin",
+  "x-content-type-options": "nosniff",
+  "cache-control": "no-store",
+};
+
+function typed(type: string, body: BodyInit): Response {
+  return new Response(body, { headers: { "content-type": `${type}; charset=utf-8` } });
+}
+
+/** Serves the app on loopback, until no window has been open for a while. */
+export function serveWindow(
+  context: Context,
+  commands: Commands,
+  patience: Patience = { firstMs: 10 * MINUTE, lastMs: MINUTE },
+): WindowServer {
+  const calls = new Calls(context, commands), presence = new Presence(patience, () => server.shutdown());
+  let script: Promise<string> | undefined;
+  const files = new Map<string, () => Response | Promise<Response>>([
+    ["", () => typed("text/html", page)],
+    ["app.js", async () => typed("text/javascript", await (script ??= appScript(context.env)))],
+    ["app.css", () => typed("text/css", base + parts + dialogs + reading + views)],
+    ["icon.svg", () => typed("image/svg+xml", icon)],
+    ["about", () => Response.json(calls.about())],
+    ["events", () => events(context, presence)],
+  ]);
+
+  async function route(request: Request): Promise<Response> {
+    const url = new URL(request.url), stopped = gate.check(request, url);
+    if (stopped) return stopped;
+    const name = url.pathname.slice(gate.base.length);
+    if (request.method !== "POST") return await files.get(name)?.() ?? refusal(404, "There is no such page.");
+    if (!(Number(request.headers.get("content-length") ?? NaN) <= MOST_BYTES)) {
+      return refusal(413, `A request must state its size, and have at most ${MOST_BYTES} bytes.`);
+    }
+    const body = parseObject(await request.text());
+    return stream("application/x-ndjson", async (send) => {
+      using _working = presence.hold();
+      await tell((report) => calls.answer(name, body, report), (message) => send(`${JSON.stringify(message)}\n`));
+    });
+  }
+
+  const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
+    const response = await route(request).catch((error) => refusal(500, messageOf(error)));
+    for (const [name, value] of Object.entries(HEADERS)) response.headers.set(name, value);
+    return response;
+  });
+  const gate = new Gate(`127.0.0.1:${server.addr.port}`);
+  // The browser takes a while to start, in which the first worker can load and read the stores.
+  const warm = calls.answer("run", { words: ["projects", "--json"] }).catch(() => {});
+  return {
+    invite: (view) => gate.invite(view === "corner" ? "#corner" : ""),
+    finished: Promise.all([server.finished, warm]).then(() => calls[Symbol.dispose]()),
+  };
+}
+
+/** A response that is written as `write` goes on. Work that has begun is finished even if the reader leaves. */
+function stream(type: string, write: (send: (text: string) => void, left: AbortSignal) => Promise<void>): Response {
+  const reader = new AbortController(), { signal } = reader;
+  return typed(
+    type,
+    new ReadableStream({
+      start(body) {
+        write((text) => signal.aborted || body.enqueue(new TextEncoder().encode(text)), signal)
+          .then(() => signal.aborted || body.close());
+      },
+      cancel: () => reader.abort(),
+    }),
+  );
+}
+
+/** Each window holds this open. It says when projects or settings have changed, by whichever program. */
+function events({ dataFolder }: Context, presence: Presence): Response {
+  const stamps = () => STATE_FILES.map((name) => attempt(() => stampOf(Deno.statSync(join(dataFolder, name))))).join();
+  return stream("text/event-stream", async (send, left) => {
+    using _open = presence.hold();
+    let last = stamps();
+    send(": open\n\n");
+    const timer = setInterval(() => {
+      if (last !== (last = stamps())) send("data: changed\n\n");
+    }, LOOK_EVERY_MS);
+    await new Promise((resolve) => left.addEventListener("abort", resolve));
+    clearInterval(timer);
+  });
+}
