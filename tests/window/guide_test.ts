@@ -11,7 +11,7 @@ Deno.test("every page in docs is in src/features/guide/pages.ts", () => {
 });
 
 Deno.test("every ? in the window leads somewhere", () => {
-  const app = join(CHECKOUT, "src", "window", "app");
+  const app = join(CHECKOUT, "src", "frontends", "window", "app");
   const topics = filesBelow(app).flatMap((name) =>
     [...Deno.readTextFileSync(join(app, name)).matchAll(/(?:topic=|^ +topic: |^ +command: )"([\w#-]+)"/gm)].map((
       [, topic],
