@@ -24,7 +24,10 @@ realTest(
 
     const events = await eventsIn(home, "pi", "code/twin");
     assert.deepEqual([events("prompt"), events("usage").length], [[{ text: prompt }], 2]);
-    assert.match(`${events("edit").map(({ path, diff }) => `${path} ${diff}`)}`, /^a\.txt [^]*-hello\n\+bye/);
+    assert.match(
+      `${events("edit").map(({ path, replacements: [one] }) => `${path} ${one.old} ${one.new}`)}`,
+      /^a\.txt hello\s+bye/,
+    );
     home.mkdir("code/paper");
     for (const folder of ["code/twin", "code/thesis"]) assert.match(await carryOnById(home, "pi", folder), /otter17/);
   },

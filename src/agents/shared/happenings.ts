@@ -36,13 +36,6 @@ export function toolCall(tool: unknown, callId: unknown, given: unknown, shells:
   };
 }
 
-/** A diff of one replaced passage, whose place in the file is not recorded. */
-export function passageDiff(before: string, after: string): string {
-  const [old, fresh] = [before, after].map((text) => text === "" ? [] : text.replace(/\n$/, "").split("\n"));
-  const body = [...old.map((line) => `-${line}\n`), ...fresh.map((line) => `+${line}\n`)].join("");
-  return `@@ -1,${old.length} +1,${fresh.length} @@\n${body}`;
-}
-
 /** A list of to-dos that each have a `status`, and their text under one of these keys. */
 export function todoList(todos: unknown, ...keys: string[]): Happening {
   const items = asList(todos).map((todo) => ({

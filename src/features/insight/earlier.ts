@@ -1,10 +1,10 @@
 // What a file held before a session changed it, from the agent's own records.
 import { Buffer } from "node:buffer";
 import { basename, join } from "node:path";
-import { applyPatch, createTwoFilesPatch, parsePatch, reversePatch } from "diff";
+import { createTwoFilesPatch } from "diff";
 import { eventsOf } from "../../agents/shared/conversation.ts";
-import type { Event } from "../../agents/contract/events.ts";
-import { attempt, BadInput, Failure, Refused } from "../../base/errors.ts";
+import type { Event, Replacement } from "../../agents/contract/events.ts";
+import { BadInput, Failure, Refused } from "../../base/errors.ts";
 import { lstat, stat } from "../../base/files.ts";
 import { mask } from "../../base/mask.ts";
 import { bytesOf, type Source } from "../../base/source.ts";
@@ -35,9 +35,14 @@ export async function versionsIn(ledger: Ledger, { session, helpers }: Changes):
     let time = 0;
     for (const event of eventsOf(await one.listing.keeper.driver(), packed)) {
       time = event.time ?? time;
-      if (event.kind !== "edit") continue;
-      const checkpoint = packed.files.find(({ name }) => name === event.backup);
-      edits.push({ ...event, time, checkpoint, path: pathToday(ledger, one, event.path, event.time) });
+      if (event.kind !== "edit" && event.kind !== "backup") continue;
+      const path = pathToday(ledger, one, event.path, event.time);
+      if (event.kind === "edit") edits.push({ ...event, time, path });
+      else if (event.file === null) edits.push({ ...event, kind: "edit", time, path, before: null });
+      else {
+        const checkpoint = packed.files.find(({ name }) => name === event.file);
+        if (checkpoint) edits.push({ ...event, kind: "edit", time, path, checkpoint });
+      }
     }
   }
   const byPath = Map.groupBy(edits.sort((a, b) => a.time! - b.time!), ({ path }) => path);
@@ -48,15 +53,17 @@ export async function versionsIn(ledger: Ledger, { session, helpers }: Changes):
 }
 
 /** Starts from the first content on record, or else from today's, and takes back the edits that led to it. */
-function earliest(all: Edit[], now: Buffer | null): Versions["before"] {
-  const edits = all.filter(({ backup, checkpoint }) => !backup || checkpoint);
+function earliest(edits: Edit[], now: Buffer | null): Versions["before"] {
   const at = edits.findIndex(({ checkpoint, before }) => checkpoint || before !== undefined), known = edits[at];
   if (known?.checkpoint) return bytesOf(known.checkpoint);
   const preceding = known ? edits.slice(0, at) : edits;
-  if (known?.before === null) return preceding.some(({ diff }) => diff) ? undefined : null;
+  if (known?.before === null) return preceding.some(({ replacements }) => replacements) ? undefined : null;
   const today = now?.toString(), isText = now && Buffer.from(today!).equals(now);
   let text = known ? likeToday(known.before!, today) : isText && edits.length > 0 ? today : undefined;
-  for (const { diff } of preceding.toReversed()) text = text === undefined || !diff ? undefined : undo(text, diff);
+  for (const { replacements } of preceding.toReversed()) {
+    if (!replacements?.length) return undefined;
+    for (const replacement of replacements.toReversed()) text = text === undefined ? text : undo(text, replacement);
+  }
   return text === undefined ? undefined : Buffer.from(text);
 }
 
@@ -66,20 +73,9 @@ function likeToday(text: string, today = ""): string {
   return today.includes("\r\n") && !/(?<!\r)\n/.test(today) ? marked.replace(/\r?\n/g, "\r\n") : marked;
 }
 
-function undo(text: string, diff: string): string | undefined {
-  const patch = attempt(() => parsePatch(diff)[0]), lines = patch?.hunks.flatMap(({ lines }) => lines) ?? [];
-  if (lines.length === 0) return undefined;
-  if (patch!.hunks.length > 1 || lines.some((line) => /^[ \\]/.test(line))) {
-    const undone = applyPatch(text, reversePatch(patch!));
-    return undone === false ? undefined : undone;
-  }
-  // With no lines around it, a passage can be taken back only if it stands in one place.
-  const [old, fresh] = ["-", "+"].map((sign) =>
-    likeToday(
-      lines.filter((line) => line[0] === sign).map((line) => line.slice(1)).join("\n"),
-      text.replace("\uFEFF", ""),
-    )
-  );
+/** A passage can be taken back only if it stands in one place. */
+function undo(text: string, replacement: Replacement): string | undefined {
+  const [old, fresh] = [replacement.old, replacement.new].map((side) => likeToday(side, text.replace("\uFEFF", "")));
   const parts = fresh ? text.split(fresh) : [];
   return parts.length === 2 ? parts.join(old) : undefined;
 }

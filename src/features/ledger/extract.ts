@@ -1,4 +1,5 @@
 import type { Event, Tokens } from "../../agents/contract/events.ts";
+import { textsOf } from "../../agents/shared/edits.ts";
 import { nodeZlib } from "../../base/builtins.ts";
 import { findSecrets, mask, type Secret } from "../../base/mask.ts";
 import { MINUTE, startOfDay } from "../../base/time.ts";
@@ -69,10 +70,18 @@ export class Extractor {
         return void this.rows.calls.push({ ...event.tokens, uid, time: this.time, model: event.model ?? "" });
       }
       case "edit":
-        for (const text of [event.before, event.after, event.diff]) {
-          if (text) this.noteSecrets(event, findSecrets(text));
-        }
+        for (const text of textsOf(event)) this.noteSecrets(event, findSecrets(text));
         return this.keep(event, mask(event.path), { created: event.before === null || undefined });
+      case "backup":
+        if (event.changed) {
+          this.keep({ ...event, kind: "edit" }, mask(event.path), { created: !event.file || undefined });
+        }
+        return;
+      case "unknown":
+        return this.keep(event, mask(event.type));
+      case "thinking":
+      case "image":
+        return;
       case "todos":
         return this.keep(event, "", { items: event.items.map(({ text, status }) => ({ text: mask(text), status })) });
       case "context": {

@@ -18,6 +18,7 @@ export const KEPT = [
   "limit",
   "subagent",
   "context",
+  "unknown",
 ] as const;
 
 export function roleOf(event: Event): Role {

@@ -79,7 +79,7 @@ async function stateBy(context: Context, sign: Sign, open: Open, runner?: number
   if ((open.asOf ?? 0) > sign.at + (isKnown ? 0 : SAME_MOMENT_MS)) {
     if (isKnown || sign.state === "idle") return {};
     // A call that waited for approval would have given a newer sign.
-    const last = (await eventsSince()).findLast(({ kind }) => kind !== "usage");
+    const last = (await eventsSince()).findLast(({ kind }) => !["usage", "backup", "unknown"].includes(kind));
     return last?.kind === "call" ? { state: "working" } : {};
   }
   if (sign.state !== "waiting") return !isKnown || open.state === sign.state ? told : {};

@@ -1,6 +1,6 @@
 import type { Driver } from "../../agents/contract/agent.ts";
 import type { PackedSession } from "../../agents/contract/bundle.ts";
-import type { Event } from "../../agents/contract/events.ts";
+import type { Edit, Event } from "../../agents/contract/events.ts";
 import { attempt } from "../../base/errors.ts";
 import { looksAbsolute, type Spelling } from "../../base/spelling.ts";
 import { remoteName, shortCommit } from "../../projects/git.ts";
@@ -116,9 +116,9 @@ function fileWords(command: string): string[] {
     .filter((word) => word.length < 300 && !word.includes("://") && FILE_WORD.test(word));
 }
 
-function writtenLines({ after, diff = "" }: { after?: string; diff?: string }): string[] {
-  return after?.slice(0, TEXT_LIMIT).split("\n") ??
-    diff.slice(0, TEXT_LIMIT).split("\n").filter((line) => /^\+(?!\+\+)/.test(line)).map((line) => line.slice(1));
+function writtenLines({ after, replacements = [] }: Edit): string[] {
+  const written = after ?? replacements.map((replacement) => replacement.new).join("\n");
+  return written.slice(0, TEXT_LIMIT).split("\n");
 }
 
 /** The longest lines, since short ones are in every file. */

@@ -301,7 +301,11 @@ Deno.test("claude: records become events", async () => {
   assert.deepEqual([of("compaction", "text"), of("title", "text"), of("limit", "resetsAt")], [["the summary"], [
     "Greeting",
   ], [1.8e12]]);
-  assert.deepEqual([of("edit", "before"), of("edit", "diff")], [["a\n"], ["@@ -1,1 +1,1 @@\n-a\n+b\n"]]);
+  assert.deepEqual([of("edit", "before"), of("edit", "replacements")], [["a\n"], [[{
+    old: "a\n",
+    new: "b\n",
+    line: 1,
+  }]]]);
   assert.deepEqual(of("todos", "items"), [[{ text: "Translate", status: "done" }]]);
   assert.deepEqual(of("usage", "tokens")[0], { input: 120, output: 8, cacheRead: 0, cacheWrite: 0 });
 });

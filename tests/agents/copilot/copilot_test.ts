@@ -119,7 +119,7 @@ test("edits, usage, limits and titles are read, and a skill's text is no prompt"
   );
   assert.deepEqual(await happened(home, NAME, "prompt", "edit", "usage", "limit", "title"), [
     { kind: "prompt", text: "one" },
-    { kind: "edit", path: "a", diff: "@@ -1 +1 @@\n-x\n+y\n" },
+    { kind: "edit", path: "a", replacements: [{ old: "x\n", new: "y\n", line: 1 }] },
     { kind: "usage", model: "gpt", tokens: { input: 5, output: 2, cacheRead: 9, cacheWrite: 0 } },
     { kind: "limit", text: "Used up" },
     { kind: "title", text: "Notes: 1", chosen: true },

@@ -176,7 +176,7 @@ test("a message that is written again is read once, and the last one tells the s
     { text: "one" },
     { text: "/srv/p is full" },
     { text: "Greeting" },
-    { path: "/p/new.txt", before: null, after: "new", diff: "diff" },
+    { path: "/p/new.txt", before: null, after: "new" },
     { items: [{ text: "ship", status: "done" }] },
     { text: "<state_snapshot>So far</state_snapshot>" },
     { text: "[API Error: Quota exceeded]" },

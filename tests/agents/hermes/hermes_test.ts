@@ -63,7 +63,11 @@ test("edits, to-dos, subagents, summaries and totals are read, and rewound turns
     { role: "user", content: "So far", _compressed_summary: 1 },
     call("write_file", { path: "new.txt", content: "x" }),
     call("delegate_task", { goal: "look around" }),
-    { role: "tool", tool_name: "patch", content: { success: true, diff: "+y", files_modified: ["old.txt"] } },
+    {
+      role: "tool",
+      tool_name: "patch",
+      content: { success: true, diff: "@@ -0,0 +1 @@\n+y", files_modified: ["old.txt"] },
+    },
     { role: "tool", tool_name: "todo", content: { todos: [{ content: "ship", status: "in_progress" }] } },
   );
   const { driver, sessions: [session] } = await packed(home, "hermes", "code/paper");
@@ -72,7 +76,10 @@ test("edits, to-dos, subagents, summaries and totals are read, and rewound turns
     ({ kind }) => kind,
   );
   assert.deepEqual([...prompt, ...compaction, ...subagent].map(({ text }) => text), ["one", "So far", "look around"]);
-  assert.deepEqual(edit.map(({ path, after, diff }) => [path, after ?? diff]), [["new.txt", "x"], ["old.txt", "+y"]]);
+  assert.deepEqual(edit.map(({ path, after, replacements }) => [path, after ?? replacements[0].new]), [
+    ["new.txt", "x"],
+    ["old.txt", "y\n"],
+  ]);
   assert.deepEqual(todos[0].items, [{ text: "ship", status: "in_progress" }]);
   assert.deepEqual(usage[0].tokens, { input: 9, output: 4, cacheRead: 0, cacheWrite: 0 });
 });

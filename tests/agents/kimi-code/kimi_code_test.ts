@@ -126,9 +126,9 @@ test("edits, to-dos, compactions, usage and limits are read", async (home, folde
     record("usage.record", { model: "k2", usage: { inputOther: 5, output: 2, inputCacheRead: 9 } }),
     record("turn.ended", { reason: "failed", error: { code: "provider.rate_limit", message: "Slow down" } }),
   );
-  assert.deepEqual(await happened(home, NAME, "edit", "todos", "compaction", "usage", "limit"), [
-    { kind: "edit", path: "a.txt", backup: "session/agents/main/file-history/f@v1" },
-    { kind: "edit", path: "a.txt", diff: "@@ -1,1 +1,1 @@\n-x\n+y\n" },
+  assert.deepEqual(await happened(home, NAME, "backup", "edit", "todos", "compaction", "usage", "limit"), [
+    { kind: "backup", path: "a.txt", file: "session/agents/main/file-history/f@v1" },
+    { kind: "edit", path: "a.txt", replacements: [{ old: "x", new: "y" }] },
     { kind: "todos", items: [{ text: "Test", status: "done" }] },
     { kind: "compaction", text: "So far" },
     { kind: "usage", model: "k2", tokens: { input: 5, output: 2, cacheRead: 9, cacheWrite: 0 } },

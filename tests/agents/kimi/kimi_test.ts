@@ -53,7 +53,7 @@ test("edits, a subagent's usage and the title are read", async (home, folder, id
     }),
   );
   assert.deepEqual(await happened(home, NAME, "edit", "usage", "title"), [
-    { kind: "edit", path: "a.txt", diff: "@@ -1,0 +1,1 @@\n+y\n" },
+    { kind: "edit", path: "a.txt", replacements: [{ old: "", new: "y\n" }] },
     { kind: "usage", tokens: { input: 5, output: 2, cacheRead: 0, cacheWrite: 0 }, sidechain: true },
     { kind: "title", text: "Notes", chosen: true },
   ]);

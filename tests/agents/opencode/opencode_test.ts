@@ -135,19 +135,24 @@ test("edits, to-dos, compactions, failures and limits are read", async (home) =>
     id,
     assistant,
     tool("write", { filePath: "/p/new", content: "x" }, { metadata: { exists: false } }),
-    tool("edit", { filePath: "/p/old" }, { metadata: { diff: "-a\n+b" } }),
-    tool("apply_patch", {}, { metadata: { files: [{ filePath: "/p/added", type: "add", patch: "+c" }] } }),
+    tool("edit", { filePath: "/p/old" }, { metadata: { diff: "@@ -1 +1 @@\n-a\n+b" } }),
+    tool("apply_patch", {}, {
+      metadata: { files: [{ filePath: "/p/added", type: "add", patch: "@@ -0,0 +1 @@\n+c" }] },
+    }),
     tool("edit", { filePath: "/p/refused" }, { status: "error", error: "no" }),
     tool("todowrite", { todos: [{ content: "ship", status: "completed" }] }),
   );
   say(home, id, { ...assistant, summary: true }, { type: "text", text: "So far" });
   say(home, id, { ...assistant, error: { data: { statusCode: 429, message: "Slow down" } } });
   const events = Object.groupBy(await eventsIn(home, "code/paper"), ({ kind }) => kind);
-  assert.deepEqual(events.edit.map(({ path, before, after, diff }) => [path, before, after ?? diff]), [
-    ["/p/new", null, "x"],
-    ["/p/old", undefined, "-a\n+b"],
-    ["/p/added", null, "+c"],
-  ]);
+  assert.deepEqual(
+    events.edit.map(({ path, before, after, replacements }) => [path, before, after ?? replacements[0].new]),
+    [
+      ["/p/new", null, "x"],
+      ["/p/old", undefined, "b\n"],
+      ["/p/added", null, "c\n"],
+    ],
+  );
   assert.deepEqual(events.todos[0].items, [{ text: "ship", status: "done" }]);
   assert.deepEqual(events.usage.map(({ tokens }) => tokens), [{
     input: 120,

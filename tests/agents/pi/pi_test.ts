@@ -78,8 +78,8 @@ test("edits, titles, compactions, limits and usage are read", async (home) => {
   assert.deepEqual(events("prompt"), [{ text: "one" }, { text: "/skill:tidy the notes" }]);
   assert.deepEqual(events("edit"), [
     { path: "new.txt", after: "new\n" },
-    { path: "a.txt", diff: patch },
-    { path: "old.txt", diff: "-1 x\n+1 y" },
+    { path: "a.txt", replacements: [{ old: "hello\n", new: "goodbye\n", line: 1 }] },
+    { path: "old.txt" },
   ]);
   assert.deepEqual(["title", "compaction", "limit", "context"].flatMap(events), [
     { text: "Greeting", chosen: true },

@@ -114,13 +114,13 @@ test("backups, titles, compactions, limits, subagents and usage are read", async
   );
   const events = await eventsIn(home, "qwen", "code/paper");
   assert.deepEqual(
-    ["context", "prompt", "answer", "subagent", "edit", "title", "compaction", "limit"].flatMap(events),
+    ["context", "prompt", "answer", "subagent", "backup", "title", "compaction", "limit"].flatMap(events),
     [
       { folder, version: "0.24.4" },
       { text: "one" },
       { text: "Noted.", model: "test" },
       { text: "Scout" },
-      { path: "a.txt", backup: "file-history/abc@v1" },
+      { path: "a.txt", file: "file-history/abc@v1" },
       { text: "Greeting", chosen: true },
       { text: "So far" },
       { text: "Slow down" },

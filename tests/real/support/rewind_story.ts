@@ -37,7 +37,7 @@ export function rewindStory(agent, { edit, rewind, rewound = "hello" }) {
     const events = await eventsIn(home, agent, "code/twin");
     assert.deepEqual(events("prompt").map(({ text }) => text.slice(0, 9)), ["remember ", "change it"]);
     assert.deepEqual(
-      events("edit").filter(({ diff }) => diff).map(({ before, after }) => [before, after]),
+      events("edit").filter(({ replacements }) => replacements).map(({ before, after }) => [before, after]),
       [["hello\n", "bye\n"], [null, "new\n"]],
     );
 

@@ -5,6 +5,7 @@ import type { PackedFile } from "../../contract/bundle.ts";
 import { contentText, type Cursor, type Event, type Happening, readRecords } from "../../contract/events.ts";
 import { type State, todoList, toolCall } from "../../shared/happenings.ts";
 import { TASK_LIST } from "./layout.ts";
+import { diffReplacements } from "../../shared/edits.ts";
 
 const INJECTED =
   /^\s*(<(command-|local-command-|bash-|task-notification|system-reminder)|\[Request interrupted by user)/;
@@ -68,7 +69,7 @@ function* happenings(record: Foreign, state: State): Generator<Happening> {
       return yield { kind: "title", text: asText(record.aiTitle ?? record.summary) };
     case "file-history-delta": {
       const path = asText(record.trackingPath), name = asText(record.backup.backupFileName);
-      return yield name ? { kind: "edit", path, backup: `file-history/${name}` } : { kind: "edit", path, before: null };
+      return yield { kind: "backup", path, file: name ? `file-history/${name}` : null, changed: true };
     }
   }
 }
@@ -92,7 +93,13 @@ function* user(
       ? result.originalFile
       : undefined;
     const after = typeof result.content === "string" ? result.content : undefined;
-    yield { kind: "edit", path: result.filePath, before, after, diff: unifiedDiff(result.structuredPatch) };
+    yield {
+      kind: "edit",
+      path: result.filePath,
+      before,
+      after,
+      replacements: diffReplacements(unifiedDiff(result.structuredPatch)),
+    };
   }
   if (results.length > 0 || isMeta) return;
   if (isCompactSummary) return yield { kind: "compaction", text: contentText(content) };

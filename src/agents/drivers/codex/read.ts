@@ -11,6 +11,7 @@ import {
 } from "../../contract/events.ts";
 import { type State, todoList } from "../../shared/happenings.ts";
 import { INDEX_ROWS } from "./layout.ts";
+import { diffReplacements } from "../../shared/edits.ts";
 
 /** Records that only repeat others or hold injected context. A command's output is read from the tool call. */
 const NOISE = /"type":"(world_state|response_item","payload":\{"type":"(message|reasoning)|CommandExecution)"/;
@@ -79,7 +80,8 @@ function* message(payload: Foreign, timestamp: string, state: State): Generator<
       for (const [path, change] of Object.entries<Foreign>((item ?? payload).changes)) {
         const content = typeof change.content === "string" ? change.content : undefined;
         if (change.type === "add") yield { kind: "edit", path, before: null, after: content };
-        else yield { kind: "edit", path, before: content, diff: asText(change.unified_diff) || undefined };
+        else if (change.type === "delete") yield { kind: "edit", path, before: content, after: null };
+        else yield { kind: "edit", path, replacements: diffReplacements(change.unified_diff) };
       }
       return;
     case "token_count":

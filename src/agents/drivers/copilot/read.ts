@@ -4,6 +4,7 @@ import { type Cursor, type Event, type Happening, readRecords } from "../../cont
 import { SESSION } from "../../shared/session_folders.ts";
 import { chatMessage, readWhole, type State, todoList, toolCall, type Unplaced } from "../../shared/happenings.ts";
 import { OLDER_JSON, REWIND, SUMMARY } from "./layout.ts";
+import { diffReplacements } from "../../shared/edits.ts";
 
 const SHELLS = /^(bash|powershell|local_shell)$/;
 /** These repeat whole conversations, or are vendor text. */
@@ -24,11 +25,12 @@ function* snapshots(index: Foreign): Generator<Happening & { time?: number }> {
   for (const snapshot of asList(index.snapshots)) {
     for (const file of Object.values<Foreign>(snapshot?.files ?? {})) {
       const backup = asText(file?.preimage?.backupFile);
+      if (!backup && file?.preimage?.kind !== "absent") continue;
       yield {
-        kind: "edit",
+        kind: "backup",
         path: asText(file?.path),
-        before: file?.preimage?.kind === "absent" ? null : undefined,
-        backup: backup ? `${SESSION}/${REWIND}/backups/${backup}` : undefined,
+        file: backup ? `${SESSION}/${REWIND}/backups/${backup}` : null,
+        changed: true,
         time: asTime(snapshot.timestamp),
       };
     }
@@ -77,7 +79,12 @@ function* happenings({ type, data }: Foreign, state: State): Generator<Happening
       yield { kind: "output", callId: asText(data.toolCallId), text, failed };
       const diff = edits.length === 1 ? /^@@ [^]*/m.exec(asText(data.result?.detailedContent))?.[0] : undefined;
       for (const { path, kind } of edits) {
-        yield { kind: "edit", path: asText(path), before: kind === "create" ? null : undefined, diff };
+        yield {
+          kind: "edit",
+          path: asText(path),
+          before: kind === "create" ? null : undefined,
+          replacements: diffReplacements(diff),
+        };
       }
       return;
     }

@@ -1,8 +1,9 @@
 import { asList, asText, type Foreign } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
 import { contentText, type Cursor, type Event, type Happening, readRecords } from "../../contract/events.ts";
-import { passageDiff, readWhole, todoList, toolCall } from "../../shared/happenings.ts";
+import { readWhole, todoList, toolCall } from "../../shared/happenings.ts";
 import { SUMMARY } from "./layout.ts";
+import { replacing } from "../../shared/edits.ts";
 
 export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
   if (file.name === SUMMARY) {
@@ -39,9 +40,9 @@ function* toolUse(name: string, id: unknown, input: Foreign): Generator<Happenin
   yield toolCall(name, id, input, /^(Shell|run_terminal_cmd)$/);
   const path = asText(input.path);
   if (name === "Write") yield { kind: "edit", path, after: asText(input.contents) };
-  if (name === "Delete") yield { kind: "edit", path };
+  if (name === "Delete") yield { kind: "edit", path, after: null };
   if (name === "StrReplace") {
-    yield { kind: "edit", path, diff: passageDiff(asText(input.old_string), asText(input.new_string)) };
+    yield { kind: "edit", path, replacements: replacing(input.old_string, input.new_string, input.replace_all) };
   }
   if (name === "Task") yield { kind: "subagent", text: asText(input.description) };
   // A merging call names only the items that change, so it is not the whole list.

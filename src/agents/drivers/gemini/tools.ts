@@ -2,6 +2,7 @@
 import { asCount, asList, asText, type Foreign } from "../../../base/json.ts";
 import { argumentText, contentText, type Happening, type Tokens } from "../../contract/events.ts";
 import { todoList, toolCall } from "../../shared/happenings.ts";
+import { diffReplacements } from "../../shared/edits.ts";
 
 const SUBAGENT_TOOLS = /^(agent|task|invoke_agent|delegate_to_agent|codebase_investigator|generalist)$/;
 /** Qwen records an empty earlier content for a new file, and says only in words that it is new. */
@@ -26,7 +27,13 @@ export function* toolResult(callId: unknown, status: unknown, parts: unknown, di
     const isNew = display.isNewFile ?? (display.originalContent === null || CREATED.test(responses[0]));
     const before = isNew ? null : whole(display.originalContent);
     const path = asText(display.filePath ?? display.fileName);
-    yield { kind: "edit", path, before, after: whole(display.newContent), diff: whole(display.fileDiff) };
+    yield {
+      kind: "edit",
+      path,
+      before,
+      after: whole(display.newContent),
+      replacements: diffReplacements(whole(display.fileDiff)),
+    };
   }
   if (Array.isArray(display?.todos)) yield todoList(display.todos, "description", "content");
 }

@@ -5,6 +5,7 @@ import { contentText, type Cursor, type Event, type Happening, readRecords } fro
 import { todoList, toolCall } from "../../shared/happenings.ts";
 import { limitStops } from "../../shared/limit_stops.ts";
 import { inMs } from "./layout.ts";
+import { diffReplacements } from "../../shared/edits.ts";
 
 /** Marks content that is a list of parts. */
 const PARTS = "\0json:";
@@ -75,6 +76,10 @@ function* ofResult({ tool_call_id: callId, tool_name: tool }: Foreign, text: str
   if (tool !== "patch" || failed) return;
   const paths = [...asList(result?.files_modified), ...asList(result?.files_created)];
   for (const path of paths) {
-    yield { kind: "edit", path: asText(path), diff: paths.length === 1 ? result.diff : undefined };
+    yield {
+      kind: "edit",
+      path: asText(path),
+      replacements: paths.length === 1 ? diffReplacements(result.diff) : undefined,
+    };
   }
 }

@@ -2,8 +2,9 @@ import { posix } from "node:path";
 import { asCount, asList, asText, type Foreign } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
 import { contentText, type Cursor, type Event, type Happening, readRecords } from "../../contract/events.ts";
-import { chatMessage, passageDiff, readWhole, type State, todoList, toolCall } from "../../shared/happenings.ts";
+import { chatMessage, readWhole, type State, todoList, toolCall } from "../../shared/happenings.ts";
 import { MAIN_WIRE } from "./layout.ts";
+import { replacing } from "../../shared/edits.ts";
 
 /** Most of a transcript's bytes, and all of them repeats or vendor text. */
 const NOISE = /^\{"type":"(tools\.settled|tool_select\.|llm\.|changeNotifier\.)/;
@@ -54,7 +55,7 @@ function* happenings(record: Foreign, state: State, agentFolder: string): Genera
       return yield* loopEvent(record.event, state);
     case "file_history.tracked": {
       const path = asText(record.path), key = asText(record.entry?.key);
-      return yield key ? { kind: "edit", path, backup: `${agentFolder}/${key}` } : { kind: "edit", path, before: null };
+      return yield { kind: "backup", path, file: key ? `${agentFolder}/${key}` : null };
     }
     case "tools.update_store":
       if (record.key === "todo") yield todoList(record.value, "title");
@@ -95,7 +96,7 @@ function* loopEvent({ type, part, name, toolCallId, args, result }: Foreign, sta
   yield toolCall(name, toolCallId, args, /^Bash$/);
   const path = asText(args?.path);
   if (name === "Edit") {
-    yield { kind: "edit", path, diff: passageDiff(asText(args?.old_string), asText(args?.new_string)) };
+    yield { kind: "edit", path, replacements: replacing(args?.old_string, args?.new_string, args?.replace_all) };
   }
   if (name === "Write") {
     yield { kind: "edit", path, after: args?.mode === "append" ? undefined : asText(args?.content) };

@@ -1,8 +1,9 @@
 import { asCount, asList, asText, type Foreign, parseObject } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
 import { contentText, type Cursor, type Event, type Happening, readRecords } from "../../contract/events.ts";
-import { chatMessage, passageDiff, readWhole, todoList, toolCall, type Unplaced } from "../../shared/happenings.ts";
+import { chatMessage, readWhole, todoList, toolCall, type Unplaced } from "../../shared/happenings.ts";
 import { WIRE } from "./layout.ts";
+import { replacing } from "../../shared/edits.ts";
 
 const INJECTED = /<(system|system-reminder)>.*?<\/\1>/gs;
 const SHELLS = /^(Shell|Bash)$/;
@@ -46,8 +47,8 @@ function* happenings({ type, payload }: Foreign): Generator<Unplaced> {
       for (const block of is_error ? [] : asList(display)) {
         if (block.type === "todo") yield todoList(block.items, "title");
         if (block.type !== "diff") continue;
-        const diff = block.is_summary ? undefined : passageDiff(asText(block.old_text), asText(block.new_text));
-        yield { kind: "edit", path: asText(block.path), diff };
+        const replacements = block.is_summary ? undefined : replacing(block.old_text, block.new_text);
+        yield { kind: "edit", path: asText(block.path), replacements };
       }
       return;
     }

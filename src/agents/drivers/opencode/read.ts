@@ -4,6 +4,7 @@ import { type Cursor, type Event, type Happening, readRecords, type Tokens } fro
 import { type State, todoList, toolCall, type Unplaced } from "../../shared/happenings.ts";
 import { limitStops } from "../../shared/limit_stops.ts";
 import { LASTING_ID } from "./layout.ts";
+import { diffReplacements } from "../../shared/edits.ts";
 
 const UNTITLED = /^(New|Child) session - \d{4}-/;
 
@@ -79,11 +80,17 @@ function* ofTool({ tool, callID: callId, state }: Foreign): Generator<Happening>
     yield { kind: "edit", path, before: metadata?.exists === false ? null : undefined, after: input.content };
   } else if (path && /^(multi)?edit$/.test(tool)) {
     const { before, after } = metadata?.filediff ?? {};
-    yield { kind: "edit", path, before, after, diff: metadata?.diff };
+    yield { kind: "edit", path, before, after, replacements: diffReplacements(metadata?.diff) };
   } else if (/^(apply_)?patch$/.test(tool)) {
     for (const { filePath, movePath, type, before, after, patch, diff } of asList(metadata?.files)) {
       const path = asText(movePath ?? filePath);
-      yield { kind: "edit", path, before: type === "add" ? null : before, after, diff: patch ?? diff };
+      yield {
+        kind: "edit",
+        path,
+        before: type === "add" ? null : before,
+        after,
+        replacements: diffReplacements(patch ?? diff),
+      };
     }
   }
 }

@@ -11,6 +11,7 @@ import {
 } from "../../contract/events.ts";
 import { type State, toolCall, type Unplaced } from "../../shared/happenings.ts";
 import { limitStops } from "../../shared/limit_stops.ts";
+import { diffReplacements } from "../../shared/edits.ts";
 
 /** A skill that the user calls by name is stored as its whole text, and then what the user typed. */
 const SKILL = /^<skill name="([^"]*)"[^]*?\n<\/skill>\s*/;
@@ -115,6 +116,12 @@ function* toolResult({ toolCallId, toolName, content, details, isError }: Foreig
     );
     if (!path || change.isError) continue;
     const before = change.op === "create" ? null : optional(change.oldText);
-    yield { kind: "edit", path, before, after: optional(change.newText), diff: optional(change.patch ?? change.diff) };
+    yield {
+      kind: "edit",
+      path,
+      before,
+      after: optional(change.newText),
+      replacements: diffReplacements(change.patch ?? change.diff),
+    };
   }
 }

@@ -67,7 +67,7 @@ function* system(subtype: unknown, payload: Foreign, state: State): Generator<Ha
         const time = asTime(backupTime) ?? 0;
         if (version !== 1 || time <= since) continue;
         state.backedUp = Math.max(asCount(state.backedUp), time);
-        yield name ? { kind: "edit", path, backup: `file-history/${name}` } : { kind: "edit", path, before: null };
+        yield { kind: "backup", path, file: name ? `file-history/${name}` : null };
       }
     }
   }

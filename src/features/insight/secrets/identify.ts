@@ -8,6 +8,7 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { sessionsOf } from "../../ledger/sessions.ts";
 import { byRow } from "../projects.ts";
 import { Needle } from "./needle.ts";
+import { textsOf } from "../../../agents/shared/edits.ts";
 
 export interface Identified {
   needle: Needle;
@@ -31,7 +32,7 @@ export async function identify(ledger: Ledger, typed: string, elsewhere: () => I
     const { listing } = sessions.get(session)!, packed = (await packAll([listing])).get(listing)!;
     const file = packed instanceof Error ? undefined : packed.files.find((file) => file.name === name);
     for (const event of file ? (await listing.keeper.driver()).read(file, { offset }) : []) {
-      const texts = event.kind === "edit" ? [event.before, event.after, event.diff] : ["text" in event && event.text];
+      const texts = event.kind === "edit" ? textsOf(event) : ["text" in event && event.text];
       const [needle] = texts.flatMap((text) => text && Needle.within(text, fingerprint, names) || []);
       if (needle) return { needle, holders };
     }

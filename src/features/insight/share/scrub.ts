@@ -5,6 +5,7 @@ import { attempt } from "../../../base/errors.ts";
 import { readText } from "../../../base/files.ts";
 import { findSecrets } from "../../../base/mask.ts";
 import type { Context } from "../../../projects/context.ts";
+import { textsOf } from "../../../agents/shared/edits.ts";
 
 /** Letters without the Unicode tables, which take longer to compile than a session takes to scrub. */
 const LETTER = "A-Za-z\\u00c0-\\u1fff";
@@ -45,7 +46,7 @@ export class Scrubber {
     for (const [, name] of text.matchAll(HOMES)) this.people.add(name.replace(/\.+$/, ""));
     // A password is recognised by what stands before it, and may be repeated without that.
     if (!hasSecrets) return;
-    const content = event.kind === "edit" ? [event.before, event.after, event.diff].join("\n") : text;
+    const content = event.kind === "edit" ? textsOf(event).join("\n") : text;
     for (const { start, end } of findSecrets(content)) {
       if (end - start >= 6 && end - start < 500) this.secrets.add(content.slice(start, end));
     }
