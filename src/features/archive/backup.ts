@@ -77,7 +77,7 @@ async function run(context: Context, { scope, progress }: BackupOptions): Promis
   }
   archiveLineage(context);
   retireDamagedSnapshots(archive);
-  const pruned = thin(context, archive, archive.shelves().filter((shelf) => inScope(context, scope, shelf)));
+  const pruned = thin(context, archive, archive.latestSnapshots().filter((latest) => inScope(context, scope, latest)));
   const notes = [
     ...surveys.flatMap(({ problems }) => problems),
     ...pruned > 0 || (mending && !scope) ? await freeUnused(archive) : [],
@@ -155,7 +155,7 @@ export interface Pruned {
 export async function prune(context: Context, { scope, onWait }: BackupOptions = {}): Promise<Pruned> {
   using _lock = await lockArchive(context, onWait);
   const archive = openForChange(context), before = storedBytes(archive.content);
-  const pruned = thin(context, archive, archive.shelves().filter((shelf) => inScope(context, scope, shelf)));
+  const pruned = thin(context, archive, archive.latestSnapshots().filter((latest) => inScope(context, scope, latest)));
   const notes = await freeUnused(archive, { thorough: true }), { bytes } = summarise(context, archive);
   return { pruned, freed_bytes: Math.max(0, before - bytes), bytes, notes };
 }

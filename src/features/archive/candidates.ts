@@ -4,7 +4,7 @@ import type { Context } from "../../projects/context.ts";
 import { type Evidence, FolderRanking, gatherEvidence } from "../orphans/evidence.ts";
 import type { Archived } from "./catalog.ts";
 import { openEntry, sessionIdOf } from "./entries.ts";
-import { type Archive, shelfKey } from "./snapshots.ts";
+import { type Archive, projectKey } from "./snapshots.ts";
 import { zipBackups } from "./zip/original.ts";
 
 const MOST_CANDIDATES = 8;
@@ -30,17 +30,17 @@ export async function candidates(
     const { score, reasons } = ranking.rank(evidence).find(({ path }) => path === folder) ?? {};
     if (score && reasons) found.push({ uuid, real_path, stamp, score, reasons });
   };
-  const shelves = Map.groupBy(
+  const byProject = Map.groupBy(
     items.filter(({ entry }) => sessionIdOf(entry) && agentNamed(entry.agent)),
-    ({ shelf }) => shelf.key,
+    ({ snapshot }) => snapshot.key,
   );
-  for (const own of shelves.values()) {
+  for (const own of byProject.values()) {
     const witnesses = await Promise.all(own.map(async ({ entry }) => ({
       driver: await agentNamed(entry.agent)!.load(),
       session: openEntry(archive.content, entry) as PackedSession,
     })));
-    const { shelf, root, entry } = own.reduce((a, b) => b.entry.at > a.entry.at ? b : a);
-    rank(shelf.project ?? shelf.key, root, shelf.stamp, gatherEvidence(entry.root, witnesses, spelling));
+    const { snapshot, root, entry } = own.reduce((a, b) => b.entry.at > a.entry.at ? b : a);
+    rank(snapshot.project ?? snapshot.key, root, snapshot.stamp, gatherEvidence(entry.root, witnesses, spelling));
   }
   for (
     const [{ project, folder: old = "", stamp, file_refs: files = [] }] of Map.groupBy(
@@ -48,7 +48,7 @@ export async function candidates(
       ({ project }) => project,
     ).values()
   ) {
-    if (!shelves.has(shelfKey(project, old))) {
+    if (!byProject.has(projectKey(project, old))) {
       rank(project, old, stamp, { ...gatherEvidence(old, [], spelling), files });
     }
   }

@@ -4,11 +4,11 @@ import { Owners } from "../../projects/owners.ts";
 import type { State } from "../../projects/state.ts";
 import { type Entry, folderUnder, itemKey } from "./entries.ts";
 import { knownMoves } from "./lineage.ts";
-import { settledIn, type Shelf } from "./snapshots.ts";
+import { type LatestSnapshot, settledIn } from "./snapshots.ts";
 
 /** A session or a piece of folder state in the archive, and where it belongs today. */
 export interface Archived {
-  shelf: Pick<Shelf, "key" | "project" | "folder" | "stamp">;
+  snapshot: Pick<LatestSnapshot, "key" | "project" | "folder" | "stamp">;
   /** The latest version. */
   entry: Entry;
   /** Earlier versions that hold something which the latest lacks, newest first. */
@@ -25,21 +25,30 @@ export interface Archived {
 export function catalog(
   context: Context,
   state: State,
-  shelves: readonly (Archived["shelf"] & Pick<Shelf, "entries">)[],
+  snapshots: readonly (Archived["snapshot"] & Pick<LatestSnapshot, "entries">)[],
 ): Archived[] {
   const { spelling } = context.platform, owners = new Owners(state, spelling);
-  const settled = settledIn(shelves, spelling);
+  const settled = settledIn(snapshots, spelling);
   const followed = follower(context);
 
-  return shelves.flatMap((shelf) => {
-    const own = shelf.entries.filter((entry) => entry.state !== "moved" || !settled.has(itemKey(entry, spelling)));
-    return [...Map.groupBy(own, (entry) => itemKey(entry, spelling, shelf.folder)).values()].map((versions) => {
+  return snapshots.flatMap((snapshot) => {
+    const own = snapshot.entries.filter((entry) => entry.state !== "moved" || !settled.has(itemKey(entry, spelling)));
+    return [...Map.groupBy(own, (entry) => itemKey(entry, spelling, snapshot.folder)).values()].map((versions) => {
       const [entry, ...earlier] = versions.sort((a, b) =>
         Number(a.state === "earlier") - Number(b.state === "earlier") || b.at - a.at
       );
-      const root = shelf.project === undefined ? followed(entry) : owners.folderOf(shelf.project) ?? shelf.folder;
+      const root = snapshot.project === undefined
+        ? followed(entry)
+        : owners.folderOf(snapshot.project) ?? snapshot.folder;
       const folder = folderUnder(entry, root, spelling);
-      return { shelf, entry, earlier, root, folder, project: shelf.project ?? owners.places.around(folder)?.project };
+      return {
+        snapshot,
+        entry,
+        earlier,
+        root,
+        folder,
+        project: snapshot.project ?? owners.places.around(folder)?.project,
+      };
     });
   });
 }

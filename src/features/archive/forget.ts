@@ -26,7 +26,7 @@ export async function forgetSession(
 ): Promise<Forgotten> {
   using _lock = apply ? await lockArchive(context, onWait) : undefined;
   const archive = apply ? openForChange(context) : new Archive(context);
-  const all = archive.shelves().flatMap(({ key, entries }) => entries.map((entry) => ({ key, entry })));
+  const all = archive.latestSnapshots().flatMap(({ key, entries }) => entries.map((entry) => ({ key, entry })));
   const found = sessionNamed(all, typed),
     { agent, item: { folder } } = found[0].entry,
     session = sessionIdOf(found[0].entry)!;

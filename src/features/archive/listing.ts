@@ -6,7 +6,7 @@ import { type Entry, sessionIdOf } from "./entries.ts";
 import { backupFolder } from "./layout.ts";
 import { inScope, type Scope } from "./pass.ts";
 import { snapNotes } from "./snaps.ts";
-import { Archive, shelfKey } from "./snapshots.ts";
+import { Archive, projectKey } from "./snapshots.ts";
 import { zipBackups } from "./zip/original.ts";
 
 export interface SnapshotRow {
@@ -44,7 +44,7 @@ export function listBackups(
     return projects.get(uuid) ??
       projects.set(uuid, { uuid, real_path: folder, snapshots: [], only_archived: [] }).get(uuid);
   };
-  for (const { key, project, folder, entries } of archive.shelves()) {
+  for (const { key, project, folder, entries } of archive.latestSnapshots()) {
     const row = rowOf(key, project, folder);
     if (!row) continue;
     row.snapshots = [...archive.snapshots([key]).map(({ stamp, at, entries }) => describe(stamp, at, entries))];
@@ -57,7 +57,7 @@ export function listBackups(
       context,
     )
   ) {
-    rowOf(shelfKey(project, folder), project, folder)?.snapshots
+    rowOf(projectKey(project, folder), project, folder)?.snapshots
       .push({ stamp, created_at, format: "zip", backends, sessions: null, files, bytes });
   }
   return {

@@ -11,7 +11,7 @@ import { capture, type Wanted } from "./capture.ts";
 import { carriedOver, type Findings } from "./carry.ts";
 import { type Entry, itemKey, sessionIdOf } from "./entries.ts";
 import { FORMAT } from "./layout.ts";
-import { type Archive, type Shelf, shelfKey, type Snapshot } from "./snapshots.ts";
+import { type Archive, type LatestSnapshot, projectKey, type Snapshot } from "./snapshots.ts";
 
 /** A project by its id, and the history at and below a folder and its worktrees. */
 export interface Scope {
@@ -39,13 +39,13 @@ export interface Pass {
   written: number;
 }
 
-type Group = Pick<Shelf, "key" | "project" | "folder"> & { wanted: Wanted[] };
+type Group = Pick<LatestSnapshot, "key" | "project" | "folder"> & { wanted: Wanted[] };
 
-export function inScope({ platform }: Context, scope: Scope | undefined, shelf: Omit<Group, "wanted">): boolean {
+export function inScope({ platform }: Context, scope: Scope | undefined, latest: Omit<Group, "wanted">): boolean {
   if (!scope) return true;
-  if (scope.project !== undefined && [shelf.project, shelf.key].includes(scope.project)) return true;
+  if (scope.project !== undefined && [latest.project, latest.key].includes(scope.project)) return true;
   return [scope.folder ?? [], scope.worktrees ?? []].flat().some((root) =>
-    platform.spelling.contains(root, shelf.folder)
+    platform.spelling.contains(root, latest.folder)
   );
 }
 
@@ -61,10 +61,10 @@ export async function pass(
   archive: Archive,
   { state, surveys, scope, progress }: { state: State; surveys: Survey[]; scope?: Scope; progress?: Progress },
 ): Promise<Pass> {
-  const { spelling } = context.platform, shelves = archive.shelves();
+  const { spelling } = context.platform, projects = archive.latestSnapshots();
   // Later than all before it, also when the clock has gone back.
   const at = archive.times.values().reduce((time, [newest]) => Math.max(time, newest + 1), context.now());
-  const all = groupsOf(context, state, surveys, shelves),
+  const all = groupsOf(context, state, surveys, projects),
     groups = all.filter((group) => inScope(context, scope, group));
   const { entries, errors, written } = await capture(
     archive.content,
@@ -87,22 +87,22 @@ export async function pass(
 
   const snapshots: Snapshot[] = [], result: Pass = { projects: [], vanished: [], written };
   for (const { key, project, folder, wanted } of groups) {
-    const shelf = archive.shelf(key),
-      old = new Set(shelf?.entries),
+    const latest = archive.latestSnapshot(key),
+      old = new Set(latest?.entries),
       current = wanted.flatMap((one) => entries.get(one) ?? []);
     const carried = await carriedOver([...old], current, folder, findings), next = [...current, ...carried];
     const changed = next.some(({ item }) => "id" in item || !item.minor) &&
-      (!shelf || shelf.scattered || shelf.folder !== folder || next.length !== old.size ||
+      (!latest || latest.scattered || latest.folder !== folder || next.length !== old.size ||
         next.some((entry) => !old.has(entry)));
     if (changed) {
-      const covers = archive.times.get(key)?.filter((time) => shelf?.covers.includes(time)) ?? [];
+      const covers = archive.times.get(key)?.filter((time) => latest?.covers.includes(time)) ?? [];
       snapshots.push({
         version: FORMAT,
         key,
         project,
         folder,
         at,
-        stamp: stampAfter(shelf, at),
+        stamp: stampAfter(latest, at),
         covers,
         entries: next,
       });
@@ -114,14 +114,14 @@ export async function pass(
     const failures = wanted.filter((one) => errors.has(one)).map((one) =>
       `${one.survey.agent.label} ${"id" in one.item ? one.item.id : one.item.kind}: ${errors.get(one)}`
     );
-    const status = failures.length > 0 ? "failed" : changed ? "backed-up" : shelf ? "unchanged" : "no-history";
+    const status = failures.length > 0 ? "failed" : changed ? "backed-up" : latest ? "unchanged" : "no-history";
     if (project === undefined && !wanted.some(({ item }) => isHistory(item))) continue;
     const sessions = current.filter(sessionIdOf);
     result.projects.push({
       uuid: project ?? null,
       real_path: folder,
       status,
-      stamp: (changed ? snapshots.at(-1) : shelf)?.stamp ?? null,
+      stamp: (changed ? snapshots.at(-1) : latest)?.stamp ?? null,
       sessions: sessions.length,
       changed: sessions.filter((entry) => !old.has(entry)).length,
       errors: failures,
@@ -136,20 +136,20 @@ function keyOf({ platform }: Context, { survey, item, root }: Wanted): string {
 }
 
 /** Every tracked project, every other folder with history, and every project that only the archive knows. */
-function groupsOf(context: Context, state: State, surveys: Survey[], shelves: Shelf[]): Group[] {
+function groupsOf(context: Context, state: State, surveys: Survey[], projects: LatestSnapshot[]): Group[] {
   const { spelling } = context.platform, owners = new Owners(state, spelling), groups = new Map<string, Group>();
   const keys = new Map<string, string>();
   const groupOf = (project: string | undefined, folder: string): Group => {
     const name = project === undefined ? `folder ${folder}` : `project ${project}`;
-    const key = keys.get(name) ?? keys.set(name, shelfKey(project, folder)).get(name)!;
+    const key = keys.get(name) ?? keys.set(name, projectKey(project, folder)).get(name)!;
     return groups.get(key) ?? groups.set(key, { key, project, folder, wanted: [] }).get(key)!;
   };
   for (const project of state.registry.projects.keys()) groupOf(project, owners.folderOf(project)!);
-  for (const { project, folder } of shelves) groupOf(project, folder);
+  for (const { project, folder } of projects) groupOf(project, folder);
 
-  const latest = shelves.flatMap(({ key, entries }) => entries.map((entry) => ({ key, entry })))
+  const newestFirst = projects.flatMap(({ key, entries }) => entries.map((entry) => ({ key, entry })))
     .filter(({ entry }) => entry.state !== "earlier").sort((a, b) => b.entry.at - a.entry.at);
-  const versions = Map.groupBy(latest, ({ entry }) => itemKey(entry, spelling));
+  const versions = Map.groupBy(newestFirst, ({ entry }) => itemKey(entry, spelling));
   for (const survey of surveys) {
     for (const item of survey.items) {
       const owner = owners.of(survey.nameOf(item)), root = owner?.root ?? item.folder;
@@ -166,7 +166,7 @@ function groupsOf(context: Context, state: State, surveys: Survey[], shelves: Sh
   return [...groups.values()];
 }
 
-function stampAfter(shelf: Shelf | undefined, at: number): string {
+function stampAfter(latest: LatestSnapshot | undefined, at: number): string {
   const stamp = localStamp(at);
-  return shelf?.stamp.startsWith(stamp) ? `${stamp}-${Number(shelf.stamp.slice(stamp.length + 1) || 1) + 1}` : stamp;
+  return latest?.stamp.startsWith(stamp) ? `${stamp}-${Number(latest.stamp.slice(stamp.length + 1) || 1) + 1}` : stamp;
 }

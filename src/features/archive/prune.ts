@@ -4,7 +4,7 @@ import type { Context } from "../../projects/context.ts";
 import { collect, quarantine } from "./content/upkeep.ts";
 import { rewrittenFiles } from "./coverage.ts";
 import { type Entry, isWhole, itemKey } from "./entries.ts";
-import { type Archive, type Shelf, snapshotName } from "./snapshots.ts";
+import { type Archive, type LatestSnapshot, snapshotName } from "./snapshots.ts";
 
 // All of this runs under the archive's lock.
 
@@ -13,23 +13,23 @@ export function hashesOf(entries: readonly Entry[]): string[] {
 }
 
 /** Removes the snapshots beyond `backup_keep` that a kept one covers, and gives their number. */
-export function thin(context: Context, archive: Archive, shelves: readonly Shelf[]): number {
+export function thin(context: Context, archive: Archive, projects: readonly LatestSnapshot[]): number {
   const { spelling } = context.platform, whole = (entry: Entry) => isWhole(archive.content, entry);
   let removed = 0;
-  for (const shelf of shelves) {
-    const { key, folder } = shelf, times = archive.times.get(key)!;
-    const emptied = hasMovedOut(context, archive, shelf);
+  for (const latest of projects) {
+    const { key, folder } = latest, times = archive.times.get(key)!;
+    const emptied = hasMovedOut(context, archive, latest);
     const surplus = times.slice(emptied ? 0 : context.settings.backup_keep);
-    if (surplus.length === 0 || shelf.scattered) continue;
+    if (surplus.length === 0 || latest.scattered) continue;
     const broken = new Set(
-      shelf.entries.filter((entry) => !whole(entry)).map((entry) => itemKey(entry, spelling, folder)),
+      latest.entries.filter((entry) => !whole(entry)).map((entry) => itemKey(entry, spelling, folder)),
     );
     const standsIn = (at: number) =>
       broken.size > 0 &&
       archive.snapshot(key, at)?.entries.some((entry) => broken.has(itemKey(entry, spelling, folder)) && whole(entry));
     // The oldest first, so that after a crash the newest still covers the rest.
     for (const at of surplus.toReversed()) {
-      if (!shelf.covers.includes(at) || (at === shelf.at && !emptied) || standsIn(at)) continue;
+      if (!latest.covers.includes(at) || (at === latest.at && !emptied) || standsIn(at)) continue;
       archive.remove(key, at);
       removed++;
     }
@@ -39,10 +39,10 @@ export function thin(context: Context, archive: Archive, shelves: readonly Shelf
 }
 
 /** Whether other projects have every byte of a folder's history, as they do once it has been adopted. */
-function hasMovedOut({ platform: { spelling } }: Context, archive: Archive, shelf: Shelf): boolean {
-  if (shelf.project !== undefined || shelf.entries.some(({ state }) => state !== "moved")) return false;
+function hasMovedOut({ platform: { spelling } }: Context, archive: Archive, latest: LatestSnapshot): boolean {
+  if (latest.project !== undefined || latest.entries.some(({ state }) => state !== "moved")) return false;
   const others = archive.settledEntries(spelling);
-  return shelf.entries.every((entry) =>
+  return latest.entries.every((entry) =>
     others.get(itemKey(entry, spelling))?.some((other) =>
       rewrittenFiles(entry, other).length === 0 && isWhole(archive.content, other)
     )
@@ -53,7 +53,7 @@ function hasMovedOut({ platform: { spelling } }: Context, archive: Archive, shel
 export function retireDamagedSnapshots(archive: Archive): void {
   for (const [key, times] of archive.damaged.size > 0 ? [...archive.times] : []) {
     for (const at of times.filter((at) => archive.damaged.delete(snapshotName({ key, at })))) {
-      if (!archive.shelf(key)?.covers.includes(at)) {
+      if (!archive.latestSnapshot(key)?.covers.includes(at)) {
         quarantine(archive.content, archive.snapshotFolder, snapshotName({ key, at }));
       }
       archive.remove(key, at);

@@ -18,7 +18,7 @@ import { retentionOf } from "./retention.ts";
 const ROOM_CHECK_FROM = 4 << 20;
 
 /** History on its way back into a store. */
-export interface Parcel {
+export interface Incoming {
   agent: string;
   /** The store that it came from. It goes there again if this machine has that store. */
   store?: string;
@@ -32,7 +32,7 @@ export interface Parcel {
 /** Puts the files of items on disk, and gives the reason for each item that it could not. */
 export type Fetch = (items: Packed[]) => Promise<Map<object, string>>;
 
-/** What became of one agent's parcels. The counts are of sessions. */
+/** What became of one agent's incoming. The counts are of sessions. */
 export interface AgentRestored {
   added: number;
   /** They were in the store with fewer turns. */
@@ -59,7 +59,7 @@ export interface PutBack {
   sessions: { agent: string; session: string; folder: string }[];
 }
 
-type Outcomes = Map<Parcel, Delivered>;
+type Outcomes = Map<Incoming, Delivered>;
 
 /** A folder for files on their way into a store. It is on the data folder's disk, so that they can be linked there. */
 export function scratchFolder({ context, options }: Transaction): Disposable & { path: string } {
@@ -85,24 +85,24 @@ export function requireRoom(folder: string, files: readonly { size: number }[]):
 
 /**
  * Adds what the agents' stores lack. Files that are streams are fetched only when they are needed. Of the versions of
- * one session, the first in `parcels` gets its id.
+ * one session, the first in `incoming` gets its id.
  */
 export async function putBack(
   transaction: Transaction,
-  parcels: readonly Parcel[],
+  incoming: readonly Incoming[],
   { fetch, progress }: { fetch?: Fetch; progress?: Progress },
 ): Promise<PutBack> {
   const outcomes: Outcomes = new Map();
   const folders = [
     ...knownFolders(transaction),
-    ...new Set(parcels.map((parcel) => destinationOf(transaction, parcel))),
+    ...new Set(incoming.map((arrival) => destinationOf(transaction, arrival))),
   ];
-  for (const [n, round] of inRounds(transaction, parcels).entries()) {
+  for (const [n, round] of inRounds(transaction, incoming).entries()) {
     for (const [name, batch] of Map.groupBy(round, ({ agent }) => agent)) {
       const agent = agentNamed(name);
       if (!agent) fail(outcomes, batch, "this aht does not know the agent; update it");
       for (const [survey, own] of agent ? await byStore(transaction, agent, batch, folders) : []) {
-        progress?.("Restoring", outcomes.size, parcels.length);
+        progress?.("Restoring", outcomes.size, incoming.length);
         if (survey.error) fail(outcomes, own, `its store could not be read: ${survey.error}`);
         else {
           await fill(transaction, survey, own, { fetch, isFirst: n === 0 }, outcomes)
@@ -116,28 +116,28 @@ export async function putBack(
 }
 
 /** No round has an item twice, so each further version meets the one before it in the store. */
-function inRounds({ context }: Transaction, parcels: readonly Parcel[]): Parcel[][] {
-  const rounds: Parcel[][] = [];
-  const items = Map.groupBy(parcels, (parcel) => itemKey(parcel, context.platform.spelling, parcel.target));
-  for (const versions of items.values()) versions.forEach((parcel, n) => (rounds[n] ??= []).push(parcel));
+function inRounds({ context }: Transaction, incoming: readonly Incoming[]): Incoming[][] {
+  const rounds: Incoming[][] = [];
+  const items = Map.groupBy(incoming, (arrival) => itemKey(arrival, context.platform.spelling, arrival.target));
+  for (const versions of items.values()) versions.forEach((arrival, n) => (rounds[n] ??= []).push(arrival));
   return rounds;
 }
 
-function fail(outcomes: Outcomes, parcels: readonly Parcel[], reason: string): void {
-  for (const parcel of parcels) outcomes.set(parcel, { as: "added", result: { status: "failed", reason } });
+function fail(outcomes: Outcomes, incoming: readonly Incoming[], reason: string): void {
+  for (const arrival of incoming) outcomes.set(arrival, { as: "added", result: { status: "failed", reason } });
 }
 
-function destinationOf({ context }: Transaction, parcel: Parcel): string {
-  return folderUnder(parcel, parcel.target, context.platform.spelling);
+function destinationOf({ context }: Transaction, arrival: Incoming): string {
+  return folderUnder(arrival, arrival.target, context.platform.spelling);
 }
 
 /** A session goes to the store that has its id, else to the one that it came from, else to the one in use. */
 async function byStore(
   { context, registry }: Transaction,
   agent: Agent,
-  parcels: readonly Parcel[],
+  incoming: readonly Incoming[],
   folders: string[],
-): Promise<Map<Survey, Parcel[]>> {
+): Promise<Map<Survey, Incoming[]>> {
   const surveys = await Promise.all(
     rootsOf(context, agent, registry).map(({ root }) => Survey.of(agent, openStore(context, agent, root, folders))),
   );
@@ -145,27 +145,27 @@ async function byStore(
     surveys.flatMap((survey) => survey.history.sessions.map(({ id }) => [id, survey])),
   );
   return Map.groupBy(
-    parcels,
-    (parcel) =>
-      holders.get(sessionIdOf(parcel)) ?? surveys.find(({ store }) => store.root === parcel.store) ?? surveys[0],
+    incoming,
+    (arrival) =>
+      holders.get(sessionIdOf(arrival)) ?? surveys.find(({ store }) => store.root === arrival.store) ?? surveys[0],
   );
 }
 
 async function fill(
   transaction: Transaction,
   survey: Survey,
-  parcels: readonly Parcel[],
+  incoming: readonly Incoming[],
   { fetch, isFirst }: { fetch?: Fetch; isFirst: boolean },
   outcomes: Outcomes,
 ): Promise<void> {
   const { context, id: cause, options } = transaction, { spelling } = context.platform;
   const unchanged = new Set(survey.history.sessions.map(({ id, stamp }) => `${id} ${stamp}`));
-  const deliveries = new Map<Delivery, Parcel>();
-  for (const parcel of parcels) {
-    const { item, root, target } = parcel, paths = new PathMap(root ? [{ from: root, to: target }] : [], spelling);
+  const deliveries = new Map<Delivery, Incoming>();
+  for (const arrival of incoming) {
+    const { item, root, target } = arrival, paths = new PathMap(root ? [{ from: root, to: target }] : [], spelling);
     if ("id" in item && isFirst && unchanged.has(`${item.id} ${item.stamp}`)) {
-      outcomes.set(parcel, { as: "present", id: item.id, result: { status: "done", kept: [] } });
-    } else deliveries.set({ item, to: destinationOf(transaction, parcel), paths, spare: true }, parcel);
+      outcomes.set(arrival, { as: "present", id: item.id, result: { status: "done", kept: [] } });
+    } else deliveries.set({ item, to: destinationOf(transaction, arrival), paths, spare: true }, arrival);
   }
   await spareFromCleanUp(survey, [...deliveries.keys()], context.now());
   const delivered = await deliver(transaction, survey, [...deliveries.keys()], [], fetch);
@@ -221,8 +221,8 @@ function summarise(transaction: Transaction, outcomes: Outcomes): PutBack {
       reasons: [],
     };
     const counted = new Set<string>();
-    for (const [parcel, { as, id, result }] of own) {
-      const { item } = parcel, folder = destinationOf(transaction, parcel);
+    for (const [arrival, { as, id, result }] of own) {
+      const { item } = arrival, folder = destinationOf(transaction, arrival);
       if (result.status !== "done") {
         total.failed++;
         if ("id" in item) row.failed++;

@@ -6,11 +6,11 @@ import type { Progress } from "../../base/progress.ts";
 import type { Context } from "../../projects/context.ts";
 import { type Remarks, transact, type Transaction } from "../../projects/transaction.ts";
 import { type Archived, catalog } from "./catalog.ts";
-import { Crew, runJobs } from "./content/parallel.ts";
+import { runJobs, WorkerPool } from "./content/parallel.ts";
 import type { Chunk } from "./content/store.ts";
 import { type Entry, isWhole, openEntry, sessionIdOf, sessionNamed } from "./entries.ts";
 import { restoreLineage } from "./lineage.ts";
-import { type Fetch, type Parcel, type PutBack, putBack, requireRoom, scratchFolder } from "./put_back.ts";
+import { type Fetch, type Incoming, type PutBack, putBack, requireRoom, scratchFolder } from "./put_back.ts";
 import { snapNotes } from "./snaps.ts";
 import { Archive } from "./snapshots.ts";
 
@@ -37,7 +37,7 @@ export async function restoreItems(
   archive: Archive,
   wanted: readonly Wanted[],
   { apply, steps, versions, progress }: RestoreOptions,
-  more?: (scratch: string) => Promise<Parcel[]>,
+  more?: (scratch: string) => Promise<Incoming[]>,
 ): Promise<Restored> {
   const { context } = transaction, chunks = new Map<PackedFile, readonly Chunk[]>();
   // Two projects can have one session, as when two machines' archives were joined. The one in use goes first.
@@ -48,7 +48,7 @@ export async function restoreItems(
       const entries = versions ? all : usualVersions(transaction, archive, all);
       return { archived, target, entries, hasMore: archived.earlier.some((entry) => !entries.includes(entry)) };
     });
-  const parcels = chosen.flatMap(({ archived: { project }, target, entries }) =>
+  const incoming = chosen.flatMap(({ archived: { project }, target, entries }) =>
     entries.map((entry) => {
       const { agent, store, root, files } = entry, item = openEntry(archive.content, entry);
       item.files.forEach((file, i) => chunks.set(file, files[i].chunks));
@@ -60,7 +60,7 @@ export async function restoreItems(
     transaction.note(`An earlier version of the ${kind} holds what the latest lacks. --versions restores that too.`);
   }
   using scratch = scratchFolder(transaction);
-  using crew = new Crew(apply ? chunks.keys().reduce((sum, { size }) => sum + size, 0) : 0);
+  using pool = new WorkerPool(apply ? chunks.keys().reduce((sum, { size }) => sum + size, 0) : 0);
   let fetched = 0;
   const fetch: Fetch = async (items) => {
     const needed = items.flatMap((item) =>
@@ -78,13 +78,13 @@ export async function restoreItems(
       archive.content,
       jobs,
       (done, total) => progress?.("Unpacking", done, total),
-      crew,
+      pool,
     );
     needed.forEach(({ file }, i) => Object.assign(file, { path: jobs[i].to, stream: undefined, scratch: true }));
     return new Map(results.flatMap(({ error }, i) => error ? [[needed[i].item, error]] : []));
   };
   if (apply) restoreLineage(context);
-  const all = [...parcels, ...await more?.(scratch.path) ?? []];
+  const all = [...incoming, ...await more?.(scratch.path) ?? []];
   const outcome = await putBack(transaction, all, { fetch, progress });
   if (apply) context.log.write("info", `Restored ${outcome.added} session(s) from the backups`);
   return {
@@ -119,7 +119,7 @@ export function restoreSession(
 ): Promise<Restored> {
   const { session, agent, folder } = options;
   return transact(context, options, (transaction) => {
-    const archive = new Archive(context), all = catalog(context, transaction, archive.shelves());
+    const archive = new Archive(context), all = catalog(context, transaction, archive.latestSnapshots());
     const own = all.filter(({ entry }) => (agent ?? entry.agent) === entry.agent);
     const found = sessionNamed(own, session, snapNotes(context)).reduce((a, b) => b.entry.at > a.entry.at ? b : a);
     if (!folder && !attempt(() => stat(found.root))?.isDirectory) {

@@ -25,7 +25,7 @@ export interface RestoredAll extends Restored {
 export function restoreAll(context: Context, options: RestoreOptions & { map: PathPair[] }): Promise<RestoredAll> {
   const { spelling } = context.platform, paths = new PathMap(options.map, spelling);
   return transact(context, options, async (transaction) => {
-    const archive = new Archive(context), items = catalog(context, transaction, archive.shelves());
+    const archive = new Archive(context), items = catalog(context, transaction, archive.latestSnapshots());
     const zips = Map.groupBy(zipBackups(context), ({ project }) => project);
     const snaps = snapNotes(context);
     if (items.length + zips.size === 0) {
@@ -50,7 +50,7 @@ export function restoreAll(context: Context, options: RestoreOptions & { map: Pa
       projects.set(name, { uuid: uuid ?? null, from, folder, exists });
       return folder;
     };
-    for (const { shelf, root } of items) if (shelf.project !== undefined) locate(shelf.project, root);
+    for (const { snapshot, root } of items) if (snapshot.project !== undefined) locate(snapshot.project, root);
     // Untracked folders inside a project go with it.
     const found = new PathMap(
       [...options.map, ...projects.values().map(({ from, folder: to }) => ({ from, to }))],
@@ -67,7 +67,7 @@ export function restoreAll(context: Context, options: RestoreOptions & { map: Pa
     }
     const wanted = items.filter((item) => !placeless(item)).map((
       item,
-    ): Wanted => [item, locate(item.shelf.project, item.root, found)]);
+    ): Wanted => [item, locate(item.snapshot.project, item.root, found)]);
 
     const fromZips = async (scratch: string, [project, own]: [string, ZipBackup[]]) => {
       const folder = locate(project, transaction.registry.projects.get(project)?.real_path ?? own[0].folder ?? "");

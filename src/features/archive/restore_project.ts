@@ -49,12 +49,14 @@ export function restoreProject(context: Context, options: ProjectRestore): Promi
   return transact(context, options, async (transaction) => {
     const archive = new Archive(context), marker = readMarker(folder), uuid = options.uuid ?? marker;
     if (!options.uuid && !session) refuseCopy(transaction, folder, marker);
-    let items = catalog(context, transaction, archive.shelves());
+    let items = catalog(context, transaction, archive.latestSnapshots());
     let zips = zipBackups(context).filter(({ project, folder: at }) => uuid ? project === uuid : at === folder);
     let wanted = belongingTo(context, items, folder, uuid, options.uuid !== undefined);
     if (stamp) {
       const keys = new Set(
-        session ? sessionNamed(items, session).map(({ shelf }) => shelf.key) : wanted.map(([{ shelf }]) => shelf.key),
+        session
+          ? sessionNamed(items, session).map(({ snapshot }) => snapshot.key)
+          : wanted.map(([{ snapshot }]) => snapshot.key),
       );
       const snapshots = [...archive.snapshots(keys)],
         stamps = [...new Set([...snapshots, ...zips].map((one) => one.stamp))];
@@ -91,11 +93,11 @@ export function restoreProject(context: Context, options: ProjectRestore): Promi
     if (restored.backends.length === 0) {
       throw new Failure(["Nothing could be read from its backups.", ...transaction.remarks.notes].join("\n"));
     }
-    const main = (wanted.find(([{ shelf }]) => shelf.project === uuid) ?? wanted[0])?.[0].shelf ?? zips[0];
+    const main = (wanted.find(([{ snapshot }]) => snapshot.project === uuid) ?? wanted[0])?.[0].snapshot ?? zips[0];
     if (!session) {
       notePredecessors(transaction, items, folder, main.project);
       keepTrackOf(transaction, folder, main.project);
-      for (const [nested, { project }] of new Map(wanted.map(([{ shelf }, target]) => [target, shelf]))) {
+      for (const [nested, { project }] of new Map(wanted.map(([{ snapshot }, target]) => [target, snapshot]))) {
         if (nested !== folder && project !== undefined) keepTrackOf(transaction, nested, project);
       }
     }
@@ -124,7 +126,7 @@ function refuseCopy({ registry }: Transaction, folder: string, marker?: string):
 function notePredecessors(transaction: Transaction, items: readonly Archived[], folder: string, uuid?: string): void {
   const { spelling } = transaction.context.platform;
   const others = items.filter(({ entry, root }) => entry.state === "gone" && spelling.same(root, folder));
-  for (const project of new Set(others.flatMap(({ shelf }) => shelf.project ?? []))) {
+  for (const project of new Set(others.flatMap(({ snapshot }) => snapshot.project ?? []))) {
     if (project === uuid) continue;
     transaction.note(
       `The backups also hold history of another project that was at this path. Add --uuid ${
@@ -146,17 +148,17 @@ export function belongingTo(
   const markers = new Map<string, string | undefined>();
   const markerAt = (path: string) =>
     markers.has(path) ? markers.get(path) : markers.set(path, attempt(() => readMarker(path))).get(path);
-  const isOwn = ({ shelf, project, root }: Archived) =>
+  const isOwn = ({ snapshot, project, root }: Archived) =>
     uuid === undefined
-      ? shelf.project !== undefined && spelling.same(root, folder)
-      : shelf.project === uuid || (named && shelf.key === uuid && (shelf.project ?? project) !== uuid);
+      ? snapshot.project !== undefined && spelling.same(root, folder)
+      : snapshot.project === uuid || (named && snapshot.key === uuid && (snapshot.project ?? project) !== uuid);
   const own = new Set(items.filter(isOwn));
   // An old place that exists again may be another project's by now.
   const places = [...new Set([...own].map(({ root }) => root))].filter((root) => root && !attempt(() => stat(root)));
   const paths = new PathMap(places.map((from) => ({ from, to: folder })), spelling);
   return items.flatMap((item): Wanted[] => {
     if (own.has(item)) return [[item, folder]];
-    const target = paths.apply(item.root), { project } = item.shelf;
+    const target = paths.apply(item.root), { project } = item.snapshot;
     if ((named && own.size === 0) || !spelling.contains(folder, target)) return [];
     return project === undefined || markerAt(target) === project ? [[item, target]] : [];
   });

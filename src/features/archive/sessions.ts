@@ -42,7 +42,7 @@ export async function archivedSessions(
     import("./entries.ts"),
   ]);
   const archive = new Archive(context);
-  const sessions = catalog(context, state, archive.shelves()).flatMap(({ entry, project, folder }) => {
+  const sessions = catalog(context, state, archive.latestSnapshots()).flatMap(({ entry, project, folder }) => {
     const { agent, store, item: session, state, at: archivedAt } = entry;
     const open = () => openEntry(archive.content, entry) as PackedSession;
     return "id" in session ? [{ agent, store, session, project, folder, gone: !!state, archivedAt, open }] : [];

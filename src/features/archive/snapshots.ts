@@ -19,7 +19,7 @@ const SYNCED_TOGETHER = 64;
 /** All that the archive knows of one project at one time, with what had left the agents' stores by then. */
 export interface Snapshot {
   version: number;
-  /** See `shelfKey`. */
+  /** See `projectKey`. */
   key: string;
   /** The project's id; absent for a folder that is not tracked. */
   project?: string;
@@ -34,13 +34,14 @@ export interface Snapshot {
 }
 
 /** A project's snapshots, as the one that they add up to. */
-export interface Shelf extends Pick<Snapshot, "key" | "project" | "folder" | "at" | "stamp" | "covers" | "entries"> {
+export interface LatestSnapshot
+  extends Pick<Snapshot, "key" | "project" | "folder" | "at" | "stamp" | "covers" | "entries"> {
   /** The newest snapshot alone does not say all of this. */
   scattered: boolean;
 }
 
 /** The name that snapshots are filed under. An id comes from a marker, so only a harmless one stands for itself. */
-export function shelfKey(project: string | undefined, folder: string): string {
+export function projectKey(project: string | undefined, folder: string): string {
   if (project !== undefined && /^[0-9a-f]{32}$/.test(project)) return project;
   return (project === undefined ? "f" : "p") + digest("sha256", project ?? folder).slice(0, 32);
 }
@@ -50,8 +51,11 @@ export function snapshotName({ key, at }: Pick<Snapshot, "key" | "at">): string 
 }
 
 /** See `Archive.settledEntries`. */
-export function settledIn(shelves: readonly Pick<Shelf, "entries">[], spelling: Spelling): Map<string, Entry[]> {
-  const entries = shelves.flatMap(({ entries }) => entries.filter(({ state }) => !state || state === "gone"));
+export function settledIn(
+  projects: readonly Pick<LatestSnapshot, "entries">[],
+  spelling: Spelling,
+): Map<string, Entry[]> {
+  const entries = projects.flatMap(({ entries }) => entries.filter(({ state }) => !state || state === "gone"));
   return Map.groupBy(entries, (entry) => itemKey(entry, spelling));
 }
 
@@ -64,7 +68,7 @@ export class Archive {
   readonly times = new Map<string, number[]>();
   /** The names of the snapshots that were found damaged so far. */
   readonly damaged = new Set<string>();
-  private readonly known = new Map<string, Shelf | undefined>();
+  private readonly known = new Map<string, LatestSnapshot | undefined>();
   private settled?: Map<string, Entry[]>;
 
   constructor(context: Context) {
@@ -100,29 +104,30 @@ export class Archive {
   }
 
   /** As a rule this is the newest snapshot. One that it does not cover, such as another machine's, is added to it. */
-  shelf(key: string): Shelf | undefined {
+  latestSnapshot(key: string): LatestSnapshot | undefined {
     if (this.known.has(key)) return this.known.get(key);
-    let shelf: Shelf | undefined;
+    let latest: LatestSnapshot | undefined;
     for (const at of this.times.get(key) ?? []) {
-      const snapshot = shelf?.covers.includes(at) ? undefined : this.snapshot(key, at);
+      const snapshot = latest?.covers.includes(at) ? undefined : this.snapshot(key, at);
       if (!snapshot) continue;
-      const covers = [...shelf?.covers ?? [], at, ...snapshot.covers], seen = new Set(shelf?.entries.map(fingerprint));
-      const entries = shelf
-        ? [...shelf.entries, ...snapshot.entries.filter((entry) => !seen.has(fingerprint(entry)))]
+      const covers = [...latest?.covers ?? [], at, ...snapshot.covers],
+        seen = new Set(latest?.entries.map(fingerprint));
+      const entries = latest
+        ? [...latest.entries, ...snapshot.entries.filter((entry) => !seen.has(fingerprint(entry)))]
         : snapshot.entries;
-      shelf = { ...shelf ?? snapshot, covers, entries, scattered: shelf !== undefined };
+      latest = { ...latest ?? snapshot, covers, entries, scattered: latest !== undefined };
     }
-    this.known.set(key, shelf);
-    return shelf;
+    this.known.set(key, latest);
+    return latest;
   }
 
-  shelves(): Shelf[] {
-    return [...this.times.keys()].flatMap((key) => this.shelf(key) ?? []);
+  latestSnapshots(): LatestSnapshot[] {
+    return [...this.times.keys()].flatMap((key) => this.latestSnapshot(key) ?? []);
   }
 
   /** By `itemKey`, the latest entries of all projects, but for those that have passed to another project. */
   settledEntries(spelling: Spelling): Map<string, Entry[]> {
-    return this.settled ??= settledIn(this.shelves(), spelling);
+    return this.settled ??= settledIn(this.latestSnapshots(), spelling);
   }
 
   /** Only under the archive's lock, and once their content is on the disk. */

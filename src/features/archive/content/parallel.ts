@@ -7,7 +7,7 @@ import type { ContentStore } from "./store.ts";
 const BYTES_PER_THREAD = 24 << 20, MOST_THREADS = 4;
 
 /** Threads that help this one. They take a while to start, so make them early and keep them for all the work. */
-export class Crew implements Disposable {
+export class WorkerPool implements Disposable {
   private readonly workers: { worker: Worker; broken: Promise<string> }[];
 
   /** `bytes` is about how much work there will be. */
@@ -41,15 +41,15 @@ export async function runJobs(
   store: ContentStore,
   jobs: Batch["jobs"],
   onProgress?: (done: number, total: number) => void,
-  crew?: Crew,
+  pool?: WorkerPool,
 ): Promise<{ results: JobResult[]; written: number }> {
   // The largest first, so that the threads end together.
   const order = [...jobs.keys()].sort((a, b) => jobs[b].size - jobs[a].size);
   const total = jobs.reduce((sum, { size }) => sum + size, 0), counters = new BigInt64Array(new SharedArrayBuffer(16));
   const batch = { folder: store.folder, jobs: order.map((i) => jobs[i]), counters };
   const report = () => onProgress?.(Number(Atomics.load(counters, 1)), total);
-  using hired = crew ? undefined : new Crew(jobs.length > 1 ? total : 0);
-  const others = (crew ?? hired!).join(batch);
+  using ownPool = pool ? undefined : new WorkerPool(jobs.length > 1 ? total : 0);
+  const others = (pool ?? ownPool!).join(batch);
   const own = workOff(batch, store, report).catch((error) => {
     Atomics.store(counters, 0, BigInt(jobs.length));
     return messageOf(error);

@@ -46,7 +46,7 @@ export async function exportProject(
     `${agent} ${"id" in item ? item.id : `${item.kind} ${at}`}`;
   const inStores = new Set(everything.map(({ survey, item, today }) => nameOf(survey.agent.name, item, today)));
   const archive = new Archive(context), project = readMarker(folder);
-  const archived = belongingTo(context, catalog(context, state, archive.shelves()), folder, project)
+  const archived = belongingTo(context, catalog(context, state, archive.latestSnapshots()), folder, project)
     .map(([{ entry }, target]) => ({ entry, today: folderUnder(entry, target, spelling) }))
     .filter(({ entry, today }) => !inStores.has(nameOf(entry.agent, entry.item, today)));
   const sound = archived.filter(({ entry }) => isWhole(archive.content, entry));

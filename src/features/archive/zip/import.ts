@@ -7,7 +7,7 @@ import type { Context } from "../../../projects/context.ts";
 import { readMarker } from "../../../projects/markers.ts";
 import { type Remarks, transact } from "../../../projects/transaction.ts";
 import { folderUnder } from "../entries.ts";
-import { type Parcel, type PutBack, putBack, requireRoom, scratchFolder } from "../put_back.ts";
+import { type Incoming, type PutBack, putBack, requireRoom, scratchFolder } from "../put_back.ts";
 import { MANIFEST, type Manifest, parseManifest } from "./manifest.ts";
 import { extract, type Member, openZip, type PasswordSource } from "./zip_file.ts";
 
@@ -43,7 +43,7 @@ export async function importProject(context: Context, options: ImportOptions): P
   return await transact(context, options, async (transaction) => {
     using scratch = scratchFolder(transaction);
     requireRoom(scratch.path, needed);
-    const parcels: Parcel[] = [], project = readMarker(folder);
+    const incoming: Incoming[] = [], project = readMarker(folder);
     let done = 0;
     for (const { agent, root, below, item, files: listed } of manifest.items) {
       const files: PackedFile[] = [];
@@ -56,14 +56,14 @@ export async function importProject(context: Context, options: ImportOptions): P
       const to = spelling.rebase(below, "/", folder),
         whole = folderUnder({ item: { ...item, stamp: "" }, root }, folder, spelling) === to;
       const packed = "id" in item ? { ...item, stamp: "", files } : { ...item, files };
-      parcels.push({
+      incoming.push({
         agent,
         item: packed,
         project,
         ...whole ? { root, target: folder } : { root: item.folder, target: to },
       });
     }
-    const outcome = await putBack(transaction, parcels, { progress });
+    const outcome = await putBack(transaction, incoming, { progress });
     if (apply) context.log.write("info", `Imported ${outcome.added} session(s) from ${file}`);
     return {
       status: apply ? "imported" : "dry-run",

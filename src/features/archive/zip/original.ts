@@ -12,7 +12,7 @@ import { Survey } from "../../../projects/stores.ts";
 import type { Transaction } from "../../../projects/transaction.ts";
 import { packEach } from "../capture.ts";
 import { backupFolder } from "../layout.ts";
-import type { Parcel } from "../put_back.ts";
+import type { Incoming } from "../put_back.ts";
 
 const NAME = /^(\d{8}-\d{6}(?:-\d+)?)\.zip$/;
 
@@ -65,7 +65,7 @@ export async function unpackZipBackups(
   zips: readonly ZipBackup[],
   target: string,
   scratch: string,
-): Promise<Parcel[]> {
+): Promise<Incoming[]> {
   if (zips.length === 0) return [];
   const { context } = transaction,
     { platform } = context,
@@ -94,10 +94,10 @@ export async function unpackZipBackups(
     }
   }
 
-  const parcels: Parcel[] = [], atHome = new PathMap([{ from: home, to: context.home }], platform.spelling);
+  const incoming: Incoming[] = [], atHome = new PathMap([{ from: home, to: context.home }], platform.spelling);
   for (const [agent, store] of stores) {
     const survey = await Survey.of(agent, store),
-      before = parcels.length,
+      before = incoming.length,
       holdings = survey.items.map((item) => ({ survey, item }));
     // With no sidecar, the project was the outermost folder that its sessions name.
     const outermost = survey.history.sessions.map(({ folder }) => folder).filter(Boolean).sort((a, b) =>
@@ -107,13 +107,13 @@ export async function unpackZipBackups(
       const root = [...roots, ...outermost].find((root) => platform.spelling.contains(root, item.folder)) ??
         item.folder;
       const detail = item.detail && JSON.parse(mapStrings(JSON.stringify(item.detail), (text) => atHome.apply(text)));
-      parcels.push({ agent: agent.name, item: { ...item, detail }, root, target, project });
+      incoming.push({ agent: agent.name, item: { ...item, detail }, root, target, project });
     }
-    if (parcels.length === before) {
+    if (incoming.length === before) {
       transaction.note(
         `${agent.label}'s files in ${zips[0].path} are in a layout that it no longer reads. They stay in the zip.`,
       );
     }
   }
-  return parcels;
+  return incoming;
 }
