@@ -26,12 +26,14 @@ export const CLUTTER = [
 export const PARTIAL_FOLDER = ".aht-rsync-partial";
 export const OWN = [".aht", ".aht-*.tmp", PARTIAL_FOLDER];
 
+/** Matches one name against patterns whose only wildcard is `*`. */
+export function leafPattern(globs: readonly string[]): RegExp {
+  return new RegExp(`^(?:${globs.map((glob) => glob.split("*").map(RegExp.escape).join(".*")).join("|")})$`, "s");
+}
+
 export async function matcher(globs: readonly string[]): Promise<(leaf: string) => boolean> {
   const { simple = [], rich } = Object.groupBy(globs, (glob) => /[?[{(\\!]/.test(glob) ? "rich" : "simple");
-  const pattern = new RegExp(
-    `^(${simple.map((glob) => glob.split("*").map(RegExp.escape).join(".*")).join("|")})$`,
-    "s",
-  );
+  const pattern = leafPattern(simple);
   const matches = rich && (await import("picomatch")).default(rich, { dot: true });
   return (leaf) => pattern.test(leaf) || Boolean(matches?.(leaf));
 }

@@ -32,7 +32,10 @@ export async function coverage(
     const reason = found ? excessOf(found, limits) : "a folder that cannot be read";
     if (!reason) continue;
     const measure = files > limits.files ? "files" : "bytes";
-    const tops = Map.groupBy(entries.filter(({ kind }) => kind !== "folder"), ({ name }) => /^[^/]*\/?/.exec(name)![0]);
+    const tops = Map.groupBy(
+      entries.filter(({ kind }) => kind === "file" || kind === "link"),
+      ({ name }) => /^[^/]*\/?/.exec(name)![0],
+    );
     const biggest = [...tops].map(([folder, held]) => (
       { folder, files: held.length, bytes: held.reduce((sum, { size = 0 }) => sum + size, 0) }
     )).sort((a, b) => b[measure] - a[measure]).slice(0, BIGGEST);

@@ -7,6 +7,7 @@ import { readMarker } from "../../projects/markers.ts";
 import { isOffLimits, requireProject } from "../../projects/roots.ts";
 import { isStored, storeFiles } from "./contents.ts";
 import { paginate, readPages, signatureOf, writePages } from "./pages.ts";
+import { isObstacle } from "../trees/left_out.ts";
 import { type Entry, excessOf, excludesOf, limitsOf, scan } from "../trees/scan.ts";
 import { type Checkpoint, type Shelf, shelfFor, writeRecord } from "./shelf.ts";
 import { tidy } from "./upkeep.ts";
@@ -84,7 +85,7 @@ export async function record(context: Context, shelf: Shelf, folder: string, occ
     files: found.files,
     bytes: found.bytes,
     excludes,
-    skipped: found.entries.filter(({ kind }) => kind === "skipped").slice(0, MOST_NAMED).map(({ name }) => name),
+    skipped: found.leftOut.filter(isObstacle).slice(0, MOST_NAMED).map(({ name }) => name),
     overtaken: [...new Set([...found.overtaken, ...changed])].slice(0, MOST_NAMED),
     pages: held.map((page) => page ?? next.next().value!),
     inventory: shelf.inventory(),

@@ -9,7 +9,8 @@ import { applyChanges, clearStages } from "../trees/apply.ts";
 import { describe, type Difference } from "../trees/describe.ts";
 import { type Objections, objectionsToChanging } from "../trees/in_use.ts";
 import { Present } from "../trees/present.ts";
-import { excludesOf, upFrom } from "../trees/scan.ts";
+import { upFrom } from "../trees/names.ts";
+import { excludesOf } from "../trees/scan.ts";
 import { overtakenWarning, some } from "../trees/warnings.ts";
 import { storedOn } from "./contents.ts";
 import { readPages } from "./pages.ts";
@@ -57,11 +58,12 @@ export function undo(context: Context, path: string, options: UndoOptions): Prom
     using _lock = options.apply ? await shelf.lock() : undefined;
     if (options.apply) clearStages(context, project);
     const checkpoint = choose(shelf.checkpoints(), options), contents = storedOn(shelf);
-    const present = await Present.of(context, project, [...checkpoint.excludes, ...excludesOf(context)]);
+    const stored = readPages(shelf, checkpoint.pages);
+    const present = await Present.of(context, project, [...checkpoint.excludes, ...excludesOf(context)], stored);
     const above = new Set(upFrom(within)),
       isMeant = (name: string) => !within || upFrom(name).some((up) => up === within);
     const { possible, staying } = present.sift(
-      present.differences(readPages(shelf, checkpoint.pages), contents)
+      present.differences(stored, contents)
         .filter(({ name, from }) => isMeant(name) || (above.has(name) && !from)),
     );
     const { blockers, warnings } = await objectionsToChanging(context, transaction, project);

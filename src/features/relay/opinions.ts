@@ -102,7 +102,7 @@ async function workOf(context: Context, { id }: Opinion, run: Run, base: ReturnT
   const folder = opinionsFolder(context, id, run.copy);
   // An absent copy would read as if the agent had deleted every file.
   if (!lstat(folder)?.isDirectory) throw new Failure(`${run.label}'s copy ${folder} is gone.`);
-  const copy = await Present.of(context, folder, base.excludes);
+  const copy = await Present.of(context, folder, base.excludes, base.copied);
   return { copy, back: copy.differences(base.copied, base.contents), files: filesAt(({ name }) => join(folder, name)) };
 }
 
@@ -132,7 +132,7 @@ export function takeOpinion(
   if (!lstat(project)?.isDirectory) throw new Refused(`${project} is gone. If it was moved, run aht reconcile.`);
   return transact(context, options, async (transaction) => {
     const base = baseOf(context, opinion), { copy, back, files } = await workOf(context, opinion, run, base);
-    const present = await Present.of(context, project, base.excludes);
+    const present = await Present.of(context, project, base.excludes, [...copy.entries.values(), ...base.original]);
     const original = new Map(base.original.map((entry) => [entry.name, entry]));
     const wanted = back.filter(({ name, from: made }) => !present.matches(name, made, files));
     const { possible, staying } = present.sift(

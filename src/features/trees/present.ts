@@ -3,9 +3,11 @@ import { attempt } from "../../base/errors.ts";
 import { lstat } from "../../base/files.ts";
 import { compareText } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
-import { matcher } from "../../projects/excludes.ts";
 import type { Contents } from "./contents.ts";
-import { type Entry, scan, upFrom } from "./scan.ts";
+import { Exclusions, hasBuiltInName } from "./exclusions.ts";
+import { isObstacle, type LeftOut } from "./left_out.ts";
+import { upFrom } from "./names.ts";
+import { type Entry, scan } from "./scan.ts";
 
 /** One name that goes from one state to another. An absent side means that there is nothing of that name. */
 export interface Change {
@@ -19,15 +21,28 @@ export class Present {
   private constructor(
     readonly folder: string,
     readonly entries: ReadonlyMap<string, Entry>,
-    private readonly passedOver: readonly string[],
-    private readonly isExcluded: (leaf: string) => boolean,
+    readonly leftOut: readonly LeftOut[],
+    private readonly exclusions: Exclusions,
   ) {}
 
-  /** A folder that does not exist counts as empty. */
-  static async of(context: Context, folder: string, excludes: readonly string[]): Promise<Present> {
-    const { entries = [], excluded = [] } = lstat(folder) ? await scan(context, folder, { excludes }) : {};
-    const byName = new Map(entries.map((entry) => [entry.name, entry]));
-    return new Present(folder, byName, [...excluded, ...skippedAmong(entries)], await matcher(excludes));
+  /**
+   * A folder that does not exist counts as empty. `stored` are the entries that it will be compared with: a built-in name
+   * that they hold is looked into, even if git no longer tracks anything there.
+   */
+  static async of(
+    context: Context,
+    folder: string,
+    excludes: readonly string[],
+    stored: readonly Entry[] = [],
+  ): Promise<Present> {
+    const keep = stored.filter(({ kind, name }) => kind !== "skipped" && hasBuiltInName(name)).map(({ name }) => name);
+    if (!lstat(folder)) return new Present(folder, new Map(), [], await Exclusions.of({ excludes, keep }));
+    const { entries, leftOut, exclusions } = await scan(context, folder, { excludes, keep });
+    return new Present(folder, new Map(entries.map((entry) => [entry.name, entry])), leftOut, exclusions);
+  }
+
+  private get passedOver(): string[] {
+    return this.leftOut.map(({ name }) => name);
   }
 
   /** Whether a name is now as a stored entry has it. Times do not count. */
@@ -49,7 +64,7 @@ export class Present {
     return [...new Set([...byName.keys(), ...this.entries.keys()])]
       .filter((name) =>
         !this.matches(name, byName.get(name), contents) && !upFrom(name).some((above) => untouchable.has(above)) &&
-        !name.split("/").some(this.isExcluded)
+        !this.exclusions.covers(name, (byName.get(name) ?? this.entries.get(name))!.kind === "folder")
       )
       .sort(compareText).map((name) => ({ name, from: this.entries.get(name), to: byName.get(name) }));
   }
@@ -79,7 +94,7 @@ export class Present {
 
   /** The names that could not be looked at. */
   get skipped(): string[] {
-    return skippedAmong([...this.entries.values()]);
+    return this.leftOut.filter(isObstacle).map(({ name }) => name);
   }
 }
 

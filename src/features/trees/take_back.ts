@@ -10,7 +10,6 @@ import { applyChanges, type ChangeRecord, keptFolder } from "./apply.ts";
 import { type Contents, filesAt } from "./contents.ts";
 import { objectionsToChanging } from "./in_use.ts";
 import { type Change, Present } from "./present.ts";
-import { excludesOf } from "./scan.ts";
 import { some } from "./warnings.ts";
 
 /** A file that was put in place has the time that it was given until it is edited. */
@@ -34,7 +33,9 @@ export async function takeBack(transaction: Transaction, { id, files }: Operatio
         : [];
     }),
   );
-  const present = await Present.of(context, folder, excludesOf(context)), back: Change[] = [], edited = [];
+  const present = await Present.of(context, folder, [], record.changes.map(({ from, to }) => (from ?? to)!)),
+    back: Change[] = [],
+    edited = [];
   for (const { name, from, to } of record.changes) {
     const now = present.entries.get(name), isThere = lstat(join(folder, name)) !== undefined;
     // An operation that stopped half-way can have set a file aside without putting the other in its place.
