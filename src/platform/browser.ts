@@ -6,8 +6,7 @@ import { browsers as macos } from "./macos/browser.ts";
 import type { Platform } from "./platform.ts";
 import { browsers as windows } from "./windows/browser.ts";
 
-/** What is installed: a program that takes Chrome's `--app`, and the command that opens the default browser. */
-export type Browsers = (env: Environment) => { app?: string; usual?: string[] };
+export type * from "./contract/browser.ts";
 
 type Machine = { platform: Pick<Platform, "name">; env: Environment };
 

@@ -1,18 +1,12 @@
 // `Deno.watchFs` must never run in a process that uses SQLite. It opens and closes each file that has changed, on a
 // thread of its own, and POSIX then drops all of the process's locks on that file: an agent's database is corrupted.
+import type { ChangeListener } from "./contract/changes.ts";
 import { watchByInotify } from "./linux/changes.ts";
 import { watchByRelay } from "./macos/changes.ts";
 import type { Platform } from "./platform.ts";
 import { watchByNotification } from "./windows/changes.ts";
 
-export interface ChangeListener {
-  /** An entry was made, removed or renamed (`structural`), or a file was written. */
-  changed(path: string, structural: boolean): void;
-  /** Something has changed, and the system does not say what. */
-  unknown(): void;
-  /** No more changes will be reported. */
-  failed(reason: string): void;
-}
+export type * from "./contract/changes.ts";
 
 /**
  * Reports changes to the entries of folders, and with `deep` to everything below them. It may report more than was

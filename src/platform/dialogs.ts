@@ -1,23 +1,10 @@
 import { printable } from "../base/text.ts";
-import type { Environment } from "../base/typed_path.ts";
-import type { Account } from "./autostart.ts";
+import type { Account } from "./contract/autostart.ts";
 import { dialogs as linux } from "./linux/dialogs.ts";
 import { dialogs as macos } from "./macos/dialogs.ts";
 import { dialogs as windows } from "./windows/dialogs.ts";
 
-export interface Dialog {
-  text: string;
-  yes: string;
-  no: string;
-  /** The button that leaves the question open. */
-  later: string;
-}
-
-export interface Dialogs {
-  /** What would show a dialog now, if anything. */
-  program(env: Environment): string | undefined;
-  show(dialog: Dialog, env: Environment, signal: AbortSignal): Promise<boolean | undefined>;
-}
+export type * from "./contract/dialogs.ts";
 
 type Desktop = Pick<Account, "platform" | "env">;
 

@@ -1,31 +1,10 @@
-import type { Account, Registration } from "./autostart.ts";
+import type { Account } from "./contract/autostart.ts";
+import type { Entrances, MenuEntries, MenuItem } from "./contract/folder_menus.ts";
 import { menuEntries as linux } from "./linux/folder_menus.ts";
 import { menuEntries as macos } from "./macos/folder_menus.ts";
 import { menuEntries as windows } from "./windows/folder_menus.ts";
 
-/** An item of a folder's context menu. It runs aht with these arguments, followed by the chosen folders. */
-export interface MenuItem {
-  name: string;
-  label: string;
-  args: string[];
-}
-
-/** The two ways to run aht: by the launcher that outlasts an upgrade, and with no script between. */
-export interface Entrances {
-  launcher: string;
-  program: string[];
-}
-
-/** What puts the items in one file manager's menu. */
-export interface MenuEntries {
-  fileManager: string;
-  place: string;
-  /** Whether that file manager is here. */
-  isUsable: boolean;
-  files: { path: string; text: string; mode: number }[];
-  /** Where they are kept in the registry, and not in files. */
-  registry?: { isInstalled(): boolean; add: Registration[]; remove: Registration[] };
-}
+export type * from "./contract/folder_menus.ts";
 
 export function menuEntriesOf(account: Account, items: readonly MenuItem[], entrances: Entrances): MenuEntries[] {
   return { linux, macos, windows }[account.platform.name](account, items, entrances);

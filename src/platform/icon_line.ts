@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { lstat } from "../base/files.ts";
-import type { Target } from "./folder_icons.ts";
+import type { Target } from "./contract/folder_icons.ts";
 
 const OURS = /^Icon\w*=(\.\/)?\.aht[\\/]aht-badge/i, HEADER = /^\s*\[/;
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { lstat } from "../base/files.ts";
 import { lineFor, type Shell, wordFor } from "../base/shells.ts";
 import { shellWord } from "../base/text.ts";
-import type { Account } from "./autostart.ts";
+import type { Account } from "./contract/autostart.ts";
 import type { Platform } from "./platform.ts";
 
 /** In every file that `aht install` writes whole, so that it can tell its own from the user's. */

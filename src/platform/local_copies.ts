@@ -1,14 +1,10 @@
 import { findProgram, run } from "../base/programs.ts";
-import type { Account } from "./autostart.ts";
+import type { Account } from "./contract/autostart.ts";
+import type { LocalCopies } from "./contract/local_copies.ts";
 import { localCopies as linux } from "./linux/local_copies.ts";
 import { localCopies as macos } from "./macos/local_copies.ts";
 
-/** The system's commands for copies that are meant for this disk alone. */
-export interface LocalCopies {
-  /** Makes a file that shares its blocks with another until one is written to. Both paths are absolute. */
-  clone?(from: string, to: string): string[];
-  keepOutOfBackups?(folder: string): string[];
-}
+export type * from "./contract/local_copies.ts";
 
 type System = Pick<Account, "platform" | "env">;
 

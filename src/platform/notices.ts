@@ -1,30 +1,12 @@
 import { Failure } from "../base/errors.ts";
 import { printable } from "../base/text.ts";
-import type { Environment } from "../base/typed_path.ts";
-import type { Account } from "./autostart.ts";
+import type { Account } from "./contract/autostart.ts";
+import type { Click, DesktopNotice } from "./contract/notices.ts";
 import { notices as linux } from "./linux/notices.ts";
 import { notices as macos } from "./macos/notices.ts";
 import { notices as windows } from "./windows/notices.ts";
 
-export interface DesktopNotice {
-  heading: string;
-  text: string;
-}
-
-export interface Click {
-  /** What a click on the notice runs. */
-  command: string[];
-  /** The notice is out of date, and is taken down where the system allows. */
-  until: AbortSignal;
-}
-
-export interface Notices {
-  /** Whether there is a desktop to show one on. */
-  available(env: Environment): boolean;
-  show(notice: DesktopNotice, env: Environment, click?: Click): Promise<void>;
-  /** Sends a text through the system's own messenger. */
-  message?(recipient: string, text: string, env: Environment): Promise<void>;
-}
+export type * from "./contract/notices.ts";
 
 type Desktop = Pick<Account, "platform" | "env">;
 

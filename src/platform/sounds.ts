@@ -2,18 +2,12 @@ import { join } from "node:path";
 import { attempt, Failure } from "../base/errors.ts";
 import { list } from "../base/files.ts";
 import { findProgram, run } from "../base/programs.ts";
-import type { Environment } from "../base/typed_path.ts";
-import type { Account } from "./autostart.ts";
+import type { Account } from "./contract/autostart.ts";
 import { sounds as linux } from "./linux/sounds.ts";
 import { sounds as macos } from "./macos/sounds.ts";
 import { sounds as windows } from "./windows/sounds.ts";
 
-export interface Sounds {
-  /** Where the system's sounds are. */
-  folders(home: string, env: Environment): string[];
-  /** Commands that could play a file, the best first. The volume is from 0 to 1. */
-  players(file: string, volume: number): string[][];
-}
+export type * from "./contract/sounds.ts";
 
 type Desktop = Pick<Account, "platform" | "env" | "home">;
 

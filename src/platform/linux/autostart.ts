@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { lstat } from "../../base/files.ts";
 import { run } from "../../base/programs.ts";
-import type { Account, Autostart, Registration } from "../autostart.ts";
+import type { Account, Autostart, Registration } from "../contract/autostart.ts";
 import { execWord } from "./desktop_entries.ts";
 import { SIGNATURE } from "../launchers.ts";
 import { hasDisplay } from "./dialogs.ts";

@@ -1,5 +1,5 @@
 import { findProgram } from "../../base/programs.ts";
-import type { Browsers } from "../browser.ts";
+import type { Browsers } from "../contract/browser.ts";
 import { hasDisplay } from "./dialogs.ts";
 
 const APPS = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge"];

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { attempt, messageOf } from "../../base/errors.ts";
 import { list, stat } from "../../base/files.ts";
-import type { ChangeListener } from "../changes.ts";
+import type { ChangeListener } from "../contract/changes.ts";
 
 /** Modify and attrib; then moved from and to, create, delete, delete self and move self. */
 const WRITTEN = 0x6, STRUCTURAL = 0xfc0;

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Account } from "../autostart.ts";
+import type { Account } from "../contract/autostart.ts";
 
 /** The user's own folder for what desktop programs share. */
 export function dataHome({ home, env }: Pick<Account, "home" | "env">): string {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { lstat } from "../../base/files.ts";
-import type { DesktopEntries, DesktopEntry } from "../desktop_entries.ts";
+import type { DesktopEntries, DesktopEntry } from "../contract/desktop_entries.ts";
 import { SIGNATURE } from "../launchers.ts";
 import { dataHome } from "./data_folders.ts";
 import { hasDisplay } from "./dialogs.ts";

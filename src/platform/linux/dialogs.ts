@@ -1,6 +1,6 @@
 import { findProgram, run } from "../../base/programs.ts";
 import type { Environment } from "../../base/typed_path.ts";
-import type { Dialogs } from "../dialogs.ts";
+import type { Dialogs } from "../contract/dialogs.ts";
 
 export const hasDisplay = (env: Environment): boolean => Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
 

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { attempt } from "../../base/errors.ts";
 import { list, stat, writeAtomic } from "../../base/files.ts";
 import { findProgram, mustRun } from "../../base/programs.ts";
-import type { Account } from "../autostart.ts";
-import type { Art, Surface, Target } from "../folder_icons.ts";
+import type { Account } from "../contract/autostart.ts";
+import type { Art, Surface, Target } from "../contract/folder_icons.ts";
 import { dataFolders, dataHome } from "./data_folders.ts";
 import { sessionBusAddress } from "./session_bus.ts";
 

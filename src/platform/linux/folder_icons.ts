@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { attempt } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
-import type { Account } from "../autostart.ts";
-import type { Surface } from "../folder_icons.ts";
+import type { Account } from "../contract/autostart.ts";
+import type { Surface } from "../contract/folder_icons.ts";
 import { iconName, keepOnlyIcon, removeIconFiles, writeIconFile } from "../icon_files.ts";
 import { IconLine } from "../icon_line.ts";
 import { emblems } from "./emblems.ts";

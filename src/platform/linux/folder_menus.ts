@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { findProgram } from "../../base/programs.ts";
 import { lineFor } from "../../base/shells.ts";
-import type { Account } from "../autostart.ts";
-import type { Entrances, MenuEntries, MenuItem } from "../folder_menus.ts";
+import type { Account } from "../contract/autostart.ts";
+import type { Entrances, MenuEntries, MenuItem } from "../contract/folder_menus.ts";
 import { SIGNATURE } from "../launchers.ts";
 import { dataHome } from "./data_folders.ts";
 

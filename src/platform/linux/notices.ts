@@ -1,6 +1,6 @@
 import { Failure, messageOf } from "../../base/errors.ts";
 import { run } from "../../base/programs.ts";
-import type { Notices } from "../notices.ts";
+import type { Notices } from "../contract/notices.ts";
 import { sessionBusAddress } from "./session_bus.ts";
 
 const SERVICE = "org.freedesktop.Notifications", PATH = "/org/freedesktop/Notifications";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Sounds } from "../sounds.ts";
+import type { Sounds } from "../contract/sounds.ts";
 import { dataFolders } from "./data_folders.ts";
 
 export const sounds: Sounds = {

@@ -1,7 +1,7 @@
 import { basename, isAbsolute } from "node:path";
 import { Failure } from "../../base/errors.ts";
 import { findProgram, startDetached } from "../../base/programs.ts";
-import type { TerminalWindows } from "../terminal_windows.ts";
+import type { TerminalWindows } from "../contract/terminal_windows.ts";
 import { hasDisplay } from "./dialogs.ts";
 
 /** What each takes before the program to run. The first two stand for the desktop's own choice. */

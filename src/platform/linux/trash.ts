@@ -3,7 +3,7 @@ import { attempt } from "../../base/errors.ts";
 import { lstat, makeFolder } from "../../base/files.ts";
 import { localTime } from "../../base/time.ts";
 import { mountOf } from "../disks.ts";
-import type { TrashOwner } from "../trash.ts";
+import type { TrashOwner } from "../contract/trash.ts";
 import { dataHome } from "./data_folders.ts";
 
 /** By the freedesktop.org Trash specification: the home Trash, or that of the disk which the path is on. */

@@ -1,6 +1,13 @@
 import { defineInterface, sessionBus, Variant } from "dbus-native";
 import { Failure, messageOf } from "../../base/errors.ts";
-import { reordered, type Tray, type TrayEvents, type TrayHost, type TrayItem, type TrayView } from "../tray.ts";
+import {
+  reordered,
+  type Tray,
+  type TrayEvents,
+  type TrayHost,
+  type TrayItem,
+  type TrayView,
+} from "../contract/tray.ts";
 import { sessionBusAddress } from "./session_bus.ts";
 
 const WATCHER = "org.kde.StatusNotifierWatcher", MENU_PATH = "/MenuBar", NODE = "(ia{sv}av)", TIMEOUT_MS = 5000;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { lstat } from "../../base/files.ts";
 import { findProgram } from "../../base/programs.ts";
-import type { Account, Autostart, Registration } from "../autostart.ts";
+import type { Account, Autostart, Registration } from "../contract/autostart.ts";
 import { plist } from "./plist.ts";
 
 const LABEL = "com.aht.watcher";

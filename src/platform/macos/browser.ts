@@ -1,5 +1,5 @@
 import { stat } from "../../base/files.ts";
-import type { Browsers } from "../browser.ts";
+import type { Browsers } from "../contract/browser.ts";
 
 const APPS = ["Google Chrome", "Microsoft Edge", "Chromium"];
 

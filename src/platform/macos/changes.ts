@@ -1,7 +1,7 @@
 // `Deno.watchFs` runs in a second process, `aht watch --relay`, which takes orders and reports in lines of JSON.
 import { messageOf } from "../../base/errors.ts";
 import { selfCommand } from "../../base/self.ts";
-import type { ChangeListener } from "../changes.ts";
+import type { ChangeListener } from "../contract/changes.ts";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 /** Without `paths`, the watch is to end. */

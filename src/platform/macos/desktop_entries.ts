@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { lstat } from "../../base/files.ts";
 import { findProgram } from "../../base/programs.ts";
 import { lineFor } from "../../base/shells.ts";
-import type { DesktopEntries } from "../desktop_entries.ts";
+import type { DesktopEntries } from "../contract/desktop_entries.ts";
 import { APP_ID } from "../double_click.ts";
 import { plist } from "./plist.ts";
 

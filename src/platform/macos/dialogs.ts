@@ -1,5 +1,5 @@
 import { findProgram, run } from "../../base/programs.ts";
-import type { Dialogs } from "../dialogs.ts";
+import type { Dialogs } from "../contract/dialogs.ts";
 
 /** Every value is an argument, so none is ever read as AppleScript. The first keeps the text from passing for a flag. */
 const SCRIPT = `on run {appName, question, yesLabel, noLabel, laterLabel}

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { digest } from "../../base/builtins.ts";
 import { attempt, Failure } from "../../base/errors.ts";
 import { lstat } from "../../base/files.ts";
-import type { Account } from "../autostart.ts";
-import type { Surface } from "../folder_icons.ts";
+import type { Account } from "../contract/autostart.ts";
+import type { Surface } from "../contract/folder_icons.ts";
 import { readReceipt, removeIconFiles, writeReceipt } from "../icon_files.ts";
 import { setFolderIcon, SYSTEM_LIBRARIES } from "./workspace_icons.ts";
 

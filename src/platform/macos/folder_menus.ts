@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { lineFor } from "../../base/shells.ts";
-import type { Account } from "../autostart.ts";
-import type { Entrances, MenuEntries, MenuItem } from "../folder_menus.ts";
+import type { Account } from "../contract/autostart.ts";
+import type { Entrances, MenuEntries, MenuItem } from "../contract/folder_menus.ts";
 import { plist } from "./plist.ts";
 
 const FINDER = "com.apple.finder", FOLDERS = "com.apple.Automator.fileSystemObject.folder", AS_ARGUMENTS = 1;

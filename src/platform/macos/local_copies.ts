@@ -1,4 +1,4 @@
-import type { LocalCopies } from "../local_copies.ts";
+import type { LocalCopies } from "../contract/local_copies.ts";
 
 export const localCopies: LocalCopies = {
   clone: (from, to) => ["cp", "-c", from, to],

@@ -2,7 +2,7 @@ import { Failure } from "../../base/errors.ts";
 import { findProgram, run } from "../../base/programs.ts";
 import { lineFor } from "../../base/shells.ts";
 import type { Environment } from "../../base/typed_path.ts";
-import type { Notices } from "../notices.ts";
+import type { Notices } from "../contract/notices.ts";
 
 // Every value is an argument, so none is ever read as AppleScript. The first keeps the rest from passing for flags.
 const NOTICE = `on run {appName, heading, detail}

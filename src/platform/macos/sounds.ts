@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Sounds } from "../sounds.ts";
+import type { Sounds } from "../contract/sounds.ts";
 
 export const sounds: Sounds = {
   folders: (home) => [join(home, "Library", "Sounds"), "/Library/Sounds", "/System/Library/Sounds"],

@@ -1,5 +1,5 @@
 import { findProgram, mustRun } from "../../base/programs.ts";
-import type { TerminalWindows } from "../terminal_windows.ts";
+import type { TerminalWindows } from "../contract/terminal_windows.ts";
 
 /** These take the program as an argument. Terminal and the others open a `.command` file as a document. */
 const ARGUMENTS = new Map([["alacritty", ["-e"]], ["ghostty", ["-e"]], ["kitty", []], ["wezterm", ["start", "--"]]]);

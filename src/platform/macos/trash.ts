@@ -1,5 +1,5 @@
 import { mustRun } from "../../base/programs.ts";
-import type { TrashOwner } from "../trash.ts";
+import type { TrashOwner } from "../contract/trash.ts";
 
 // The file manager's own call picks the disk's Trash and a free name, and unlike Finder it needs no permission.
 const SCRIPT = `function run([path]) {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Failure, messageOf } from "../../base/errors.ts";
 import { discard, writeAtomic } from "../../base/files.ts";
 import { definedVariables, findProgram } from "../../base/programs.ts";
-import { HOTKEY_TAKEN, type Tray, type TrayEvents, type TrayHost, type TrayView } from "../tray.ts";
+import { HOTKEY_TAKEN, type Tray, type TrayEvents, type TrayHost, type TrayView } from "../contract/tray.ts";
 import { watchHotkey } from "./hotkey.ts";
 
 /** JavaScript for Automation. It draws the menu that is in a file, and prints the id of each item that is clicked. */

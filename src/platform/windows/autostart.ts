@@ -1,4 +1,4 @@
-import type { Account, Autostart } from "../autostart.ts";
+import type { Account, Autostart } from "../contract/autostart.ts";
 import { addValue, deletion, hasRegistry, RUN_KEY, showValue } from "./registry.ts";
 
 const VALUE = "aht-watcher";

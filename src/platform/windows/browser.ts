@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { stat } from "../../base/files.ts";
-import type { Browsers } from "../browser.ts";
+import type { Browsers } from "../contract/browser.ts";
 
 const APPS = ["Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe"];
 

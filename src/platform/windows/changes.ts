@@ -1,5 +1,5 @@
 import type { Spelling } from "../../base/spelling.ts";
-import type { ChangeListener } from "../changes.ts";
+import type { ChangeListener } from "../contract/changes.ts";
 import { wideText } from "./wide_text.ts";
 
 const FILE_NAME = 1, DIR_NAME = 2, LAST_WRITE = 0x10;

@@ -1,4 +1,4 @@
-import type { DesktopEntries } from "../desktop_entries.ts";
+import type { DesktopEntries } from "../contract/desktop_entries.ts";
 import { addValue, deletion, hasRegistry, RUN_KEY, showValue } from "./registry.ts";
 
 const TRAY = "aht-tray";

@@ -1,5 +1,5 @@
 import type { Environment } from "../../base/typed_path.ts";
-import type { Dialogs } from "../dialogs.ts";
+import type { Dialogs } from "../contract/dialogs.ts";
 import { wideText } from "./wide_text.ts";
 
 const YES_NO_CANCEL = 3, QUESTION_ICON = 0x20, IN_FRONT = 0x50000, YES = 6, NO = 7, WM_CLOSE = 0x10;

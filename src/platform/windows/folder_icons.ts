@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { lstat } from "../../base/files.ts";
-import type { Surface, Target } from "../folder_icons.ts";
+import type { Surface, Target } from "../contract/folder_icons.ts";
 import { iconName, keepOnlyIcon, readReceipt, removeIconFiles, writeIconFile, writeReceipt } from "../icon_files.ts";
 import { IconLine } from "../icon_line.ts";
 import { wideText } from "./wide_text.ts";

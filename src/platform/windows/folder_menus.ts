@@ -1,5 +1,5 @@
-import type { Account } from "../autostart.ts";
-import type { Entrances, MenuEntries, MenuItem } from "../folder_menus.ts";
+import type { Account } from "../contract/autostart.ts";
+import type { Entrances, MenuEntries, MenuItem } from "../contract/folder_menus.ts";
 import { addValue, deletion, hasRegistry, showValue } from "./registry.ts";
 
 const KEY = "HKCU\\Software\\Classes\\Directory\\shell\\aht";

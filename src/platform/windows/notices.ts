@@ -1,6 +1,6 @@
 import { Failure } from "../../base/errors.ts";
 import { run } from "../../base/programs.ts";
-import type { Notices } from "../notices.ts";
+import type { Notices } from "../contract/notices.ts";
 import { isOnDesktop } from "./dialogs.ts";
 
 /** The texts come in variables, so none is ever read as PowerShell. It prints a word when the notice is clicked. */

@@ -1,5 +1,5 @@
 import { findProgram } from "../../base/programs.ts";
-import type { Account, Registration } from "../autostart.ts";
+import type { Account, Registration } from "../contract/autostart.ts";
 import { systemOutput } from "./system_output.ts";
 
 // `name` is `["/v", NAME]`, or `["/ve"]` for the key's own value.

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { wordFor } from "../../base/shells.ts";
-import type { Sounds } from "../sounds.ts";
+import type { Sounds } from "../contract/sounds.ts";
 
 export const sounds: Sounds = {
   folders: (_, env) => [join(env.SystemRoot ?? env.SYSTEMROOT ?? "C:\\Windows", "Media")],

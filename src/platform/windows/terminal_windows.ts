@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { findProgram, mustRun } from "../../base/programs.ts";
 import { wordFor } from "../../base/shells.ts";
-import type { TerminalWindows } from "../terminal_windows.ts";
+import type { TerminalWindows } from "../contract/terminal_windows.ts";
 
 const WINDOWS_TERMINAL = "Windows Terminal";
 

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { Failure } from "../../base/errors.ts";
-import type { TrashOwner } from "../trash.ts";
+import type { TrashOwner } from "../contract/trash.ts";
 
 const FO_DELETE = 3;
 const FOF_SILENT = 0x4, FOF_NOCONFIRMATION = 0x10, FOF_ALLOWUNDO = 0x40, FOF_NOERRORUI = 0x400;

@@ -8,7 +8,7 @@ import {
   type TrayHost,
   type TrayItem,
   type TrayView,
-} from "../tray.ts";
+} from "../contract/tray.ts";
 import { wideText } from "./wide_text.ts";
 
 const WM_ENDSESSION = 0x16, WM_LBUTTONUP = 0x202, WM_RBUTTONUP = 0x205, WM_HOTKEY = 0x312, WM_ICON = 0x8001;
