@@ -54,8 +54,8 @@ const START = "src/main.ts", COMMANDS = "src/commands";
 const SURVEY = [
   START,
   "src/frontends/cli/context.ts",
-  "src/agents/drivers/claude/driver.ts",
-  "src/agents/drivers/codex/driver.ts",
+  "src/agents/drivers/claude/reader.ts",
+  "src/agents/drivers/codex/reader.ts",
 ];
 /** What the commands load whose time is mostly start-up. */
 const EVERYDAY = [

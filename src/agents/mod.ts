@@ -30,6 +30,9 @@ export const AGENTS: readonly Agent[] = [
   aethon,
 ];
 
+/** The agent that a command or a JSON field is about when it names none, as in `aht hook` and `aht encode`. */
+export const DEFAULT_AGENT: Agent = claude;
+
 export function agentNamed(name: string): Agent | undefined {
   return AGENTS.find((agent) => agent.name === name);
 }

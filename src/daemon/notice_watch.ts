@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { STATE_FACTS } from "../agents/state_facts.ts";
+import type { Survey } from "../projects/stores.ts";
 import { attempt, messageOf } from "../base/errors.ts";
 import { makeFolder } from "../base/files.ts";
 import { deliver } from "../features/live/deliver.ts";
@@ -43,10 +43,10 @@ export class NoticeWatch {
     for (const notice of await news.look(stores)) deliver(context, notice);
     // A session that the stores do not have yet is about to be written.
     if (news.open.some(({ session, stored }) => session && !stored)) this.stores = undefined;
+    const records = await liveFolders(stores.surveys);
     this.restMs = Math.min(LATEST_MS, Math.max(SETTLE_MS, (performance.now() - start) * REST_FACTOR));
     if (this.signal.aborted) return;
     makeFolder(signsFolder(context));
-    const records = stores.surveys.flatMap(({ agent, store }) => STATE_FACTS.get(agent.name)?.folder(store) ?? []);
     // Windows watches only folders. On macOS a folder's watch would be shared with that of its store, and end with ours.
     const logs = news.open.flatMap(({ log }) => !log ? [] : context.platform.name === "windows" ? dirname(log) : log);
     this.cover([signsFolder(context), ...records, ...logs]);
@@ -73,4 +73,10 @@ export class NoticeWatch {
       changed();
     }
   }
+}
+
+/** The folders in which agents keep a file for each open session. */
+async function liveFolders(surveys: readonly Survey[]): Promise<string[]> {
+  const folders = surveys.map(async ({ agent, store }) => (await agent.activity?.())?.liveFolder?.(store) ?? []);
+  return (await Promise.all(folders)).flat();
 }

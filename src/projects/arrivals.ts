@@ -1,3 +1,4 @@
+import { moverOf } from "../agents/shared/abilities.ts";
 import type { Arrivals, ArrivingSession, Destination, Session, Task } from "../agents/contract/agent.ts";
 import type { PackedFolder, PackedSession } from "../agents/contract/bundle.ts";
 import { compareVersions, turnsOf } from "../agents/shared/conversation.ts";
@@ -46,11 +47,12 @@ export async function deliver(
   ignoring: readonly Session[] = [],
   fetch?: (items: Delivery["item"][]) => Promise<Map<object, string>>,
 ): Promise<Map<Delivery, Delivered>> {
-  const { driver, store, history } = survey, { spelling } = store.platform;
+  const { reader, store, history } = survey, { spelling } = store.platform;
+  const mover = await moverOf(survey.agent);
   const present = history.sessions.filter((session) => !ignoring.includes(session));
   const byId = Map.groupBy(present, ({ id }) => id), byStart = Map.groupBy(present, ({ began }) => began);
   const standingTo = async (item: PackedSession, there: Session) =>
-    compareVersions(driver, item, (await driver.pack(store, history, { sessions: [there], folders: [] })).sessions[0]);
+    compareVersions(reader, item, (await reader.pack(store, history, { sessions: [there], folders: [] })).sessions[0]);
 
   async function admit(
     item: PackedSession,
@@ -67,14 +69,14 @@ export async function deliver(
       const folder = twin.folder || to;
       return { item, to: folder, paths: paths.with(item.folder, folder), id, touched, replaces: twin };
     }
-    if (spare && turnsOf(driver, item).take(1).toArray().length === 0) return { as: "present", id, result: DONE };
+    if (spare && turnsOf(reader, item).take(1).toArray().length === 0) return { as: "present", id, result: DONE };
     // It may have come in under a fresh id before.
     for (const other of byStart.get(item.began) ?? []) {
       const covers = other !== twin && spelling.same(other.folder, to) &&
         /same|behind/.test(await standingTo(item, other));
       if (covers) return { as: "present", id: other.id, result: DONE };
     }
-    return { item, to, paths, id: driver.freshId(id), touched };
+    return { item, to, paths, id: mover.freshId(id), touched };
   }
 
   const delivered = new Map<Delivery, Delivered>(), arrivals: Arrivals = { sessions: [], folders: [] };
@@ -103,7 +105,7 @@ export async function deliver(
   arrivals.folders = arrivals.folders.filter(({ item }) => !lost?.has(item));
   // Folder state is merged by the driver, so only its plan tells whether anything was lacking.
   const planned = new Set<object>(), lacking = new Set<object>();
-  const tasks = (await driver.unpack(store, history, arrivals)).map((task): Task => ({
+  const tasks = (await mover.unpack(store, history, arrivals)).map((task): Task => ({
     items: task.items,
     async plan() {
       const unit = await task.plan();

@@ -76,6 +76,6 @@ export function isHistory(item: Session | FolderState): boolean {
 export function storeNames(holdings: readonly Holding[], folder: string): Record<string, string> {
   const surveys = new Set(holdings.filter(({ item }) => isHistory(item)).map(({ survey }) => survey));
   return Object.fromEntries(
-    surveys.values().map(({ agent, driver, store }) => [agent.name, driver.keys(store, folder)[0] ?? "@sessions"]),
+    surveys.values().map((survey) => [survey.agent.name, survey.keys(folder)[0] ?? "@sessions"]),
   );
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { HOOK_TIMEOUT_SECONDS } from "../agents/hook_facts.ts";
+import { HOOK_TIMEOUT_SECONDS } from "../agents/contract/hooks.ts";
 import { attempt } from "../base/errors.ts";
 import { discard, list, readText, writeAtomic } from "../base/files.ts";
 import { asCount, asText, parseObject } from "../base/json.ts";

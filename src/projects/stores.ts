@@ -1,5 +1,6 @@
 import { basename, delimiter, join } from "node:path";
-import type { Agent, Driver, FolderState, History, LiveSession, Session, Store } from "../agents/contract/agent.ts";
+import { liveSessions } from "../agents/shared/abilities.ts";
+import type { Agent, FolderState, History, LiveSession, Reader, Session, Store } from "../agents/contract/agent.ts";
 import { AGENTS } from "../agents/mod.ts";
 import { attempt, messageOf } from "../base/errors.ts";
 import { FileFacts } from "../base/file_facts.ts";
@@ -83,7 +84,7 @@ export class Survey {
 
   private constructor(
     readonly agent: Agent,
-    readonly driver: Driver,
+    readonly reader: Reader,
     readonly store: Store,
     readonly history: History,
     /** Why the store as a whole could not be read. Its history is then unknown, not empty. */
@@ -93,15 +94,25 @@ export class Survey {
 
   /** `starting` gives the sessions that count as open although the agent may not show it yet. */
   static async of(agent: Agent, store: Store, starting: () => string[] = () => []): Promise<Survey> {
-    const driver = await agent.load();
+    const reader = await agent.reader();
     try {
-      const history = await driver.history(store);
+      const history = await reader.history(store);
       store.facts.save();
       store.listings?.save();
-      return new Survey(agent, driver, store, history, undefined, starting);
+      return new Survey(agent, reader, store, history, undefined, starting);
     } catch (error) {
-      return new Survey(agent, driver, store, { sessions: [], folders: [] }, messageOf(error), starting);
+      return new Survey(agent, reader, store, { sessions: [], folders: [] }, messageOf(error), starting);
     }
+  }
+
+  /** @deprecated Use `reader`, `moverOf(agent)` or `agent.launcher()`. */
+  get driver(): Reader {
+    return this.reader;
+  }
+
+  /** The names that a folder is filed under, current form first; none for an agent that is keyed by cwd. */
+  keys(folder: string): string[] {
+    return this.reader.keys?.(this.store, folder) ?? [];
   }
 
   /** The same store as it is now. */
@@ -117,7 +128,7 @@ export class Survey {
   async liveNow(): Promise<LiveSession[]> {
     if (this.error) return [];
     const starting = this.starting();
-    const shown = (await this.driver.live(this.store, this.history))
+    const shown = (await liveSessions(this.agent, this.store, this.history))
       .filter(({ session, release }) => !(release && starting.includes(session!)));
     const unshown = this.history.sessions
       .filter(({ id }) => starting.includes(id) && !shown.some(({ session }) => session === id));

@@ -20,10 +20,10 @@ export function survey(home, name, ...folders) {
 
 /** A folder's history, packed and then read into memory, as an archive would hold it. */
 export async function packed(home, name, folder) {
-  const { driver, store, history, error } = await survey(home, name, folder);
+  const { reader, store, history, error } = await survey(home, name, folder);
   assert.equal(error, undefined);
   const within = (items) => items.filter((item) => store.platform.spelling.contains(home.path(folder), item.folder));
-  const bundle = await driver.pack(store, history, {
+  const bundle = await reader.pack(store, history, {
     sessions: within(history.sessions),
     folders: within(history.folders),
   });
@@ -36,7 +36,7 @@ export async function packed(home, name, folder) {
     })),
   });
   return {
-    driver,
+    reader,
     from: home.path(folder),
     sessions: bundle.sessions.map(detach),
     folders: bundle.folders.map(detach),
@@ -195,8 +195,8 @@ export function contract(name, { command = true } = {}) {
     begin("code/paper", "sound");
     await home.aht("mv", "code/paper", "code/thesis");
     assert.deepEqual(prompts("code/thesis"), ["damaged", "sound"]);
-    const { driver, sessions } = await packed(home, name, "code/thesis");
-    const typed = sessions.flatMap((session) => [...eventsOf(driver, session)]).filter(({ kind }) => kind === "prompt");
+    const { reader, sessions } = await packed(home, name, "code/thesis");
+    const typed = sessions.flatMap((session) => [...eventsOf(reader, session)]).filter(({ kind }) => kind === "prompt");
     assert.deepEqual(typed.map(({ text }) => text).sort(), ["damaged", "sound"]);
   });
 
@@ -206,9 +206,9 @@ export function contract(name, { command = true } = {}) {
     begin("code/other", "unrelated");
     fake.logIn(home, "the-login-secret");
     await home.aht("adopt", "--apply");
-    const { driver, store, history } = await survey(home, name, "code/paper", "code/paper/figures");
+    const { reader, store, history } = await survey(home, name, "code/paper", "code/paper/figures");
     const bundle = await packed(home, name, "code/paper");
-    const everything = await driver.pack(store, history, history);
+    const everything = await reader.pack(store, history, history);
     for (const { files, detail } of [...everything.sessions, ...everything.folders]) {
       assert.ok(!`${JSON.stringify(detail)}${files.map((file) => bytesOf(file))}`.includes("the-login-secret"));
     }
@@ -271,14 +271,14 @@ export function contract(name, { command = true } = {}) {
   test("events come in one model, and a cursor reads on", async (home, begin) => {
     const id = begin("code/paper", "one"), cursors = new Map();
     const readOn = async () => {
-      const { driver, sessions: [{ files }] } = await packed(home, name, "code/paper");
+      const { reader, sessions: [{ files }] } = await packed(home, name, "code/paper");
       return files.filter(({ role }) => role !== "data").flatMap((file) => {
         const cursor = file.role === "log" && cursors.get(file.name) || { offset: 0 },
-          events = [...driver.read(file, cursor)];
+          events = [...reader.read(file, cursor)];
         cursors.set(file.name, JSON.parse(JSON.stringify(cursor)));
         for (const { kind, text, offset } of events) {
           assert.ok(
-            [...driver.read(file, { offset })].some((again) => again.kind === kind && again.text === text),
+            [...reader.read(file, { offset })].some((again) => again.kind === kind && again.text === text),
             `${kind} again`,
           );
         }
@@ -298,7 +298,7 @@ export function contract(name, { command = true } = {}) {
   });
 
   Deno.test(`${name}: says how to resume a session`, async () => {
-    const line = (await agentNamed(name).load()).command({ do: "resume", session: "the-id" });
+    const line = (await agentNamed(name).launcher?.())?.command({ do: "resume", session: "the-id" });
     assert.equal(line?.some((word) => word.includes("the-id")) ?? false, command);
   });
 }

@@ -1,8 +1,6 @@
 // What lies around a store that is not in the usual place.
 import assert from "node:assert/strict";
 import { agentNamed } from "../../src/agents/mod.ts";
-import { RECORDS } from "../../src/agents/records.ts";
-import { RETENTION } from "../../src/agents/retention.ts";
 import { openStore } from "../../src/projects/stores.ts";
 import { fakeHome } from "../support/fake_home.ts";
 
@@ -20,7 +18,7 @@ for (
     await using home = fakeHome();
     if (variable) home.env[variable] = home.path("runtime");
     home.write(file, "said");
-    const store = storeAt(home, name, root), { places } = (await RECORDS[name]()).records(store);
+    const store = storeAt(home, name, root), { places } = await agentNamed(name).records(store);
     assert.ok(places.some((place) => store.platform.spelling.contains(place, home.path(file))));
   });
 }
@@ -29,7 +27,7 @@ Deno.test("qwen: each account's clean-up goes by its own settings, and a runtime
   await using home = fakeHome();
   home.write(".qwen/settings.json", { general: { cleanupPeriodDays: 5 } });
   home.write("work/settings.json", { general: { cleanupPeriodDays: 9 } });
-  const { retention } = await RETENTION.qwen();
+  const { retention } = await import("../../src/agents/drivers/qwen/retention.ts");
   const days = (...folders) => folders.map((folder) => retention(storeAt(home, "qwen", `${folder}/projects`)).days);
   assert.deepEqual(days(".qwen", "work", "runtime"), [5, 9, 5]);
   home.env.QWEN_HOME = home.path("work");

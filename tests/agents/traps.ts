@@ -22,8 +22,8 @@ export function trapsOf(name) {
 
 /** The events in `code/paper` of these kinds, without positions, times and empty fields. */
 export async function happened(home, name, ...kinds) {
-  const { driver, sessions } = await packed(home, name, "code/paper");
-  const events = sessions.flatMap((session) => [...eventsOf(driver, session)]).filter(({ kind }) =>
+  const { reader, sessions } = await packed(home, name, "code/paper");
+  const events = sessions.flatMap((session) => [...eventsOf(reader, session)]).filter(({ kind }) =>
     kinds.includes(kind)
   );
   return JSON.parse(

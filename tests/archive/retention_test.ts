@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { RETENTION } from "../../src/agents/retention.ts";
+import { agentNamed } from "../../src/agents/mod.ts";
 import { DAY } from "../../src/base/time.ts";
 import { survey } from "../agents/contract.ts";
 import { fakeHome } from "../support/fake_home.ts";
@@ -42,7 +42,7 @@ Deno.test("each agent's own settings are read, and turned off in its own way", a
   home.write(".hermes/config.yaml", "# mine\r\nmodel: x\r\nsessions:\r\n  retention_days: 45\r\n");
   home.session("hermes", "code/a", "one");
   home.write(".hermes/profiles/work/state.db", Deno.readFileSync(home.path(".hermes/state.db")));
-  const rules = async (name) => (await RETENTION[name]()).retention((await survey(home, name)).store);
+  const rules = async (name) => agentNamed(name).retention((await survey(home, name)).store);
   const limits = () =>
     Promise.all(["gemini", "qwen", "hermes"].map((name) => rules(name).then(({ days, most }) => [days, most])));
   assert.deepEqual(await limits(), [[14, 50], [30, undefined], [45, undefined]]);

@@ -159,8 +159,8 @@ for (const agent of ["gemini", "cursor", "kimi", "kimi-code"]) {
   Deno.test(`${agent}: the original's zip of its folder in the store is restored`, async () => {
     await using home = fakeHome();
     home.session(agent, "code/a", "otter17");
-    const { driver, store } = await survey(home, agent, "code/a"), real_path = home.path("code/a");
-    const folder = join(store.root, driver.keys(store, real_path)[0]);
+    const { reader, store } = await survey(home, agent, "code/a"), real_path = home.path("code/a");
+    const folder = join(store.root, reader.keys(store, real_path)[0]);
     const members = filesBelow(folder).map((name) => [`${agent}/${name}`, Deno.readFileSync(join(folder, name))]);
     await zipOf(home, ".aht/backups/an-id/20260101-100000.zip", Object.fromEntries(members));
     home.write(".aht/backups/an-id/20260101-100000.meta.json", { real_path });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { LOOKS } from "../../src/agents/looks.ts";
+import { agentNamed } from "../../src/agents/mod.ts";
 import { lockState } from "../../src/projects/transaction.ts";
 import { fakeHome } from "../support/fake_home.ts";
 import { marksOf, pixelsOf } from "./support.ts";
@@ -45,7 +45,7 @@ test("badges follow first use, a move and a handover, and clearing restores ever
   await home.aht("mv", "code/paper", "code/thesis");
   assert.equal((await refresh(home, "--auto"))["code/thesis"], "agent:claude agent:codex");
   for (const agent of ["claude", "codex"]) {
-    assert.ok(pixelsOf(iconOf(home, "code/thesis"), LOOKS.get(agent).color) > 900);
+    assert.ok(pixelsOf(iconOf(home, "code/thesis"), agentNamed(agent).look.color) > 900);
   }
   assert.deepEqual((await home.aht("icons", "--auto")).changes.drawn, []);
   assert.match(await home.shows("icons"), /thesis +Claude Code, Codex\n\n3 folders have a badge/);

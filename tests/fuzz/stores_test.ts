@@ -67,7 +67,7 @@ for (const agent of Object.keys(FAKE_AGENTS)) {
         if (text.startsWith("SQLite format")) mutateCell(home.path(name), mutation);
         else home.write(name, mutateText(text, mutation));
       }
-      const { driver, store, history, error } = await survey(home, agent, "code/paper");
+      const { reader, store, history, error } = await survey(home, agent, "code/paper");
       // A store may be refused with a reason, but one record must not trip the driver.
       assert.doesNotMatch(error ?? "", /Cannot (read|destructure)|is not (a function|iterable)|must be of type/);
       for (const { id, folder, began, updated } of history.sessions) {
@@ -75,9 +75,9 @@ for (const agent of Object.keys(FAKE_AGENTS)) {
         for (const time of [began, updated]) assert.ok(typeof time === "number" && new Date(time).toISOString());
       }
       if (error) return;
-      for (const session of (await driver.pack(store, history, history)).sessions) {
+      for (const session of (await reader.pack(store, history, history)).sessions) {
         const extractor = new Extractor(agent, session.id, 0);
-        for (const event of eventsOf(driver, session)) {
+        for (const event of eventsOf(reader, session)) {
           assert.equal(typeof (event.text ?? ""), "string");
           assert.ok(new Date(event.time ?? 0).toISOString());
           extractor.add(event);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname } from "node:path";
-import { FAR_AGENTS } from "../../src/agents/far.ts";
+import { AGENTS } from "../../src/agents/mod.ts";
 import { selfCommand } from "../../src/base/self.ts";
 import { SCRIPT_SHELL } from "../../src/features/handover/connection.ts";
 import { bucket, message, transcript } from "../agents/claude/fake.ts";
@@ -211,7 +211,8 @@ tripTest("extras travel, are remembered, and return", async ({ home, far, send, 
   assert.equal(far.read("notes/one.md"), "again");
 });
 
-for (const agent of Object.keys(FAR_AGENTS).filter((name) => !FAR_AGENTS[name].rows)) {
+for (const { name: agent, remote } of AGENTS) {
+  if (!remote || (await remote()).rows) continue;
   tripTest(
     `${agent}: history goes there and back twice, apart from other projects'`,
     async ({ home, far, send, takeBack }) => {

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
 import { basename } from "node:path";
-import { RECORDS } from "../../src/agents/records.ts";
 import { AGENTS } from "../../src/agents/mod.ts";
-import { RULES } from "../../src/agents/rules.ts";
 import { fakeHome } from "../support/fake_home.ts";
 
 async function followed(home, folder = "p") {
@@ -10,8 +8,8 @@ async function followed(home, folder = "p") {
   return Object.fromEntries(agents.map(({ agent, files }) => [agent, files.map((path) => basename(path)).join(" ")]));
 }
 
-Deno.test("every agent says where its rules and its records are", () => {
-  for (const table of [RULES, RECORDS]) assert.deepEqual(Object.keys(table), AGENTS.map(({ name }) => name));
+Deno.test("every agent that aht writes to says where its rules and its records are", () => {
+  assert.deepEqual(AGENTS.filter(({ mover, rules, records }) => mover && !(rules && records)), []);
 });
 
 Deno.test("rules follow each agent's order, reach and settings", async () => {

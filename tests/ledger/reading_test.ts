@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { outsideAnySession } from "../../src/agents/session_variables.ts";
+import { outsideAnySession } from "../../src/projects/agent_environment.ts";
 import { message, transcript } from "../agents/claude/fake.ts";
 import { fakeHome } from "../support/fake_home.ts";
 import { fromSource, PROGRAM } from "../support/home.ts";

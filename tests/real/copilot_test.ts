@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { driver } from "../../src/agents/drivers/copilot/driver.ts";
+import { launcher } from "../../src/agents/drivers/copilot/launcher.ts";
 import { fake } from "../agents/copilot/fake.ts";
 import { until } from "../support/home.ts";
 import { real } from "./agents/copilot.ts";
@@ -32,11 +32,12 @@ realTest("copilot: an open session waits, and then /rewind and resuming by id st
   const states = () => ["paper", "thesis", "twin"].map(state).join(" ");
   const idIn = (name) => fake.sessions(home, home.path("code", name))[0].id;
   await home.aht("cp", "code/thesis", "code/third");
-  const byId = (prompt) => home.must(driver.command({ do: "headless", session: idIn("third"), prompt }), "code/third");
+  const byId = (prompt) =>
+    home.must(launcher.command({ do: "headless", session: idIn("third"), prompt }), "code/third");
   assert.match(await home.carryOn("copilot", "code/third", "", byId), /otter17/);
 
   const rewind = async (name, expected) => {
-    const terminal = await home.terminal(`code/${name}`, ...driver.command({ do: "resume", session: idIn(name) }));
+    const terminal = await home.terminal(`code/${name}`, ...launcher.command({ do: "resume", session: idIn(name) }));
     await terminal.shows(/Shall I go on/);
     await terminal.type("/rewind");
     await terminal.shows(/Rewind to a previous point/);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { driver } from "../../src/agents/drivers/kimi-code/driver.ts";
+import { launcher } from "../../src/agents/drivers/kimi-code/launcher.ts";
 import { list } from "../../src/base/files.ts";
 import { key } from "../agents/kimi-code/fake.ts";
 import { until } from "../support/home.ts";
@@ -19,7 +19,7 @@ realTest("kimi-code: a subfolder's session runs in the moved repository, and its
   const resume = (name, words) => {
     const bucket = list(home.path(".kimi-code/sessions")).find((entry) => entry.name.startsWith(`wd_${name}_`)).name;
     const [{ name: session }] = list(home.path(".kimi-code/sessions", bucket)), folder = `code/${name}/figures`;
-    const act = (prompt) => home.must(driver.command({ do: "headless", session, prompt }), folder);
+    const act = (prompt) => home.must(launcher.command({ do: "headless", session, prompt }), folder);
     return home.carryOn("kimi-code", folder, words, act);
   };
   assert.match(await resume("twin", "--remember lynx42"), /otter17/);

@@ -65,7 +65,7 @@ realTest(
   async (home) => {
     await edited(home, "code/paper");
     const bundle = await packed(home, "opencode", "code/paper"), [session] = bundle.sessions;
-    const edits = [...eventsOf(bundle.driver, session)].filter(({ kind }) => kind === "edit");
+    const edits = [...eventsOf(bundle.reader, session)].filter(({ kind }) => kind === "edit");
     assert.deepEqual(edits.map(({ after }) => after), CHANGED);
 
     await using fresh = new RealHome("opencode");

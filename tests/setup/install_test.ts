@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
+import { agentNamed, AGENTS } from "../../src/agents/mod.ts";
 import { parse } from "smol-toml";
-import { HOOKS } from "../../src/agents/hooks.ts";
 import { parseJsonc } from "../../src/base/jsonc.ts";
 import { withHook } from "../../src/features/setup/hook_edits.ts";
 import { uninstall } from "../../src/features/setup/install.ts";
@@ -15,7 +15,7 @@ const ENTRY = { type: "command", command: "'/my home/.aht/bin/aht' hook --agent 
 
 Deno.test("a hook goes into settings as people save them, and comes out leaving the same bytes", () => {
   const other = '{"hooks": [{"type": "command", "command": "say hi"}]}',
-    file = { facts: HOOKS.get("claude"), path: "s" };
+    file = { facts: agentNamed("claude").hooks, path: "s" };
   for (
     const text of [
       "{}\n",
@@ -33,7 +33,7 @@ Deno.test("a hook goes into settings as people save them, and comes out leaving 
   }
   assert.throws(() => withHook(file, '{"hooks": []}', ENTRY), /form that aht does not know/);
 
-  const toml = { facts: HOOKS.get("kimi-code"), path: "c" }, entry = { command: ENTRY.command };
+  const toml = { facts: agentNamed("kimi-code").hooks, path: "c" }, entry = { command: ENTRY.command };
   for (
     const text of [
       "",
@@ -55,7 +55,7 @@ Deno.test("every agent's hook is known again as aht's, however the launcher's pa
     linux: ["/h/aht", "/it's mine/aht"],
     windows: ["C:\\h\\aht.cmd", "C:\\my home\\aht.cmd", "C:\\größe\\aht.cmd"],
   };
-  for (const [agent, facts] of HOOKS) {
+  for (const { name: agent, hooks: facts } of AGENTS.filter(({ hooks }) => hooks)) {
     for (const [name, paths] of Object.entries(launchers)) {
       for (const path of paths) {
         const entry = facts.entry((shell) => hookLine({ name }, [path, "hook", "--agent", agent], shell));
@@ -70,7 +70,7 @@ Deno.test("every agent's hook is known again as aht's, however the launcher's pa
 Deno.test("taking a hook out shifts no hook that Codex trusts by its position", () => {
   const later = { hooks: [{ command: "x" }] },
     text = JSON.stringify({ hooks: { SessionStart: [{ hooks: [ENTRY] }, later] } });
-  assert.deepEqual(JSON.parse(withHook({ facts: HOOKS.get("codex"), path: "h" }, text)).hooks.SessionStart, [{
+  assert.deepEqual(JSON.parse(withHook({ facts: agentNamed("codex").hooks, path: "h" }, text)).hooks.SessionStart, [{
     hooks: [],
   }, later]);
 });
@@ -103,7 +103,10 @@ linux("install is idempotent, works with no service manager, and uninstall undoe
       true,
       "xdg-autostart",
     ]);
-    assert.deepEqual(status.hooks.filter(({ installed }) => installed).map(({ agent }) => agent), [...HOOKS.keys()]);
+    assert.deepEqual(
+      status.hooks.filter(({ installed }) => installed).map(({ agent }) => agent),
+      AGENTS.filter(({ hooks }) => hooks).map(({ name }) => name),
+    );
     assert.ok((await home.aht("doctor")).ok);
     await home.aht("pause");
     await home.rename("code/a", "code/b");

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { LOOKS } from "../../src/agents/looks.ts";
+import { agentNamed } from "../../src/agents/mod.ts";
 import { clearBadges, refreshBadges } from "../../src/features/badges/badges.ts";
 import { GIT } from "../../src/features/badges/drawing.ts";
 import { surfaces } from "../../src/platform/macos/folder_icons.ts";
@@ -47,7 +47,9 @@ Deno.test("the watcher's emblems show in a real file manager, and follow first u
   await until(async () => {
     await home.exec(["import", "-window", "root", "PNG24:screen.png"]);
     const screen = Deno.readFileSync(home.path("screen.png"));
-    return [LOOKS.get("claude"), LOOKS.get("codex"), GIT].every(({ color }) => pixelsOf(screen, color) > 20);
+    return [agentNamed("claude").look, agentNamed("codex").look, GIT].every(({ color }) =>
+      pixelsOf(screen, color) > 20
+    );
   }, "the three emblems to be on the screen");
 
   await home.aht("icons", "--clear");
@@ -70,7 +72,7 @@ Deno.test("Finder's icons are set and cleared through a stand-in for AppKit, and
   home.write("code/own/Icon\r", "mine");
   const before = home.snapshot("code"), { changes } = await refreshBadges(home.context(), scope);
   assert.deepEqual([changes.drawn.length, changes.left_alone, changes.failed], [3, [home.path("code/own")], []]);
-  assert.ok(pixelsOf(Deno.readFileSync(home.path("code/paper/Icon\r")), LOOKS.get("claude").color) > 5000);
+  assert.ok(pixelsOf(Deno.readFileSync(home.path("code/paper/Icon\r")), agentNamed("claude").look.color) > 5000);
   for (const folder of ["code/paper", "code/branch"]) {
     assert.equal(await git(home, folder, "status", "--porcelain"), "");
   }

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { keptFlags } from "../../src/agents/launches.ts";
+import { launcher as claude } from "../../src/agents/drivers/claude/launcher.ts";
+import { launcher as codex } from "../../src/agents/drivers/codex/launcher.ts";
+import { keptFlags } from "../../src/agents/shared/kept_flags.ts";
 import { setTabTitle } from "../../src/features/terminals/iterm/api.ts";
 import { lineOf } from "../../src/features/terminals/launch.ts";
 import { openInTerminal } from "../../src/features/terminals/open.ts";
@@ -15,8 +17,8 @@ const program = (home, name, body) => home.write(`../bin/${name}`, `#!/bin/sh\n$
 
 Deno.test("only the flags worth keeping are kept", () => {
   const args = "--model=big --settings secret --verbose hello --add-dir a b -r id -- --chrome".split(" ");
-  assert.deepEqual(keptFlags("claude", args), ["--model=big", "--verbose", "--add-dir", "a", "b"]);
-  assert.deepEqual(keptFlags("codex", ["-m", "o9", "prompt", "-c", "key=secret"]), ["-m", "o9"]);
+  assert.deepEqual(keptFlags(claude, args), ["--model=big", "--verbose", "--add-dir", "a", "b"]);
+  assert.deepEqual(keptFlags(codex, ["-m", "o9", "prompt", "-c", "key=secret"]), ["-m", "o9"]);
   const record = new TextEncoder().encode("\x03\0\0\0/bin/claude\0\0\0claude\0--add-dir\0a b\0HOME=/h\0");
   assert.deepEqual(parseArguments(record), ["claude", "--add-dir", "a b"]);
 });

@@ -7,7 +7,7 @@ import { lastLines, wholeLinesSize } from "../../base/lines.ts";
 import type { Source } from "../../base/source.ts";
 import { sameBytes } from "../../plan/merge.ts";
 import type { Content, Step } from "../../plan/steps.ts";
-import type { FolderState, Session } from "./agent.ts";
+import type { FolderState, Session } from "./store.ts";
 
 /** History in portable form. Database rows are files too, so archiving and reading know only files. */
 export interface Bundle {

@@ -1,5 +1,5 @@
 import { jsonSetting } from "./json_settings.ts";
-import type { Retention } from "../retention.ts";
+import type { Retention } from "../contract/retention.ts";
 
 /** A hundred years, since such a setting has no word for "never". */
 const USUAL_DAYS = 30, FOREVER_DAYS = 36_500;

@@ -1,6 +1,6 @@
 import { digest } from "../../base/builtins.ts";
 import { sameBytes } from "../../plan/merge.ts";
-import type { Driver } from "../contract/agent.ts";
+import type { Reader } from "../contract/agent.ts";
 import type { PackedSession } from "../contract/bundle.ts";
 import type { Event } from "../contract/events.ts";
 
@@ -8,15 +8,15 @@ import type { Event } from "../contract/events.ts";
 type Standing = "same" | "ahead" | "behind" | "diverged";
 
 /** Every event of a session, file by file. */
-export function* eventsOf(driver: Driver, session: PackedSession): Generator<Event> {
+export function* eventsOf(reader: Reader, session: PackedSession): Generator<Event> {
   for (const file of session.files) {
-    if (file.role !== "data") yield* driver.read(file, { offset: 0 });
+    if (file.role !== "data") yield* reader.read(file, { offset: 0 });
   }
 }
 
 /** A fingerprint for each thing that was said or done in a session, in order. Relinking does not change them. */
-export function* turnsOf(driver: Driver, session: PackedSession): Generator<string> {
-  for (const event of eventsOf(driver, session)) {
+export function* turnsOf(reader: Reader, session: PackedSession): Generator<string> {
+  for (const event of eventsOf(reader, session)) {
     if (["prompt", "answer", "call", "output", "compaction"].includes(event.kind) && "text" in event) {
       yield digest("sha1", `${event.kind}\0${event.text}`);
     }
@@ -24,12 +24,12 @@ export function* turnsOf(driver: Driver, session: PackedSession): Generator<stri
 }
 
 /** Compares two versions by conversation, since relinking changes bytes. */
-export function compareVersions(driver: Driver, ours: PackedSession, theirs: PackedSession): Standing {
+export function compareVersions(reader: Reader, ours: PackedSession, theirs: PackedSession): Standing {
   const [a, b] = [ours, theirs].map(({ files }) => files.filter(({ role }) => role !== "data"));
   if (a.length === b.length && a.every((file, i) => file.size === b[i].size && sameBytes(file, b[i]))) return "same";
   const surplus = new Map<string, number>();
-  for (const turn of turnsOf(driver, ours)) surplus.set(turn, (surplus.get(turn) ?? 0) + 1);
-  for (const turn of turnsOf(driver, theirs)) surplus.set(turn, (surplus.get(turn) ?? 0) - 1);
+  for (const turn of turnsOf(reader, ours)) surplus.set(turn, (surplus.get(turn) ?? 0) + 1);
+  for (const turn of turnsOf(reader, theirs)) surplus.set(turn, (surplus.get(turn) ?? 0) - 1);
   // Files that differ and yield no turns are in a form that cannot be read, so neither may stand in for the other.
   if (surplus.size === 0) return "diverged";
   const more = surplus.values().some((n) => n > 0), less = surplus.values().some((n) => n < 0);

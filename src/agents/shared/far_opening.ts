@@ -1,9 +1,13 @@
-import type { Arrival } from "../far.ts";
+import type { Arrival } from "../contract/remote.ts";
 
 /** The agent's own command for the session, with more flags. It carries the prompt unless that is to be `typed`. */
-export function resuming({ driver, session, prompt }: Arrival, flags: string[] = [], { typed = false } = {}): string[] {
+export function resuming(
+  { launcher, session, prompt }: Arrival,
+  flags: string[] = [],
+  { typed = false } = {},
+): string[] {
   const told = typed ? undefined : prompt;
-  const [program, ...args] = driver.command(
+  const [program, ...args] = launcher.command(
     session ? { do: "resume", session: session.id, prompt: told } : { do: "start", prompt: told },
   )!;
   return [program, ...flags, ...args];

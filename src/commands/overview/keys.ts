@@ -1,4 +1,4 @@
-import { claude } from "../../agents/drivers/claude/mod.ts";
+import { DEFAULT_AGENT } from "../../agents/mod.ts";
 import { expandPath, realPath } from "../../base/typed_path.ts";
 import { keysOf } from "../../features/overview/backends.ts";
 import { openStore } from "../../projects/stores.ts";
@@ -26,6 +26,7 @@ export const keys: Handler = async (invocation) => {
 
 export const encode: Handler = async (invocation) => {
   const context = await invocation.context(), [path] = invocation.args.operands;
-  const [key] = (await claude.load()).keys(openStore(context, claude, claude.roots(context)[0]), path);
+  const store = openStore(context, DEFAULT_AGENT, DEFAULT_AGENT.roots(context)[0]);
+  const [key] = (await DEFAULT_AGENT.reader()).keys!(store, path);
   return { data: { path, key }, text: () => [key] };
 };

@@ -1,3 +1,4 @@
+import { programOf } from "../../agents/shared/abilities.ts";
 import { attempt } from "../../base/errors.ts";
 import { discard, writeAtomic } from "../../base/files.ts";
 import { findProgram } from "../../base/programs.ts";
@@ -137,8 +138,8 @@ function joined(first: Pass, second: Pass): Pass {
 /** A program that was found before counts too, since the watcher's PATH is not the shell's. */
 function programsOf(context: Context, surveys: readonly Survey[]): Summary["programs"] {
   const known = readSummary(context)?.programs;
-  return Object.fromEntries(surveys.flatMap(({ agent, driver }) => {
-    const path = findProgram(driver.command({ do: "start" })?.[0] ?? "", context.env) ?? known?.[agent.name]?.[0];
+  return Object.fromEntries(surveys.flatMap(({ agent }) => {
+    const path = findProgram(programOf(agent) ?? "", context.env) ?? known?.[agent.name]?.[0];
     const stamp = path && programStamp(path);
     return stamp ? [[agent.name, [path, stamp]]] : [];
   }));

@@ -36,7 +36,7 @@ export async function candidates(
   );
   for (const own of byProject.values()) {
     const witnesses = await Promise.all(own.map(async ({ entry }) => ({
-      driver: await agentNamed(entry.agent)!.load(),
+      reader: await agentNamed(entry.agent)!.reader(),
       session: openEntry(archive.content, entry) as PackedSession,
     })));
     const { snapshot, root, entry } = own.reduce((a, b) => b.entry.at > a.entry.at ? b : a);

@@ -35,7 +35,7 @@ export async function* packEach<H extends Holding>(
   async function pack(survey: Survey, batch: H[]): Promise<[H, Packed][]> {
     const nameOf = (item: Session | FolderState) => `${"id" in item ? item.id : item.kind}\0${item.folder}`;
     try {
-      const bundle = await survey.driver.pack(survey.store, survey.history, asHistory(batch.map(({ item }) => item)));
+      const bundle = await survey.reader.pack(survey.store, survey.history, asHistory(batch.map(({ item }) => item)));
       const byName = Map.groupBy(batch, ({ item }) => nameOf(item));
       return [...bundle.sessions, ...bundle.folders].flatMap((packed) => {
         const holding = byName.get(nameOf(packed))?.shift();

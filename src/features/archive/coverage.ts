@@ -25,14 +25,14 @@ export async function covers(content: ContentStore, later: Entry, old: Entry): P
   }
   const rewritten = rewrittenFiles(old, later).filter(({ role }) => role !== "data");
   if (rewritten.length === 0) return true;
-  const driver = await agentNamed(old.agent)?.load(),
+  const reader = await agentNamed(old.agent)?.reader(),
     open = (entry: Entry) => openEntry(content, entry) as PackedSession;
   return attempt(() => {
     // An index row changes with every turn. That alone is no reason to read a transcript that has only grown.
     const onlyBookkeeping = old.files.some(({ role }) => role === "log") &&
       rewritten.every(({ role }) => role === "record") &&
-      turnsOf(driver!, open({ ...old, files: rewritten })).take(1).toArray().length === 0;
-    return onlyBookkeeping || /same|ahead/.test(compareVersions(driver!, open(later), open(old)));
+      turnsOf(reader!, open({ ...old, files: rewritten })).take(1).toArray().length === 0;
+    return onlyBookkeeping || /same|ahead/.test(compareVersions(reader!, open(later), open(old)));
   }) ?? false;
 }
 

@@ -1,4 +1,4 @@
-import { RETENTION, type Retention } from "../../agents/retention.ts";
+import type { Retention } from "../../agents/contract/retention.ts";
 import { messageOf } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
 import { DAY, localTime } from "../../base/time.ts";
@@ -32,13 +32,13 @@ export interface RetentionRow {
 
 /** The clean-up rules of a store's agent; undefined if it has none. Throws when its settings cannot be read. */
 export async function retentionOf({ agent, store }: Survey): Promise<Retention | undefined> {
-  return await (await RETENTION[agent.name]?.())?.retention(store);
+  return await agent.retention?.(store);
 }
 
 /** A row for each surveyed store whose agent has a clean-up, whether that is on or off. */
 export function retentionRows(context: Context, surveys: readonly Survey[]): Promise<RetentionRow[]> {
   return Promise.all(
-    surveys.filter(({ agent }) => RETENTION[agent.name]).map((survey) =>
+    surveys.filter(({ agent }) => agent.retention).map((survey) =>
       retentionOf(survey).then((rules) => rowOf(survey, rules!, context.now()), (error) => unknown(survey, error))
     ),
   );

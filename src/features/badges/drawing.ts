@@ -1,4 +1,5 @@
-import { LOOKS, type Rgb } from "../../agents/looks.ts";
+import { agentNamed } from "../../agents/mod.ts";
+import type { Rgb } from "../../agents/contract/look.ts";
 import { Picture } from "./picture.ts";
 import { box, circle, placed, type Point, type Shape } from "./shapes.ts";
 import { DIGITS, SIGNS } from "./signs.ts";
@@ -26,7 +27,7 @@ export const AWAY: Disc = { name: "agent-away", color: [37, 99, 235], sign: SIGN
 export const GIT: Disc = { name: "git", color: [45, 138, 62], sign: SIGNS.plus };
 
 export function agentDisc(agent: string): Disc | undefined {
-  const look = LOOKS.get(agent);
+  const look = agentNamed(agent)?.look;
   return look && { name: `agent-${agent}`, color: look.color, sign: SIGNS[look.sign] };
 }
 

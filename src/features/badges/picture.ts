@@ -1,4 +1,4 @@
-import type { Rgb } from "../../agents/looks.ts";
+import type { Rgb } from "../../agents/contract/look.ts";
 import type { Shape } from "./shapes.ts";
 
 /** A square picture, clear at first. Shapes are given in a square from 0 to 1, whatever its size. */

@@ -1,4 +1,4 @@
-import type { Sign } from "../../agents/looks.ts";
+import type { Sign } from "../../agents/contract/look.ts";
 import { arc, box, circle, curve, type Point, polygon, type Shape, stroke, without } from "./shapes.ts";
 
 // Each fits a disc of radius 1 around the origin. They are geometry, so no font is needed and all systems agree.
@@ -16,7 +16,10 @@ export const SIGNS: Readonly<Record<Sign | "infinity" | "arrow" | "plus", Shape>
   bar: box([-0.62, -0.22], [0.62, 0.22], 0.1),
   triangle: polygon([0, -0.64], [0.58, 0.42], [-0.58, 0.42]),
   moon: without(circle(0.62), circle(0.52, [0.33, -0.17])),
-  pi: pen([[-0.5, -0.36], [0.5, -0.36]], [[-0.22, -0.36], [-0.26, 0.46]], [[0.22, -0.36], [0.22, 0.36], [0.36, 0.46]]),
+  gate: pen([[-0.5, -0.36], [0.5, -0.36]], [[-0.22, -0.36], [-0.26, 0.46]], [[0.22, -0.36], [0.22, 0.36], [
+    0.36,
+    0.46,
+  ]]),
   omega: stroke(0.2, [[-0.48, 0.44], [-0.18, 0.44], ...arc([0, -0.1], 0.42, 120, 420), [0.18, 0.44], [0.48, 0.44]]),
   q: pen(arc([0, -0.03], 0.45, 0, 360), [[0.12, 0.14], [0.48, 0.52]]),
   h: pen([[-0.34, -0.46], [-0.34, 0.46]], [[0.34, -0.46], [0.34, 0.46]], [[-0.34, 0], [0.34, 0]]),

@@ -1,6 +1,6 @@
 // A link can come from any web page. It only names a place, or a command that the user is asked about first.
 import { join } from "node:path";
-import { agentsMeant } from "../../agents/meant.ts";
+import { agentsMeant } from "../../projects/agent_names.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import { BadInput } from "../../base/errors.ts";
 import { FolderIndex } from "../../base/path_map.ts";

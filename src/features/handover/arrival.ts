@@ -31,7 +31,7 @@ export function brief(
   const { context, folder, there, remote, extras } = trip, { spelling } = context.platform;
   const name = `.aht/handover/${stamp}.md`,
     lineage = new Lineage(readLineage(lineageFile(context.dataFolder)), spelling);
-  const summary = parcel && summarise(parcel.survey.driver, parcel.item, {
+  const summary = parcel && summarise(parcel.survey.reader, parcel.item, {
     folder,
     sessionFolder: trip.homeward.apply(parcel.to),
     spelling,

@@ -1,5 +1,6 @@
 import { posix, relative } from "node:path";
-import type { Agent, Driver } from "../../agents/contract/agent.ts";
+import { moverOf } from "../../agents/shared/abilities.ts";
+import type { Agent, Reader } from "../../agents/contract/agent.ts";
 import {
   type Bundle,
   contentOf,
@@ -8,7 +9,6 @@ import {
   packTree,
 } from "../../agents/contract/bundle.ts";
 import { eventsOf } from "../../agents/shared/conversation.ts";
-import { FAR_AGENTS } from "../../agents/far.ts";
 import { Failure } from "../../base/errors.ts";
 import { lstat, stampOf } from "../../base/files.ts";
 import { mapStrings } from "../../base/json.ts";
@@ -27,7 +27,7 @@ import type { Belongings, Trip } from "./trip.ts";
 /** What one agent has written to the project's history there, as a bundle in a staging store. */
 export interface Haul extends Bundle {
   staging: Staging;
-  driver: Driver;
+  reader: Reader;
   there: Tree;
   /** The names among them that differ from what was agreed. */
   changed: Set<string>;
@@ -50,9 +50,11 @@ const familyOf = (name: string): string | undefined =>
 /** Fetches the sessions that have changed there, of every agent that has a store there. */
 export async function fetchHistory(trip: Trip): Promise<Haul[]> {
   const { context, machine, connection } = trip, hauls = [];
-  const agents = enabledAgents(context).filter(({ name }) =>
-    FAR_AGENTS[name] && (!FAR_AGENTS[name].rows || machine.programs.has(FAR_AGENTS[name].programs[0]))
-  );
+  const agents: Agent[] = [];
+  for (const agent of enabledAgents(context)) {
+    const far = await agent.remote?.();
+    if (far && (!far.rows || machine.programs.has(agent.programs[0]))) agents.push(agent);
+  }
   trip.progress("Fetching history");
   const tests = agents.map((agent) =>
     `[ -e ${shellWord(farStoreOf(context, machine, agent).root)} ] && echo ${agent.name}`
@@ -63,7 +65,9 @@ export async function fetchHistory(trip: Trip): Promise<Haul[]> {
 }
 
 async function fetchHaul(trip: Trip, agent: Agent): Promise<Haul | undefined> {
-  const staging = new Staging(trip, agent), { far, store, agreement } = staging, { spelling } = store.platform;
+  const staging = new Staging(trip, agent, await agent.remote!()),
+    { far, store, agreement } = staging,
+    { spelling } = store.platform;
   if (far.rows) await staging.makeThere();
   const there = await staging.scan(
     `${far.locate(staging.farStore, trip.there)}\n${taking(new Set(agreement.names.map(far.folderOf ?? String)))}`,
@@ -89,22 +93,22 @@ async function fetchHaul(trip: Trip, agent: Agent): Promise<Haul | undefined> {
       detail: JSON.parse(mapStrings(JSON.stringify(item.detail ?? {}), (text) => toFarStore.apply(text))),
     }));
   const [sessions, folders] = [chosen(bundle.sessions), chosen(bundle.folders)];
-  return { staging, driver: await agent.load(), there, changed, problems: bundle.problems, sessions, folders };
+  return { staging, reader: await agent.reader(), there, changed, problems: bundle.problems, sessions, folders };
 }
 
 async function packAll({ agent, store, here, there }: Staging): Promise<Bundle & { problems: string[] }> {
-  const { driver, history, error, problems } = await Survey.of(agent, store);
+  const { reader, history, error, problems } = await Survey.of(agent, store);
   if (error) throw new Failure(`The history of ${agent.label} that came back could not be read: ${error}`);
   return {
-    ...await driver.pack(store, history, history),
+    ...await reader.pack(store, history, history),
     problems: problems.map((text) => text.replaceAll(here, there)),
   };
 }
 
 /** The releases of the agent that wrote to the sessions. */
-export function writersOf({ driver, sessions }: Haul): string[] {
+export function writersOf({ reader, sessions }: Haul): string[] {
   return sessions.flatMap((session) =>
-    eventsOf(driver, session).flatMap((event) => event.kind === "context" && event.version ? [event.version] : [])
+    eventsOf(reader, session).flatMap((event) => event.kind === "context" && event.version ? [event.version] : [])
       .toArray()
   );
 }
@@ -128,6 +132,7 @@ export async function bringHistory(
 
   for (const [survey, items] of byStore) {
     if (survey.error) throw new Failure(survey.problems[0]);
+    const mover = await moverOf(survey.agent);
     const taken = new Set(survey.history.sessions.map(({ id }) => id));
     for (const item of items) if ("id" in item) await dropForeignFiles(survey, haul, item);
     const deliveries = items.map((item): Delivery => ({
@@ -135,7 +140,7 @@ export async function bringHistory(
       to: trip.homeward.apply(item.folder),
       paths: trip.homeward,
       // An id that another project has here must not lead into that project's history.
-      id: "id" in item && taken.has(item.id) && !holders.has(item.id) ? survey.driver.freshId(item.id) : undefined,
+      id: "id" in item && taken.has(item.id) && !holders.has(item.id) ? mover.freshId(item.id) : undefined,
     }));
     for (const { item, to } of deliveries) {
       if (!("id" in item)) await mergeNotes(transaction, trip, haul, survey, item, to);
@@ -157,13 +162,13 @@ export async function bringHistory(
 }
 
 async function dropForeignFiles(
-  { driver, store, history }: Survey,
+  { reader, store, history }: Survey,
   { staging }: Haul,
   item: PackedSession,
 ): Promise<void> {
   const taken = item.files.filter(({ name }) => staging.far.isTaken?.(name, store));
   if (taken.length === 0) return;
-  const { sessions } = await driver.pack(
+  const { sessions } = await reader.pack(
     store,
     history,
     asHistory(history.sessions.filter(({ id }) => id === item.id)),
@@ -177,12 +182,12 @@ async function mergeNotes(
   transaction: Transaction,
   { remote, context }: Trip,
   { staging, changed }: Haul,
-  { driver, store, history }: Survey,
+  { reader, store, history }: Survey,
   theirs: PackedFolder,
   folder: string,
 ): Promise<void> {
   const states = history.folders.filter((state) => state.kind === theirs.kind && state.folder === folder);
-  const ours = (await driver.pack(store, history, asHistory(states))).folders.flatMap(({ files }) => files);
+  const ours = (await reader.pack(store, history, asHistory(states))).folders.flatMap(({ files }) => files);
   for (const file of theirs.files) {
     const name = file.path && relative(staging.here, file.path),
       path = ours.find(({ name }) => name === file.name)?.path;

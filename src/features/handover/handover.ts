@@ -1,6 +1,5 @@
 import type { PackedSession } from "../../agents/contract/bundle.ts";
-import { FAR_AGENTS } from "../../agents/far.ts";
-import { agentNamed } from "../../agents/mod.ts";
+import { agentNamed, AGENTS } from "../../agents/mod.ts";
 import { BadInput } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { mask } from "../../base/mask.ts";
@@ -144,9 +143,10 @@ function choose(
   { cargo }: Outbound,
   { agent, session }: Pick<HandoverOptions, "agent" | "session">,
 ): Choice | undefined {
-  const names = Object.keys(FAR_AGENTS).filter((name) => !agent || name === agent || name.startsWith(`${agent}-`));
+  const possible = AGENTS.filter(({ remote }) => remote).map(({ name }) => name);
+  const names = possible.filter((name) => !agent || name === agent || name.startsWith(`${agent}-`));
   if (names.length === 0) {
-    throw new BadInput(`--agent must be one of ${Object.keys(FAR_AGENTS).join(", ")}, not ${agent}.`);
+    throw new BadInput(`--agent must be one of ${possible.join(", ")}, not ${agent}.`);
   }
   // An agent that is told to continue looks in the folder itself, and passes over scripted runs.
   const rank = ({ item, to }: Parcel<PackedSession>) => (item.headless ? 2 : 0) + (to === there ? 0 : 1);
@@ -159,12 +159,12 @@ function choose(
     throw new BadInput(`${session} ${cause}. aht sessions lists them.`);
   }
   if (parcels.length > 0) return { agent: parcels[0].survey.agent, parcel: parcels[0] };
-  const name = agent ? names[0] : names.find((name) => machine.programs.has(FAR_AGENTS[name].programs[0]));
+  const name = agent ? names[0] : names.find((name) => machine.programs.has(agentNamed(name)!.programs[0]));
   return name ? { agent: agentNamed(name)! } : undefined;
 }
 
 function startBlockers({ machine, remote }: Trip, choice: Choice | undefined): string[] {
-  const program = choice && FAR_AGENTS[choice.agent.name].programs[0];
+  const program = choice?.agent.programs[0];
   return [!multiplexerOf(machine) && "tmux", !(program && machine.programs.has(program)) && (program ?? "agent")]
     .flatMap((missing) => missing ? [`${remote.name} has no ${missing}. Install it there, or pass --no-start.`] : []);
 }

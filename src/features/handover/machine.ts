@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { FAR_AGENTS, type SharedFile } from "../../agents/far.ts";
+import { AGENTS } from "../../agents/mod.ts";
+import type { SharedFile } from "../../agents/contract/remote.ts";
 import { Failure } from "../../base/errors.ts";
 import { shellWord } from "../../base/text.ts";
 import { ask, type Connection } from "./connection.ts";
@@ -58,7 +59,7 @@ for link in "$HOME"/.[!.]*; do [ ! -L "$link" ] || printf '%s\\n' "\${link##*/}$
 }
 
 export const MULTIPLEXERS = ["tmux", "byobu-tmux"];
-export const AGENT_PROGRAMS = Object.values(FAR_AGENTS).map(({ programs }) => programs[0]);
+export const AGENT_PROGRAMS = AGENTS.filter(({ remote }) => remote).map(({ programs }) => programs[0]);
 
 /** The program that keeps a session alive there. byobu's takes tmux's arguments. */
 export function multiplexerOf({ programs }: FarMachine): string | undefined {

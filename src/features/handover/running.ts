@@ -1,8 +1,9 @@
 import { basename, join, posix, resolve } from "node:path";
+import { liveSessions } from "../../agents/shared/abilities.ts";
 import type { LiveSession } from "../../agents/contract/agent.ts";
 import { inside } from "../../agents/contract/bundle.ts";
-import { FAR_AGENTS, type FarStore } from "../../agents/far.ts";
-import { agentNamed } from "../../agents/mod.ts";
+import type { RemoteStore } from "../../agents/contract/remote.ts";
+import { agentNamed, AGENTS } from "../../agents/mod.ts";
 import { processesOf } from "../../agents/shared/running.ts";
 import { FileFacts } from "../../base/file_facts.ts";
 import { discard, writeAtomic } from "../../base/files.ts";
@@ -137,7 +138,9 @@ export async function runningThere(
   const listed = await processesThere(connection, folder);
   const all = listed.filter((process) => !isBystander(process) && !isAhtThere(process, listed));
   const sessions: OpenSession[] = [];
-  for (const [agent, { programs, liveFiles }] of Object.entries(FAR_AGENTS)) {
+  for (const { name: agent, programs, remote } of AGENTS) {
+    if (!remote) continue;
+    const { liveFiles } = await remote();
     const store = farStoreOf(context, machine, agentNamed(agent)!);
     const get = (pid: number) => all.find((process) => process.pid === pid);
     const platform = { ...store.platform, processes: { ...store.platform.processes, all: () => all, get } };
@@ -165,7 +168,7 @@ export async function runningThere(
 async function recordedThere(
   connection: Connection,
   agent: string,
-  store: FarStore,
+  store: RemoteStore,
   pick: string,
 ): Promise<LiveSession[]> {
   const script = `take() { for name do [ -f "$name" ] && printf '%s\\0' "$name" && cat "$name" && printf '\\0'; done; }
@@ -176,7 +179,7 @@ cd ${shellWord(posix.dirname(store.root))} && ${pick}`;
       writeAtomic(inside(folder, name), text, { durable: false });
     }
     const copy = { ...store, root: join(folder, posix.basename(store.root)), facts: new FileFacts(), knownFolders: [] };
-    return await (await agentNamed(agent)!.load()).live(copy, { sessions: [], folders: [] });
+    return await liveSessions(agentNamed(agent)!, copy, { sessions: [], folders: [] });
   } finally {
     discard(folder);
   }

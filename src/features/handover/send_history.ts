@@ -1,7 +1,6 @@
 import { dirname, join, posix } from "node:path";
 import type { FolderState, Session } from "../../agents/contract/agent.ts";
 import type { PackedFolder, PackedSession } from "../../agents/contract/bundle.ts";
-import { FAR_AGENTS } from "../../agents/far.ts";
 import { digest } from "../../base/builtins.ts";
 import { Failure } from "../../base/errors.ts";
 import { makeFolder } from "../../base/files.ts";
@@ -57,20 +56,20 @@ export async function stageHistory(trip: Trip, { holdings }: Belongings): Promis
   for (
     const [agent, held] of Map.groupBy(holdings.filter(({ item }) => travels(item)), ({ survey }) => survey.agent)
   ) {
-    const far = FAR_AGENTS[agent.name];
-    if (!far || (far.rows && !trip.machine.programs.has(far.programs[0]))) {
-      const cause = far ? `${far.programs[0]} is not installed on ${remote.name}` : "aht cannot hand that agent over";
+    const far = await agent.remote?.();
+    if (!far || (far.rows && !trip.machine.programs.has(agent.programs[0]))) {
+      const cause = far ? `${agent.programs[0]} is not installed on ${remote.name}` : "aht cannot hand that agent over";
       notes.push(`The history of ${agent.label} stays here: ${cause}.`);
       continue;
     }
     const parcels: Parcel[] = [];
     for (const [survey, own] of Map.groupBy(held, ({ survey }) => survey)) {
-      const bundle = await survey.driver.pack(survey.store, survey.history, asHistory(own.map(({ item }) => item)));
+      const bundle = await survey.reader.pack(survey.store, survey.history, asHistory(own.map(({ item }) => item)));
       for (const item of [...bundle.sessions, ...bundle.folders]) {
         parcels.push({ survey, item, to: trip.outward.apply(owners.folderToday(survey.nameOf(item))) });
       }
     }
-    cargo.push(await stage(trip, new Staging(trip, agent), parcels));
+    cargo.push(await stage(trip, new Staging(trip, agent, far), parcels));
   }
   return { cargo, notes };
 }

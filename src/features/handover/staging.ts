@@ -1,6 +1,6 @@
 import { basename, dirname, join, posix } from "node:path";
 import type { Agent, Store } from "../../agents/contract/agent.ts";
-import { FAR_AGENTS, type FarAgent, type FarStore } from "../../agents/far.ts";
+import type { AgentRemote, RemoteStore } from "../../agents/contract/remote.ts";
 import { FileFacts } from "../../base/file_facts.ts";
 import { makeFolder } from "../../base/files.ts";
 import { shellWord } from "../../base/text.ts";
@@ -14,7 +14,7 @@ import type { Trip } from "./trip.ts";
 const NO_HOME = "/dev/null/home";
 
 /** The store that an agent uses on another machine. */
-export function farStoreOf({ platform }: Context, { home, env }: FarMachine, agent: Agent): FarStore {
+export function farStoreOf({ platform }: Context, { home, env }: FarMachine, agent: Agent): RemoteStore {
   const processes = { all: () => [], get: () => undefined, lockHolder: () => undefined };
   const machine = { home, env, platform: { ...platform, name: "linux" as const, processes } };
   // Asked about a home that does not exist: the real path may be one here too, and the settings in it would be read.
@@ -24,16 +24,14 @@ export function farStoreOf({ platform }: Context, { home, env }: FarMachine, age
 
 /** An empty store here, laid out like an agent's store there, so that the agent's driver can work on what travels. */
 export class Staging {
-  readonly far: FarAgent;
-  readonly farStore: FarStore;
+  readonly farStore: RemoteStore;
   readonly store: Store;
   /** The two folders that correspond. File names are relative to them. */
   readonly here: string;
   readonly there: string;
   readonly agreement: Agreement;
 
-  constructor(private readonly trip: Trip, readonly agent: Agent) {
-    this.far = FAR_AGENTS[agent.name];
+  constructor(private readonly trip: Trip, readonly agent: Agent, readonly far: AgentRemote) {
     this.farStore = farStoreOf(trip.context, trip.machine, agent);
     const { root, home, platform } = this.farStore;
     this.there = this.far.rows ? posix.join(trip.workThere, agent.name) : posix.dirname(root);

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Agent } from "../../agents/contract/agent.ts";
 import type { PackedSession } from "../../agents/contract/bundle.ts";
-import { type Arrival, FAR_AGENTS, type FarAgent } from "../../agents/far.ts";
+import type { AgentRemote, Arrival } from "../../agents/contract/remote.ts";
 import { Failure } from "../../base/errors.ts";
 import { mask } from "../../base/mask.ts";
 import { excerpt, shellWord } from "../../base/text.ts";
@@ -31,11 +31,11 @@ export function windowOf({ folder, id }: Trip): string {
 
 /** Opens the session in tmux there, unless a cut run has, and sees its prompt arrive. Gives what the user should know. */
 export async function startSession(trip: Trip, { agent, parcel }: Choice, briefing: Briefing): Promise<string[]> {
-  const { context, remote, machine } = trip, far = FAR_AGENTS[agent.name], notes = await matchVersion(trip, agent);
+  const { context, remote, machine } = trip, far = await agent.remote!(), notes = await matchVersion(trip, agent);
   const here = parcel?.survey.store ?? openStore(context, agent, rootsOf(context, agent)[0].root);
   const folder = parcel?.to ?? trip.there;
   const arrival: Arrival = {
-    driver: await agent.load(),
+    launcher: await agent.launcher!(),
     store: farStoreOf(context, machine, agent),
     folder,
     session: parcel?.item,
@@ -73,7 +73,7 @@ export async function startSession(trip: Trip, { agent, parcel }: Choice, briefi
 }
 
 /** Prints `told`, `waiting` or `ended`, and for the last two the screen. */
-function startScript(trip: Trip, far: FarAgent, arrival: Arrival, mark: string): string {
+function startScript(trip: Trip, far: AgentRemote, arrival: Arrival, mark: string): string {
   const { folder, store, prompt, trusted } = arrival, opening = far.open(arrival);
   const history = far.rows ? store.root : posix.dirname(store.root);
   const mux = multiplexerOf(trip.machine)!, window = windowOf(trip), pane = shellWord(`=${window}:`);

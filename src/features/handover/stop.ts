@@ -16,7 +16,7 @@ export async function stateOf(trip: Trip, session: OpenSession, hauls: readonly 
   const haul = hauls.find(({ staging }) => staging.agent.name === session.agent);
   const latest = haul?.sessions.filter(({ parent }) => !parent).sort((a, b) => b.updated - a.updated)[0];
   let answered = true;
-  for (const { kind, sidechain } of latest ? eventsOf(haul!.driver, latest) : []) {
+  for (const { kind, sidechain } of latest ? eventsOf(haul!.reader, latest) : []) {
     if (!sidechain && /^(prompt|answer|call|output|limit)$/.test(kind)) {
       answered = kind === "answer" || kind === "limit";
     }

@@ -1,5 +1,4 @@
 import type { Agent } from "../../agents/contract/agent.ts";
-import { FAR_AGENTS } from "../../agents/far.ts";
 import { run } from "../../base/programs.ts";
 import { shellWord } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
@@ -11,7 +10,7 @@ export function versionIn(text: string): string | undefined {
 }
 
 export async function versionHere({ env, home }: Context, agent: Agent): Promise<string | undefined> {
-  const { stdout } = await run([FAR_AGENTS[agent.name].programs[0], "--version"], {
+  const { stdout } = await run([agent.programs[0], "--version"], {
     env,
     cwd: home,
     timeoutMs: 30_000,
@@ -21,8 +20,9 @@ export async function versionHere({ env, home }: Context, agent: Agent): Promise
 
 /** Installs this machine's release there, for an agent that can. Gives what the user should know. */
 export async function matchVersion({ context, connection, remote, progress }: Trip, agent: Agent): Promise<string[]> {
-  const { install, programs: [program] } = FAR_AGENTS[agent.name],
-    wanted = install && await versionHere(context, agent);
+  const { install } = await agent.remote!();
+  const [program] = agent.programs;
+  const wanted = install && await versionHere(context, agent);
   if (!wanted) return [];
   const versionAfter = async (script: string) =>
     versionIn(await ask(connection, `ask ${program}`, `as_user\n${script}\n${program} --version 2>/dev/null`));

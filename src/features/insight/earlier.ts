@@ -33,7 +33,7 @@ export async function versionsIn(ledger: Ledger, { session, helpers }: Changes):
     const packed = (await packAll([one.listing])).get(one.listing)!;
     if (packed instanceof Error) throw new Failure(`The session ${one.id} could not be read: ${packed.message}`);
     let time = 0;
-    for (const event of eventsOf(await one.listing.keeper.driver(), packed)) {
+    for (const event of eventsOf(await one.listing.keeper.reader(), packed)) {
       time = event.time ?? time;
       if (event.kind !== "edit" && event.kind !== "backup") continue;
       const path = pathToday(ledger, one, event.path, event.time);

@@ -46,12 +46,12 @@ export async function limitMarks(
   return marks;
 }
 
-async function stopOf({ agent, driver, store, history }: Survey, session: Session): Promise<LimitStop | null> {
-  const { sessions: [{ files }] } = await driver.pack(store, history, { sessions: [session], folders: [] });
+async function stopOf({ agent, reader, store, history }: Survey, session: Session): Promise<LimitStop | null> {
+  const { sessions: [{ files }] } = await reader.pack(store, history, { sessions: [session], folders: [] });
   const last = files.filter(({ role }) => role !== "data")
     .flatMap((file) => {
       const offset = file.role === "log" ? Math.max(0, file.size - TAIL) : 0;
-      return [...driver.read(file, { offset })].findLast(({ kind, sidechain }) =>
+      return [...reader.read(file, { offset })].findLast(({ kind, sidechain }) =>
         !sidechain && (kind === "limit" || kind === "answer")
       ) ?? [];
     }).sort((a, b) => (a.time ?? 0) - (b.time ?? 0)).at(-1);

@@ -1,4 +1,3 @@
-import { AUTO_CONTINUE } from "../../agents/auto_continue.ts";
 import { AGENTS } from "../../agents/mod.ts";
 import { attempt } from "../../base/errors.ts";
 import type { Context } from "../../projects/context.ts";
@@ -30,13 +29,14 @@ export function limitStops(ledger: Ledger, since: number): (LimitStop & { projec
 }
 
 async function switches(context: Context) {
-  return await Promise.all(
-    AGENTS.filter(({ name }) => AUTO_CONTINUE[name]).map(async (agent) => {
-      const store = openStore(context, agent, rootsOf(context, agent)[0].root);
-      const { autoContinue } = await AUTO_CONTINUE[agent.name]!();
-      return { agent, read: () => autoContinue(store) };
-    }),
-  );
+  const found = [];
+  for (const agent of AGENTS) {
+    const { autoContinue } = await agent.preferences?.() ?? {};
+    if (!autoContinue) continue;
+    const store = openStore(context, agent, rootsOf(context, agent)[0].root);
+    found.push({ agent, read: () => autoContinue(store) });
+  }
+  return found;
 }
 
 /** For each agent that can go on by itself once a limit ends, whether it is set to. Null if that is not set. */

@@ -1,7 +1,7 @@
 import { dirname, join, relative, resolve } from "node:path";
 import type { Agent } from "../../agents/contract/agent.ts";
 import { checkoutAround } from "../../agents/shared/checkouts.ts";
-import { RULES, type Rules } from "../../agents/rules.ts";
+import type { Rules } from "../../agents/contract/rules.ts";
 import { attempt } from "../../base/errors.ts";
 import { readText, stat } from "../../base/files.ts";
 import { ancestry, realPath } from "../../base/typed_path.ts";
@@ -31,11 +31,11 @@ export const isFile = (path: string): boolean => attempt(() => stat(path)?.isFil
 
 export function ruledAgents(context: Context, folder: string): Promise<RuledAgent[]> {
   return Promise.all(
-    enabledAgents(context).filter(({ name }) => RULES[name]).map(async (agent) => {
-      const roots = rootsOf(context, agent).map(({ root }) => root), { rules } = await RULES[agent.name]!();
+    enabledAgents(context).filter(({ rules }) => rules).map(async (agent) => {
+      const roots = rootsOf(context, agent).map(({ root }) => root);
       const inUse = roots.some((root) => attempt(() => stat(root)));
       const { home, env, platform } = context;
-      return { agent, inUse, rules: await rules({ home, env, platform, root: roots[0], folder }) };
+      return { agent, inUse, rules: await agent.rules!({ home, env, platform, root: roots[0], folder }) };
     }),
   );
 }

@@ -58,7 +58,7 @@ export class ArchivedList {
       const keeper: Keeper = {
         agent,
         archived: true,
-        driver: () => agent.load(),
+        reader: () => agent.reader(),
         pack: async (sessions) => {
           const all = await this.open();
           return sessions.flatMap(({ id }) => all.get(sessionKey(agent.name, id))?.open() ?? []);

@@ -1,4 +1,4 @@
-import type { Agent, Driver, Session } from "../../agents/contract/agent.ts";
+import type { Agent, Reader, Session } from "../../agents/contract/agent.ts";
 import type { PackedSession } from "../../agents/contract/bundle.ts";
 import { compareText } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
@@ -13,7 +13,7 @@ export interface Keeper {
   archived: boolean;
   /** The store's root. */
   store?: string;
-  driver(): Driver | Promise<Driver>;
+  reader(): Reader | Promise<Reader>;
   /** In the same order. */
   pack(sessions: Session[]): Promise<PackedSession[]>;
   /** For the archive: puts a session back into its agent's store, in the folder that it has today. */
@@ -74,13 +74,13 @@ export class Catalog {
   }
 
   private storeKeeper(survey: Survey): Keeper {
-    const { agent, driver, store, history } = survey;
+    const { agent, reader, store, history } = survey;
     return {
       agent,
       archived: false,
       store: store.root,
-      driver: () => driver,
-      pack: async (sessions) => (await driver.pack(store, history, { sessions, folders: [] })).sessions,
+      reader: () => reader,
+      pack: async (sessions) => (await reader.pack(store, history, { sessions, folders: [] })).sessions,
       locate: (session) => {
         const name = survey.nameOf(session);
         return { projectId: this.owners.of(name)?.project, folder: this.owners.folderToday(name) };

@@ -1,4 +1,4 @@
-import type { Driver } from "../../agents/contract/agent.ts";
+import type { Reader } from "../../agents/contract/agent.ts";
 import type { PackedFile } from "../../agents/contract/bundle.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import { messageOf } from "../../base/errors.ts";
@@ -37,11 +37,11 @@ const BATCH_SIZE = 1 << 19;
 /** Reads the jobs in order. */
 export async function readJobs(jobs: readonly Job[], take: (batch: Batch) => void): Promise<void> {
   for (const job of jobs) {
-    for (const batch of batchesOf(await agentNamed(job.agent)!.load(), job)) take(batch);
+    for (const batch of batchesOf(await agentNamed(job.agent)!.reader(), job)) take(batch);
   }
 }
 
-function* batchesOf(driver: Driver, { agent, session, fileId, file, known, mark: earlier }: Job): Generator<Batch> {
+function* batchesOf(reader: Reader, { agent, session, fileId, file, known, mark: earlier }: Job): Generator<Batch> {
   const extractorFrom = (mark?: Bookmark) => new Extractor(agent, `file ${fileId}`, file.mtime, mark?.active);
   let extractor = extractorFrom(), reset = known, reported = 0;
   const batch = (position: number): Batch => {
@@ -55,7 +55,7 @@ function* batchesOf(driver: Driver, { agent, session, fileId, file, known, mark:
     const mark = earlier && stillHolds(file, earlier) ? earlier : undefined, cursor = mark?.cursor ?? { offset: 0 };
     reset &&= !mark;
     extractor = extractorFrom(mark);
-    for (const event of mark && file.role === "record" ? [] : driver.read(file, cursor)) {
+    for (const event of mark && file.role === "record" ? [] : reader.read(file, cursor)) {
       extractor.add(event);
       if (extractor.size > BATCH_SIZE) yield batch(event.offset);
     }

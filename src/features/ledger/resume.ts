@@ -1,3 +1,4 @@
+import { commandFor } from "../../agents/shared/abilities.ts";
 import { Failure, Refused } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import type { Context } from "../../projects/context.ts";
@@ -19,8 +20,8 @@ export async function resumptionOf(ledger: Ledger, session: LedgerSession): Prom
   for (let parent; (parent = parentOf(ledger, line[0])) && !line.some(({ row }) => row === parent!.row);) {
     line.unshift(parent);
   }
-  const driver = await line[0].listing.keeper.driver();
-  return { session: line[0], command: driver.command({ do: "resume", session: line[0].id }) };
+  const command = await commandFor(line[0].listing.keeper.agent, { do: "resume", session: line[0].id });
+  return { session: line[0], command };
 }
 
 /** The session with this id, or else the folder's latest. One in which nothing was asked counts last. */

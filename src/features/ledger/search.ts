@@ -104,9 +104,9 @@ function talkOf({ database }: Ledger, { first, last }: Match): Text[] {
 
 /** Not masked. */
 async function toolsOf({ session, first, last }: Match, file?: PackedFile): Promise<Iterable<Text>> {
-  const driver = await session.listing.keeper.driver();
+  const reader = await session.listing.keeper.reader();
   return function* () {
-    for (const event of file ? driver.read(file, { offset: first }) : []) {
+    for (const event of file ? reader.read(file, { offset: first }) : []) {
       if (event.offset > last && file!.role === "log") return;
       if ("text" in event && tierOf(event)) yield { role: roleOf(event), time: event.time, text: event.text };
     }

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { agentsMeant } from "../../agents/meant.ts";
+import { agentsMeant } from "../../projects/agent_names.ts";
 import { BadInput, Failure } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { didYouMean } from "../../base/text.ts";

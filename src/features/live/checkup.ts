@@ -1,4 +1,4 @@
-import { STATE_FACTS } from "../../agents/state_facts.ts";
+import { programOf } from "../../agents/shared/abilities.ts";
 import { attempt } from "../../base/errors.ts";
 import { findProgram, run } from "../../base/programs.ts";
 import { HOUR } from "../../base/time.ts";
@@ -22,7 +22,7 @@ export async function checkup(context: Context): Promise<{ sessions: CheckedRow[
   const { sessions, notes } = await openSessions(context, await readStores(context));
   const rows = await rowsOf(context, sessions), installed = new Map<string, Promise<string>>();
   const checked = sessions.map(async (open, i): Promise<CheckedRow> => {
-    const found = [twice(open, sessions), await stuck(context, open), outside(open, sessions)];
+    const found = [twice(open, sessions), await stuck(context, open), await outside(open, sessions)];
     const issues = [...found, await older(context, open, installed)].filter((issue) => issue !== undefined);
     const details = issues.map(({ detail }) => detail);
     return { ...rows[i], version: open.version ?? null, issues: issues.map(({ issue }) => issue), details };
@@ -48,9 +48,10 @@ export async function stuck({ now }: Context, open: Open): Promise<Issue | undef
 }
 
 /** Only for a user of Remote Control. */
-function outside({ remoteControl, headless, survey }: Open, all: readonly Open[]): Issue | undefined {
+async function outside({ remoteControl, headless, survey }: Open, all: readonly Open[]): Promise<Issue | undefined> {
   if (remoteControl !== false || headless) return undefined;
-  const isUsed = STATE_FACTS.get(survey.agent.name)?.wantsRemoteControl(survey.store) ||
+  const preferences = await survey.agent.preferences?.();
+  const isUsed = preferences?.wantsRemoteControl?.(survey.store) ||
     all.some((other) => other.survey === survey && other.remoteControl);
   return isUsed ? { issue: "outside the app", detail: "Remote Control does not reach it." } : undefined;
 }
@@ -61,7 +62,7 @@ async function older(
   { survey, version, pid, headless }: Open,
   installed: Map<string, Promise<string>>,
 ): Promise<Issue | undefined> {
-  const [name] = survey.driver.command({ do: "start" }) ?? [], program = name && findProgram(name, env);
+  const name = programOf(survey.agent), program = name && findProgram(name, env);
   if (!program || !pid || headless) return undefined;
   if (!version) {
     const info = attempt(() => Deno.statSync(program)), made = (info?.birthtime ?? info?.mtime)?.getTime() ?? 0;

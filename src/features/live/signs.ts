@@ -1,6 +1,6 @@
 // States that only a hook can tell. Writing one runs inside the agent's turn, so this file loads little.
 import { join } from "node:path";
-import type { HookSign } from "../../agents/hooks.ts";
+import type { HookSign } from "../../agents/shared/hook_input.ts";
 import { attempt } from "../../base/errors.ts";
 import { discard, list, readText, writeAtomic } from "../../base/files.ts";
 import { parseObject } from "../../base/json.ts";

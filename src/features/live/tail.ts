@@ -9,9 +9,9 @@ const END = 256 << 10;
 const CLOCK_SLACK_MS = 2000;
 
 /** None when they cannot be read: the session is then shown with what else is known. */
-async function filesOf({ survey: { driver, store, history }, stored }: Open): Promise<PackedFile[]> {
+async function filesOf({ survey: { reader, store, history }, stored }: Open): Promise<PackedFile[]> {
   if (!stored) return [];
-  const bundle = await Promise.try(() => driver.pack(store, history, { sessions: [stored], folders: [] }))
+  const bundle = await Promise.try(() => reader.pack(store, history, { sessions: [stored], folders: [] }))
     .catch(() => undefined);
   return bundle?.sessions[0]?.files.filter(({ role }) => role !== "data") ?? [];
 }
@@ -20,7 +20,7 @@ function eventsIn({ survey }: Open, file: PackedFile, end: "head" | "tail"): Eve
   const isCut = file.role === "log" && !file.zstd && file.size > END;
   const part = isCut && end === "head" ? { ...file, limit: END } : file;
   try {
-    return [...survey.driver.read(part, { offset: isCut && end === "tail" ? file.size - END : 0 })];
+    return [...survey.reader.read(part, { offset: isCut && end === "tail" ? file.size - END : 0 })];
   } catch {
     return [];
   }

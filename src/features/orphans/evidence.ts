@@ -1,4 +1,4 @@
-import type { Driver } from "../../agents/contract/agent.ts";
+import type { Reader } from "../../agents/contract/agent.ts";
 import type { PackedSession } from "../../agents/contract/bundle.ts";
 import type { Edit, Event } from "../../agents/contract/events.ts";
 import { attempt } from "../../base/errors.ts";
@@ -23,7 +23,7 @@ export interface Evidence {
 }
 
 export interface Witness {
-  driver: Driver;
+  reader: Reader;
   session: PackedSession;
 }
 
@@ -47,7 +47,7 @@ export function gatherEvidence(folder: string, witnesses: readonly Witness[], sp
     if (all.length > 0 && (lines.has(file) || lines.size < FILES_WITH_LINES)) lines.set(file, all);
   };
   let budget = BYTES_IN_ALL;
-  for (const { driver, session } of witnesses.toSorted((a, b) => b.session.updated - a.session.updated)) {
+  for (const { reader, session } of witnesses.toSorted((a, b) => b.session.updated - a.session.updated)) {
     // A session that was relinked before still has its paths from then.
     const roots = [folder], below = relativeTo(folder, session.folder, spelling);
     /** The file that each call is about, until its output comes. */
@@ -84,7 +84,7 @@ export function gatherEvidence(folder: string, witnesses: readonly Witness[], sp
       budget -= Math.min(file.size, BYTES_PER_FILE);
       const head = file.role === "log" ? { ...file, limit: Math.min(file.limit ?? Infinity, BYTES_PER_FILE) } : file;
       // A damaged file has told what it could.
-      attempt(() => Iterator.from(driver.read(head, { offset: 0 })).forEach(note));
+      attempt(() => Iterator.from(reader.read(head, { offset: 0 })).forEach(note));
     }
   }
   return {

@@ -78,9 +78,9 @@ function describe(folder: string, held: Holding[]): Orphan {
 }
 
 /** The names that an item is filed under. */
-function keysOf({ survey: { driver, store }, item }: Holding): string[] {
+function keysOf({ survey, item }: Holding): string[] {
   const misfiled = misfiledUnder(item);
-  return misfiled ? [misfiled] : driver.keys(store, item.folder);
+  return misfiled ? [misfiled] : survey.keys(item.folder);
 }
 
 export function isFolder(path: string): boolean {

@@ -43,9 +43,7 @@ export function hintsFor(
     if (orig_exists) return [[path, POINTS.certain, "same-folder"]];
     const { sessions } = asHistory(held.map(({ item }) => item));
     const sameKey = (folder: string) =>
-      held.some(({ survey: { driver, store } }) =>
-        driver.keys(store, folder).some((key) => key === found.orphan.store)
-      );
+      held.some(({ survey }) => survey.keys(folder).some((key) => key === found.orphan.store));
     const twins = new Set(sessions.flatMap(({ id }) => byId.get(id) ?? []).map(({ folder }) => folder));
     const main = ancestry(path).map((folder) => mainOf.get(folder)).find(Boolean) ?? holderOfWorktree(path);
     const each = (folders: Iterable<string | undefined>, points: number, reason: string) =>
@@ -90,8 +88,8 @@ function lineageOf(context: Context, alike: Map<string, string[]>): (found: Foun
       moves[index].to,
     );
   const starts = moves.map(({ from }) => letters(from));
-  return ({ orphan: { orig_path: path, sessions }, held: [{ survey: { driver, store } }] }) => {
-    const spelled = letters(path), keyOf = (folder: string) => driver.keys(store, folder)[0] ?? folder;
+  return ({ orphan: { orig_path: path, sessions }, held: [{ survey }] }) => {
+    const spelled = letters(path), keyOf = (folder: string) => survey.keys(folder)[0] ?? folder;
     for (let i = sessions > 0 ? -1 : moves.length - 1; i >= 0; i--) {
       if (!spelled.startsWith(starts[i])) continue;
       const place = today(i);

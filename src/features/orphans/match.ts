@@ -101,10 +101,10 @@ async function evidenceOf(context: Context, found: Found[], notes: string[]): Pr
       .sort((a, b) => b.item.updated - a.item.updated).slice(0, SESSIONS_READ)
   );
   const witnesses: Witness[] = [];
-  for (const [{ agent, driver, store, history }, held] of Map.groupBy(newest, ({ survey }) => survey)) {
+  for (const [{ agent, reader, store, history }, held] of Map.groupBy(newest, ({ survey }) => survey)) {
     try {
-      const { sessions } = await driver.pack(store, history, asHistory(held.map(({ item }) => item)));
-      for (const session of sessions) witnesses.push({ driver, session });
+      const { sessions } = await reader.pack(store, history, asHistory(held.map(({ item }) => item)));
+      for (const session of sessions) witnesses.push({ reader, session });
     } catch (error) {
       notes.push(`${agent.label}: its sessions gave no evidence: ${messageOf(error)}`);
     }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { moverOf } from "../../agents/shared/abilities.ts";
 import { create, inside } from "../../agents/contract/bundle.ts";
 import { messageOf, Refused } from "../../base/errors.ts";
 import { list, lstat } from "../../base/files.ts";
@@ -69,8 +70,8 @@ async function gather(transaction: Transaction, { orphan, held }: Found, folder:
   // What an earlier operation set aside while it was being finished is not this history's.
   const earlier = transaction.remarks.kept.length;
   const stores = [...Map.groupBy(held, ({ survey }) => survey)];
-  for (const [n, [{ agent, driver, store, history }, holdings]] of stores.entries()) {
-    const chosen = asHistory(holdings.map(({ item }) => item)), bundle = await driver.pack(store, history, chosen);
+  for (const [n, [{ agent, reader, store, history }, holdings]] of stores.entries()) {
+    const chosen = asHistory(holdings.map(({ item }) => item)), bundle = await reader.pack(store, history, chosen);
     // Rows of a database and lines of a shared file have no file that could be set aside.
     const rows = [...bundle.sessions, ...bundle.folders].flatMap((item) =>
       item.files.filter(({ bytes, scratch }) => bytes || scratch).map((file) =>
@@ -78,7 +79,8 @@ async function gather(transaction: Transaction, { orphan, held }: Found, folder:
       )
     );
     if (!await perform(rows)) continue;
-    for (const result of (await transaction.run(await driver.remove(store, history, chosen))).values()) {
+    const mover = await moverOf(agent);
+    for (const result of (await transaction.run(await mover.remove(store, history, chosen))).values()) {
       if (result.status !== "done") failures.push(`${agent.label}: ${result.reason}`);
     }
   }

@@ -1,4 +1,4 @@
-import type { Driver } from "../../agents/contract/agent.ts";
+import type { Reader } from "../../agents/contract/agent.ts";
 import type { PackedSession } from "../../agents/contract/bundle.ts";
 import { eventsOf } from "../../agents/shared/conversation.ts";
 import { attempt } from "../../base/errors.ts";
@@ -26,18 +26,18 @@ const OPENING = 60;
 export async function showHistory(context: Context, name: string): Promise<Shown> {
   const state = loadState(context), sessions: Shown["session_list"] = [];
   const { orphan, held } = findNamed(context, state, await surveyClosely(context, state), name);
-  for (const [{ agent, driver, store, history }, group] of Map.groupBy(held, ({ survey }) => survey)) {
-    const bundle = await driver.pack(store, history, { ...asHistory(group.map(({ item }) => item)), folders: [] });
+  for (const [{ agent, reader, store, history }, group] of Map.groupBy(held, ({ survey }) => survey)) {
+    const bundle = await reader.pack(store, history, { ...asHistory(group.map(({ item }) => item)), folders: [] });
     for (const session of bundle.sessions) {
-      const { id, began, updated, bytes } = session, opening = openingOf(driver, session);
+      const { id, began, updated, bytes } = session, opening = openingOf(reader, session);
       sessions.push({ agent: agent.name, session: id, started: began / 1000, updated: updated / 1000, bytes, opening });
     }
   }
   return { ...orphan, session_list: sessions.sort((a, b) => b.updated - a.updated) };
 }
 
-function openingOf(driver: Driver, session: PackedSession): string | null {
-  const first = attempt(() => eventsOf(driver, session).find(({ kind }) => kind === "prompt"));
+function openingOf(reader: Reader, session: PackedSession): string | null {
+  const first = attempt(() => eventsOf(reader, session).find(({ kind }) => kind === "prompt"));
   return first?.kind === "prompt"
     ? mask(first.text).trim().replace(/\s+/g, " ").slice(0, OPENING).toWellFormed()
     : null;

@@ -75,7 +75,7 @@ export async function keysOf(
     enabledAgents(context).map(async (agent): Promise<[string, BackendKeys]> => {
       const [{ root }] = rootsOf(context, agent);
       if (agent.keyedBy === "cwd") return [agent.name, { root, keyed_by: "cwd" }];
-      const keys = (await agent.load()).keys(openStore(context, agent, root), path);
+      const keys = (await agent.reader()).keys?.(openStore(context, agent, root), path) ?? [];
       return [agent.name, { root, keys, exists: keys.some((key) => exists(join(root, key))) }];
     }),
   );

@@ -1,4 +1,3 @@
-import { HOOKS } from "../../agents/hooks.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import { attempt } from "../../base/errors.ts";
 import { list, stat } from "../../base/files.ts";
@@ -52,7 +51,7 @@ export const INSTALL_CHECKS: readonly Check[] = [{
   run: ({ home }, { hooks }) =>
     orPassed(
       hooks.map(({ agent, file, installed, superseded }) => {
-        const where = `${agentNamed(agent)!.label} in ${tilde(file, home)}`, step = HOOKS.get(agent)!.trustStep;
+        const where = `${agentNamed(agent)!.label} in ${tilde(file, home)}`, step = agentNamed(agent)!.hooks!.trustStep;
         if (superseded) return failed(`an earlier aht's hook is still set for ${where}`, INSTALL);
         return installed ? passed(step ? `${where}. ${step}` : where) : failed(`none for ${where}`, INSTALL);
       }),

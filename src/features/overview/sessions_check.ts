@@ -1,4 +1,3 @@
-import { MISMATCHES } from "../../agents/mismatches.ts";
 import { tilde } from "../../base/text.ts";
 import { loadState } from "../../projects/state.ts";
 import { surveyStores } from "../../projects/stores.ts";
@@ -17,13 +16,14 @@ export const SESSIONS_CHECK: Check = {
       const some = names.slice(0, MOST_NAMED).map((name) => tilde(name, context.home)).join(", ");
       findings.push(warned(`${what} ${some}${names.length > MOST_NAMED ? ", …" : ""}`, fix));
     };
-    for (const [{ name, label }, own] of Map.groupBy(surveys, ({ agent }) => agent)) {
+    for (const [agent, own] of Map.groupBy(surveys, ({ agent }) => agent)) {
+      const { name, label } = agent;
       const folders = split.filter(({ orphan }) => orphan.agents.includes(name)).map(({ orphan }) => orphan.orig_path);
       if (folders.length > 0) warn(`${label} does not list some of the history of`, folders, "aht tidy --apply");
       // What could not be read would count as missing.
       if (own.some(({ error }) => error)) continue;
       const sessions = own.flatMap(({ history }) => history.sessions);
-      for (const { what, names, fix } of (await MISMATCHES[name]?.())?.mismatches(sessions, context.platform) ?? []) {
+      for (const { what, names, fix } of await agent.mismatches?.(sessions, context.platform) ?? []) {
         warn(`${label}: ${what}:`, names, fix);
       }
     }

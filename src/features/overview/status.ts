@@ -1,7 +1,6 @@
 import { join } from "node:path";
-import { AUTO_CONTINUE } from "../../agents/auto_continue.ts";
-import { FIRST_HOOKED } from "../../agents/hooks.ts";
-import { STATE_FACTS } from "../../agents/state_facts.ts";
+import { DEFAULT_AGENT } from "../../agents/mod.ts";
+import { programOf } from "../../agents/shared/abilities.ts";
 import { attempt } from "../../base/errors.ts";
 import { list } from "../../base/files.ts";
 import { isProblem } from "../../base/log.ts";
@@ -81,13 +80,11 @@ export async function status(context: Context): Promise<Status> {
     [...registry.projects].filter(([id, project]) => /present|unmarked/.test(presenceOf(id, project))).length;
   const orphans = orphanedFolders(context, holdings.get(undefined));
   const pathOf = (uuid: string) => registry.projects.get(uuid)?.real_path ?? uuid;
-  const installed = surveys.filter(({ driver }) =>
-    findProgram(driver.command({ do: "start" })?.[0] ?? "", context.env)
-  );
-  const hooks = hookStatuses(context, registry), first = hooks.find(({ agent }) => agent === FIRST_HOOKED);
-  const store = surveys.find(({ agent }) => agent.name === FIRST_HOOKED)?.store;
-  const { autoContinue } = await AUTO_CONTINUE[FIRST_HOOKED]!(),
-    continues = store && attempt(() => autoContinue(store).value);
+  const installed = surveys.filter(({ agent }) => findProgram(programOf(agent) ?? "", context.env));
+  const hooks = hookStatuses(context, registry), first = hooks.find(({ agent }) => agent === DEFAULT_AGENT.name);
+  const store = surveys.find(({ agent }) => agent === DEFAULT_AGENT)?.store;
+  const preferences = store && await DEFAULT_AGENT.preferences?.();
+  const continues = store && attempt(() => preferences?.autoContinue?.(store).value);
   return {
     version: VERSION,
     platform: context.platform.name,
@@ -97,7 +94,7 @@ export async function status(context: Context): Promise<Status> {
     tracked_alive: alive,
     missing: registry.projects.size - alive,
     orphans: orphans.size,
-    orphan_claude_stores: countFor(orphans, "claude"),
+    orphan_claude_stores: countFor(orphans, DEFAULT_AGENT.name),
     declined_moves: registry.declined.size,
     undecided_moves: undecidedMoves(state),
     undecided_copies: settings.copy_policy === "ignore" ? [] : undecidedCopies(state),
@@ -113,7 +110,7 @@ export async function status(context: Context): Promise<Status> {
     prompt_hook_installed: first?.prompt_installed ?? false,
     hooks,
     gui_dialogs: dialogProgram(context) !== undefined,
-    claude_remote_control: (store && attempt(() => STATE_FACTS.get(FIRST_HOOKED)!.wantsRemoteControl(store))) ?? null,
+    claude_remote_control: (store && attempt(() => preferences?.wantsRemoteControl?.(store))) ?? null,
     claude_auto_continue: typeof continues === "boolean" ? continues : null,
     terminals: terminalChoices(context),
     backups: backupStatus(context),

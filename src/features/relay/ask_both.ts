@@ -1,8 +1,6 @@
 import { basename, dirname, isAbsolute, join, relative } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { FAR_AGENTS } from "../../agents/far.ts";
-import { RELAY, USUAL_PAIR } from "../../agents/relay.ts";
-import { outsideAnySession } from "../../agents/session_variables.ts";
+import { outsideAnySession } from "../../projects/agent_environment.ts";
 import { BadInput, Refused } from "../../base/errors.ts";
 import { discard, lstat, makeFolder } from "../../base/files.ts";
 import { lockFile } from "../../base/locks.ts";
@@ -29,6 +27,9 @@ export interface Request {
   /** Hears what the user should know while the agents work. */
   tell?(sentence: string): void;
 }
+
+/** The documented default of `--agents`. */
+const USUAL_PAIR = ["claude", "kimi"];
 
 const LONGEST_ANSWER = 20_000, LONGEST_ERROR = 2000;
 
@@ -68,7 +69,7 @@ export async function askBoth(context: Context, project: string, request: Reques
   }
   tell?.(`Second opinion ${id}: ${runs.map(({ label }) => label).join(" and ")} are at work, each in its own copy.`);
   await Promise.all(runners.map(async (runner, i) => {
-    if (RELAY.get(runner.agent.name)?.approvesAll) tell?.(`${runner.agent.label} runs shell commands without asking.`);
+    if (runner.launcher.approvesAll) tell?.(`${runner.agent.label} runs shell commands without asking.`);
     Object.assign(runs[i], await work(context, runner, project, join(folder, runs[i].copy), task));
     save();
   }));
@@ -113,15 +114,15 @@ async function makeCopy(context: Context, opinion: Opinion, copy: string): Promi
 
 async function work(
   context: Context,
-  { agent, driver }: Runner,
+  { agent, launcher }: Runner,
   project: string,
   copy: string,
   task: string,
 ): Promise<Partial<Run>> {
-  const { editFlags = [], trustFlags } = RELAY.get(agent.name) ?? {}, began = context.now();
-  const isTrusted = () =>
-    FAR_AGENTS[agent.name]?.trusts?.(openStore(context, agent, rootsOf(context, agent)[0].root), project);
-  const [name, ...args] = driver.command({ do: "headless", prompt: task })!;
+  const { editFlags = [], trustFlags } = launcher, began = context.now();
+  const remote = await agent.remote?.();
+  const isTrusted = () => remote?.trusts?.(openStore(context, agent, rootsOf(context, agent)[0].root), project);
+  const [name, ...args] = launcher.command({ do: "headless", prompt: task })!;
   const command = [
     findProgram(name, context.env)!,
     ...editFlags,

@@ -1,7 +1,7 @@
 // Runs at every start of every agent, so it loads the rest only when there is something to tell.
 import { join } from "node:path";
-import type { HookCall } from "../../agents/hooks.ts";
-import { RELAY } from "../../agents/relay.ts";
+import { agentNamed } from "../../agents/mod.ts";
+import type { HookCall } from "../../agents/shared/hook_input.ts";
 import { messageOf } from "../../base/errors.ts";
 import { readText } from "../../base/files.ts";
 import type { Json } from "../../base/json.ts";
@@ -17,7 +17,7 @@ export async function outputForModel(
   makeContext: () => Promise<Context>,
   news: readonly string[] = [],
 ): Promise<Record<string, Json>> {
-  const form = RELAY.get(agent)?.hookContext;
+  const form = agentNamed(agent)?.hooks?.addContext;
   const output = (...more: (string | false | undefined)[]) => {
     const text = [...news, ...more].filter(Boolean).join("\n\n");
     return form && text ? form(text) : {};

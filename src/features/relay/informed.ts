@@ -1,4 +1,4 @@
-import type { HookCall } from "../../agents/hooks.ts";
+import type { HookCall } from "../../agents/shared/hook_input.ts";
 import { ago } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
 import { Catalog } from "../ledger/catalog.ts";

@@ -1,6 +1,6 @@
 // The stored second opinions: looking at them, taking one, and discarding them.
 import { join } from "node:path";
-import { agentsMeant } from "../../agents/meant.ts";
+import { agentsMeant } from "../../projects/agent_names.ts";
 import { attempt, BadInput, Failure, Refused } from "../../base/errors.ts";
 import { discard, list, lstat } from "../../base/files.ts";
 import { isLocked } from "../../base/locks.ts";

@@ -11,5 +11,5 @@ export async function summaryOf(
 ): Promise<Summary> {
   const [packed] = await keeper.pack([session]);
   const moved = (path: string, at?: number) => lineage.resolve(keeper.agent.name, session.id, path, at);
-  return summarise(await keeper.driver(), packed, { folder, sessionFolder: folder, spelling, moved });
+  return summarise(await keeper.reader(), packed, { folder, sessionFolder: folder, spelling, moved });
 }

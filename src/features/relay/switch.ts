@@ -1,5 +1,4 @@
 import { basename, join } from "node:path";
-import { RELAY } from "../../agents/relay.ts";
 import { messageOf } from "../../base/errors.ts";
 import { lstat, stat } from "../../base/files.ts";
 import type { Progress } from "../../base/progress.ts";
@@ -53,7 +52,7 @@ export interface Switched extends Objections {
  * headless, so it has just the permissions that the user has given it.
  */
 export async function switchAgent(context: Context, path: string, options: SwitchOptions): Promise<Switched> {
-  const { agent, driver, missing } = await runnerNamed(context, options.to), { progress } = options;
+  const { agent, launcher, missing } = await runnerNamed(context, options.to), { progress } = options;
   const { session, summary, state } = await withLedger(context, async (ledger) => {
     const session = sessionToResume(ledger, options.session, { project: path }), { catalog } = ledger;
     return {
@@ -75,7 +74,7 @@ export async function switchAgent(context: Context, path: string, options: Switc
   const name = freeName(folder, `${localStamp(context.now())}-${session.agent}-to-${agent.name}`);
   const prompt = `[aht] You take over from ${label} in this folder. ${briefOf(summary, 3, 500)} ` +
     `The whole summary is in .aht/handover/${name}. Say in a few lines where the work stands, then go on with it.`;
-  const prompted = driver.command({ do: "start", prompt }), command = prompted ?? driver.command({ do: "start" })!;
+  const prompted = launcher.command({ do: "start", prompt }), command = prompted ?? launcher.command({ do: "start" })!;
   const result: Switched = {
     applied: false,
     project: folder,
@@ -83,7 +82,7 @@ export async function switchAgent(context: Context, path: string, options: Switc
     to: { agent: agent.name, label: agent.label },
     summary: join(folder, ".aht", "handover", name),
     prompt,
-    prompt_by: prompted ? "command" : RELAY.get(agent.name)?.hookContext ? "hook" : "user",
+    prompt_by: prompted ? "command" : agent.hooks?.addContext ? "hook" : "user",
     command,
     line: lineOf(context, { folder, command }),
     blockers,

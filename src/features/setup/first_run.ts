@@ -26,7 +26,7 @@ export async function firstRun(context: Context, apply: boolean): Promise<FirstR
   const projects = await adopt(context, { apply }), installed = await install(context, { apply });
   const state = loadState(context),
     surveys = await surveyStores(context, state),
-    commands = await agentCommands(context);
+    commands = agentCommands(context);
   const agents = enabledAgents(context).flatMap(({ name, label }) => {
     const own = surveys.filter(({ agent }) => agent.name === name), on_path = commands.has(name);
     const sessions = own.flatMap(({ history }) => history.sessions).filter(({ parent }) => !parent).length;

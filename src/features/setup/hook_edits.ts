@@ -1,5 +1,5 @@
 import { parse, stringify } from "smol-toml";
-import { hookedEvents, type HookFacts } from "../../agents/hook_facts.ts";
+import { hookedEvents, type Hooks } from "../../agents/contract/hooks.ts";
 import { Failure, messageOf } from "../../base/errors.ts";
 import { asList, type Foreign, isObject, type Json } from "../../base/json.ts";
 import { editJsonc, type JsonChange, parseJsonc } from "../../base/jsonc.ts";
@@ -53,7 +53,7 @@ function inJson({ facts, path }: Pick<HookFile, "facts" | "path">, text: string,
 }
 
 function placesIn(
-  facts: HookFacts,
+  facts: Hooks,
   event: string,
   list: Foreign[],
 ): { at: JsonChange["at"]; hook: Json; matcher?: Json }[] {
@@ -66,7 +66,7 @@ function placesIn(
 }
 
 /** Takes a hook out of `document`, with all that held nothing else, and gives the outermost place that has gone. */
-function emptied(facts: HookFacts, document: Foreign, at: JsonChange["at"]): JsonChange["at"] {
+function emptied(facts: Hooks, document: Foreign, at: JsonChange["at"]): JsonChange["at"] {
   const holderOf = (at: JsonChange["at"]): Foreign => at.slice(0, -1).reduce((value, key) => value[key], document);
   while (at.length > 1 && Object.keys(holderOf(at)).length === 1) {
     // A group is its list of hooks, whatever matcher it has.

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import type { Agent } from "../../agents/contract/agent.ts";
-import type { HookFacts } from "../../agents/hook_facts.ts";
-import { HOOKS } from "../../agents/hooks.ts";
+import type { Hooks } from "../../agents/contract/hooks.ts";
 import { AGENTS } from "../../agents/mod.ts";
 import { attempt } from "../../base/errors.ts";
 import { readText, stat } from "../../base/files.ts";
@@ -14,7 +13,7 @@ import { enabledAgents, rootsOf } from "../../projects/stores.ts";
 /** A settings file of an agent that has hooks. */
 export interface HookFile {
   agent: Agent;
-  facts: HookFacts;
+  facts: Hooks;
   path: string;
   /** The agent has been used with this folder, and aht looks after it. */
   inUse: boolean;
@@ -35,7 +34,7 @@ export const HOOK_TABLE = /(?:^\r?\n)?^\[\[hooks\]\].*\r?\n(?:[ \t]*\w+[ \t]*=.*
 export function hookFiles(context: Context, registry: Registry): HookFile[] {
   const enabled = enabledAgents(context);
   return AGENTS.flatMap((agent) => {
-    const facts = HOOKS.get(agent.name);
+    const facts = agent.hooks;
     if (!facts) return [];
     const paths = new Set(facts.files(context, rootsOf(context, agent, registry).map(({ root }) => root)));
     const hasFolder = (path: string) => attempt(() => stat(join(path, ...Array(facts.depth ?? 1).fill(".."))));

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { HOOKS } from "../../agents/hooks.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import { attempt, messageOf, Refused } from "../../base/errors.ts";
 import { discard, isInUse, list, lstat, readText } from "../../base/files.ts";
@@ -151,7 +150,7 @@ async function uninstallHooks(installation: Installation): Promise<void> {
   const usual = attempt(() => hookFiles(context, registry))?.map(({ path, agent }) => [path, agent.name] as const) ??
     [];
   for (const [path, name] of new Map([...usual, ...installation.edited])) {
-    const facts = HOOKS.get(name);
+    const facts = agentNamed(name)?.hooks;
     if (!facts) continue;
     await installation.remove(
       `${agentNamed(name)!.label} hook`,

@@ -1,4 +1,4 @@
-import type { HookCall } from "../../agents/hooks.ts";
+import type { HookCall } from "../../agents/shared/hook_input.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Context } from "../../projects/context.ts";
 import type { Whereabouts } from "../../projects/whereabouts.ts";

@@ -1,3 +1,4 @@
+import { programOf } from "../../agents/shared/abilities.ts";
 import { attempt } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { findProgram } from "../../base/programs.ts";
@@ -9,12 +10,9 @@ import { enabledAgents } from "../../projects/stores.ts";
 import { launcherOf } from "./installation.ts";
 
 /** The commands of the agents that are installed. A broken config must not break the start of every shell. */
-export async function agentCommands(context: Context): Promise<Map<string, string>> {
+export function agentCommands(context: Context): Map<string, string> {
   const agents = attempt(() => enabledAgents(context)) ?? AGENTS;
-  const named = await Promise.all(agents.map(async (agent): Promise<[string, string]> => {
-    const driver = await agent.load();
-    return [agent.name, attempt(() => driver.command({ do: "start" })?.[0]) ?? ""];
-  }));
+  const named = agents.map((agent): [string, string] => [agent.name, programOf(agent) ?? ""]);
   return new Map(named.filter(([, command]) => /^[\w-]+$/.test(command) && findProgram(command, context.env)));
 }
 
@@ -54,8 +52,8 @@ const WRAPPERS: Record<Shell, { before(aht: string): string[]; wrap(name: string
 };
 
 /** A script for a shell's start-up file, which has aht look at the folder before an installed agent does. */
-export async function shellInit(context: Context, shell: Shell): Promise<{ commands: string[]; script: string[] }> {
-  const commands = [...new Set((await agentCommands(context)).values())], launcher = launcherOf(context);
+export function shellInit(context: Context, shell: Shell): { commands: string[]; script: string[] } {
+  const commands = [...new Set(agentCommands(context).values())], launcher = launcherOf(context);
   const args = ["hook", "--shell"], { before, wrap } = WRAPPERS[shell];
   const aht = lineFor(shell, stat(launcher) ? [launcher, ...args] : selfCommand(args));
   return { commands, script: [...before(aht), ...commands.map(wrap)] };

@@ -1,5 +1,5 @@
 import { isAbsolute, relative, resolve } from "node:path";
-import type { Driver } from "../../agents/contract/agent.ts";
+import type { Reader } from "../../agents/contract/agent.ts";
 import type { PackedSession } from "../../agents/contract/bundle.ts";
 import { eventsOf } from "../../agents/shared/conversation.ts";
 import type { Todo } from "../../agents/contract/events.ts";
@@ -35,12 +35,12 @@ const LONGEST = { title: 200, prompt: 2000, answer: 4000, compaction: 20_000, to
 const MOST_EXCHANGES = 6, MOST_FILES = 200;
 
 /** Reads a session once, and holds no more of it than the summary needs. */
-export function summarise(driver: Driver, session: PackedSession, options: SummaryOptions): Summary {
+export function summarise(reader: Reader, session: PackedSession, options: SummaryOptions): Summary {
   const { folder, sessionFolder, spelling, moved } = options;
   const waiting = new PathMap([{ from: session.folder || sessionFolder, to: sessionFolder }], spelling);
   const exchanges: Summary["exchanges"] = [], changed = new Set<string>(), outside = new Set<string>();
   let title: { text: string; chosen?: boolean } | undefined, compaction: string | undefined, todos: Todo[] = [];
-  for (const event of eventsOf(driver, session)) {
+  for (const event of eventsOf(reader, session)) {
     if ((event.kind === "edit" || event.kind === "call") && event.path) {
       const path = isAbsolute(event.path)
         ? waiting.apply(moved(event.path, event.time))

@@ -1,4 +1,4 @@
-import { outsideAnySession } from "../../agents/session_variables.ts";
+import { outsideAnySession } from "../../projects/agent_environment.ts";
 import { messageOf } from "../../base/errors.ts";
 import { shellWord } from "../../base/text.ts";
 import { installedTerminalApps, openWindow } from "../../platform/terminal_windows.ts";

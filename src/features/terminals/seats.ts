@@ -1,5 +1,5 @@
 import type { LiveSession } from "../../agents/contract/agent.ts";
-import { keptFlags, LAUNCHES } from "../../agents/launches.ts";
+import { keptFlags } from "../../agents/shared/kept_flags.ts";
 import { processesOf } from "../../agents/shared/running.ts";
 import { argumentsOf } from "../../platform/arguments.ts";
 import type { Process } from "../../platform/platform.ts";
@@ -29,7 +29,10 @@ export async function seatsOf(context: Context, panes: Panes, surveys: readonly 
 }
 
 async function seatsIn(context: Context, panes: Panes, survey: Survey): Promise<Seat[]> {
-  const { name } = survey.agent, { programs = [], services = [] } = LAUNCHES.get(name) ?? {};
+  const launcher = await survey.agent.launcher?.();
+  if (!launcher) return [];
+  const { programs } = survey.agent;
+  const { services = [] } = launcher;
   const { sessions } = survey.history, children = new Set(sessions.filter(({ parent }) => parent).map(({ id }) => id));
   const open = (await survey.live()).filter(({ session }) => !children.has(session!));
   if (open.length === 0) return [];
@@ -39,7 +42,7 @@ async function seatsIn(context: Context, panes: Panes, survey: Survey): Promise<
   const launcherOf = (pid: number) => panes.lineOf(pid).findLast((pid) => own.has(pid)) ?? pid;
   const seats: Seat[] = [];
   const seat = (live: LiveSession, pid: number) => {
-    const spot = panes.ofProcess(pid), flags = spot && keptFlags(name, argumentsOf(context, launcherOf(pid)));
+    const spot = panes.ofProcess(pid), flags = spot && keptFlags(launcher, argumentsOf(context, launcherOf(pid)));
     if (spot && flags) seats.push({ ...spot, survey, live, pid, session: live.session, flags });
   };
   const served = open.filter(({ pid }) => pid === undefined || isService(pid));

@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { outsideAnySession } from "../../agents/session_variables.ts";
+import { outsideAnySession } from "../../projects/agent_environment.ts";
 import { Failure } from "../../base/errors.ts";
 import { makeFolder } from "../../base/files.ts";
 import { run } from "../../base/programs.ts";

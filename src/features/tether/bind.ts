@@ -1,4 +1,6 @@
 import { dirname } from "node:path";
+import type { Mover } from "../../agents/contract/agent.ts";
+import { moverOf } from "../../agents/shared/abilities.ts";
 import { stat } from "../../base/files.ts";
 import { FolderIndex } from "../../base/path_map.ts";
 import { count } from "../../base/text.ts";
@@ -109,7 +111,8 @@ export async function expandBindings(transaction: Transaction, surveys: Survey[]
       if (errand.source) {
         const waiting = claims.claims.filter((claim) => claim.project === errand.source && survey.holds(claim));
         const names = [...own.filter(({ copied }) => copied).map(({ name }) => name), ...waiting];
-        claims.claims.push(...names.map((name) => copyClaim(survey, name, errand)));
+        const mover = await moverOf(survey.agent);
+        claims.claims.push(...names.map((name) => copyClaim(mover, name, errand)));
         continue;
       }
       for (const { name } of own) {
@@ -154,7 +157,7 @@ async function candidatesIn(survey: Survey): Promise<Candidate[]> {
   ];
 }
 
-function copyClaim({ driver }: Survey, name: ItemName & { root?: string }, errand: Rule): Claim {
+function copyClaim(mover: Mover, name: ItemName & { root?: string }, errand: Rule): Claim {
   const { agent, store, session, state, folder, root = errand.root } = name;
-  return { ...errand, agent, store, session, state, folder, root, copyId: session && driver.freshId(session) };
+  return { ...errand, agent, store, session, state, folder, root, copyId: session && mover.freshId(session) };
 }

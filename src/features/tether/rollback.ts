@@ -1,3 +1,4 @@
+import { moverOf } from "../../agents/shared/abilities.ts";
 import { eventsOf } from "../../agents/shared/conversation.ts";
 import { BadInput, Refused } from "../../base/errors.ts";
 import { lstat } from "../../base/files.ts";
@@ -169,14 +170,14 @@ async function withdrawCopies(
 ): Promise<Settled[]> {
   const copiedAt = recorded(lineage, project), settled: Settled[] = [];
   for (const [survey, holdings] of Map.groupBy(held, ({ survey }): Survey => survey)) {
-    const { agent, driver, store, history } = survey,
+    const { agent, reader, store, history } = survey,
       { sessions, folders } = asHistory(holdings.map(({ item }) => item));
     const open = new OpenSessions(await survey.live(), store.platform.spelling);
     const copies = sessions.filter(({ id }) => copiedAt.has(`${agent.name} ${id}`));
-    const packed = (await driver.pack(store, history, { sessions: copies, folders: [] })).sessions;
+    const packed = (await reader.pack(store, history, { sessions: copies, folders: [] })).sessions;
     const unused = copies.filter(({ id, folder }, i) =>
       !open.has(id, folder) &&
-      eventsOf(driver, packed[i]).every(({ time = 0 }) => time <= copiedAt.get(`${agent.name} ${id}`)!)
+      eventsOf(reader, packed[i]).every(({ time = 0 }) => time <= copiedAt.get(`${agent.name} ${id}`)!)
     );
     if (unused.length < copies.length) {
       transaction.note(
@@ -190,7 +191,8 @@ async function withdrawCopies(
       sessions: unused,
       folders: unused.length === sessions.length ? folders.filter(({ kind }) => kinds.includes(kind)) : [],
     };
-    const results = await transaction.run(await driver.remove(store, history, chosen));
+    const mover = await moverOf(agent);
+    const results = await transaction.run(await mover.remove(store, history, chosen));
     for (const item of [...chosen.sessions, ...chosen.folders]) {
       const result = results.get(item)!, done = result.status === "done";
       settled.push({

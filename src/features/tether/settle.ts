@@ -1,3 +1,4 @@
+import { moverOf } from "../../agents/shared/abilities.ts";
 import type { FolderState, Move, Session } from "../../agents/contract/agent.ts";
 import { messageOf } from "../../base/errors.ts";
 import { PathMap } from "../../base/path_map.ts";
@@ -116,7 +117,7 @@ function dropClaims({ claims }: Transaction, jobs: Job[]): void {
 
 async function moveAll(transaction: Transaction, survey: Survey, batch: Claim[], results: Results): Promise<void> {
   survey = await releaseLeftOvers(transaction, survey, batch);
-  const { driver, store, history } = survey, { spelling } = store.platform, partWay = transaction.partWay();
+  const { store, history } = survey, { spelling } = store.platform, partWay = transaction.partWay();
   const live = (await survey.live()).filter(({ release }) => transaction.options.apply || !release);
   const open = new OpenSessions(live, spelling), all = jobsOf(transaction, survey, batch);
   const isOpen = ({ claim, placement }: Job) => open.has(claim.session, claim.root, placement.newRoot);
@@ -142,7 +143,8 @@ async function moveAll(transaction: Transaction, survey: Survey, batch: Claim[],
   const twins = ready.filter(({ claim, to }) => claim.session && staying.has(`${claim.session} ${to}`));
   const moves = ready.filter((job) => !twins.includes(job)),
     byItem = new Map<object, Job>(ready.map((job) => [job.item!, job]));
-  const tasks = await driver.relink(store, history, {
+  const mover = await moverOf(survey.agent);
+  const tasks = await mover.relink(store, history, {
     sessions: moves.filter(({ claim }) => claim.session) as Move<Session>[],
     folders: moves.filter(({ claim }) => !claim.session) as Move<FolderState>[],
   });
@@ -174,13 +176,14 @@ async function joinTwins(
   twins: Job[],
   placementOf: (item: object) => Placement | undefined,
 ): Promise<Map<object, Result>> {
-  const results = new Map<object, Result>(), { driver, store, history } = survey;
+  const results = new Map<object, Result>(), { reader, store, history } = survey;
+  const mover = await moverOf(survey.agent);
   for (const { item, to, paths } of twins) {
     const chosen = asHistory([item!]),
-      delivery = { item: (await driver.pack(store, history, chosen)).sessions[0], to, paths };
+      delivery = { item: (await reader.pack(store, history, chosen)).sessions[0], to, paths };
     const { result } = (await deliver(transaction, survey, [delivery], chosen.sessions)).get(delivery)!;
     const removed = result.status === "done" &&
-      await transaction.run(await driver.remove(store, history, chosen), placementOf);
+      await transaction.run(await mover.remove(store, history, chosen), placementOf);
     results.set(item!, removed ? removed.get(item!)! : result);
   }
   return results;
@@ -188,7 +191,7 @@ async function joinTwins(
 
 /** An open session is copied as far as it has been written: reading it disturbs nothing. */
 async function copyAll(transaction: Transaction, survey: Survey, batch: Claim[], results: Results): Promise<void> {
-  const { driver, store, history } = survey, partWay = transaction.partWay();
+  const { reader, store, history } = survey, partWay = transaction.partWay();
   const jobs = jobsOf(transaction, survey, batch);
   if (!history.problems?.length) {
     dropClaims(
@@ -201,7 +204,7 @@ async function copyAll(transaction: Transaction, survey: Survey, batch: Claim[],
   for (const group of rounds.values()) {
     for (const { claim } of group) if (partWay.has(keyOf(claim))) results.set(claim, OPEN);
     const ready = new Map(group.filter(({ claim }) => !results.has(claim)).map((job) => [keyOf(job.claim), job]));
-    const bundle = await driver.pack(store, history, asHistory([...ready.values()].map(({ item }) => item!)));
+    const bundle = await reader.pack(store, history, asHistory([...ready.values()].map(({ item }) => item!)));
     const deliveries = new Map([...bundle.sessions, ...bundle.folders].map((item): [Delivery, Job] => {
       const key = keyOf(survey.nameOf(item)), job = ready.get(key)!;
       ready.delete(key);

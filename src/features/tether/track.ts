@@ -1,4 +1,5 @@
 import { isAbsolute } from "node:path";
+import { DEFAULT_AGENT } from "../../agents/mod.ts";
 import { checkoutAround } from "../../agents/shared/checkouts.ts";
 import { attempt, messageOf, Refused } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
@@ -114,7 +115,7 @@ export function adopt(context: Context, { apply, roots, only }: AdoptOptions): P
       moved_or_copied: tracked.filter(({ status }) => status === "elsewhere").map(({ real }) => real),
       failed,
       orphans: orphans.size,
-      orphans_claude: countFor(orphans, "claude"),
+      orphans_claude: countFor(orphans, DEFAULT_AGENT.name),
       notes: surveys.flatMap(({ problems }) => problems),
     };
   });

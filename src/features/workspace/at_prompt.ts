@@ -1,4 +1,5 @@
-import { readTurnCall } from "../../agents/turn_call.ts";
+import type { Agent } from "../../agents/contract/agent.ts";
+import { readTurnCall } from "../../agents/shared/hook_input.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Json } from "../../base/json.ts";
 import { selfCommand } from "../../base/self.ts";
@@ -12,7 +13,7 @@ import { snapshotIsDueAtPrompt } from "./due.ts";
  */
 export async function atPrompt(
   whereabouts: Whereabouts,
-  { agent, input }: { agent: string; input: string },
+  { agent, input }: { agent: Agent; input: string },
   makeContext: () => Promise<Context>,
 ): Promise<Record<string, Json>> {
   const call = readTurnCall(agent, input);

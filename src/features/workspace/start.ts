@@ -1,4 +1,5 @@
-import { agentsMeant } from "../../agents/meant.ts";
+import { commandFor } from "../../agents/shared/abilities.ts";
+import { agentsMeant } from "../../projects/agent_names.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import { BadInput, Failure } from "../../base/errors.ts";
 import { asList, asText, parseObject } from "../../base/json.ts";
@@ -41,15 +42,15 @@ const LONGEST_ISSUE = 8000;
 
 /** Makes all ready for starting an agent, with the worktree if one is wanted, and gives what to run. */
 export async function prepareStart(context: Context, request: StartRequest): Promise<Prepared> {
-  const agent = agentNamed(agentsMeant(request.agent)[0])!, driver = await agent.load();
-  const bare = driver.command({ do: "start" });
+  const agent = agentNamed(agentsMeant(request.agent)[0])!;
+  const bare = await commandFor(agent, { do: "start" });
   if (!bare) throw new BadInput(`${agent.label} cannot be started in a terminal.`);
   if (!findProgram(bare[0], context.env)) throw new Failure(`${bare[0]} is not on the PATH, so it cannot be started.`);
   const typed = request.task?.trim() ? { text: request.task, summary: request.task } : undefined;
   const task = request.issue === undefined ? typed : await issueTask(context, request);
   const suggestion = branchFor(task, context.now());
   const made = request.worktree && await worktreeFor(context, request.folder, { ...request.worktree, suggestion });
-  const command = task && driver.command({ do: "start", prompt: task.text });
+  const command = task && await commandFor(agent, { do: "start", prompt: task.text });
   return {
     agent: agent.name,
     folder: made?.folder ?? request.folder,

@@ -1,7 +1,7 @@
 import { join } from "node:path";
+import { agentNamed } from "../../agents/mod.ts";
 import * as v from "valibot";
-import { NAMING } from "../../agents/naming.ts";
-import type { TurnCall } from "../../agents/turn_call.ts";
+import type { TurnCall } from "../../agents/shared/hook_input.ts";
 import { BadInput, Refused } from "../../base/errors.ts";
 import { writeAtomic } from "../../base/files.ts";
 import type { Json } from "../../base/json.ts";
@@ -86,7 +86,7 @@ export async function nameAtPrompt(
   call: TurnCall,
 ): Promise<Record<string, Json>> {
   const { session } = call,
-    facts = NAMING.get(call.agent),
+    facts = await agentNamed(call.agent)?.naming?.(),
     terminal = ownTerminal(context),
     pane = ownPane(context.env);
   if (!context.settings.tab_names || !facts?.isInteractive(context.env) || !terminal || !pane) return {};
@@ -120,7 +120,7 @@ export function noteRenames(
   { seats }: Scene,
   { apply = true, syncAll, rename }: NamingOptions = {},
 ): Promise<NamedSession[]> {
-  const named = seats.filter(({ session, survey }) => session && NAMING.has(survey.agent.name));
+  const named = seats.filter(({ session, survey }) => session && survey.agent.naming);
   if (rename && !named.some(({ session }) => session === rename.session)) {
     throw new BadInput(`No open session ${rename.session} can be named. aht tab-names lists those that can.`);
   }
@@ -129,7 +129,7 @@ export function noteRenames(
   return withRecords(context, apply, async (records) => {
     const rows: NamedSession[] = [];
     for (const { survey, terminal, pane, tab: { title, panes }, session: id } of named) {
-      const session = id!, facts = NAMING.get(survey.agent.name)!, to = rename?.session === id ? rename!.to : undefined;
+      const session = id!, facts = await survey.agent.naming!(), to = rename?.session === id ? rename!.to : undefined;
       const stored = survey.history.sessions.find(({ id }) => id === session);
       const name = stored && facts.chosenName(facts.transcriptOf(stored));
       if (syncAll || to === "") records[session] = { branch: records[session]?.branch, seen: name, at: context.now() };

@@ -1,5 +1,5 @@
 import { dirname, isAbsolute } from "node:path";
-import { keptFlags, LAUNCHES } from "../../agents/launches.ts";
+import { keptFlags } from "../../agents/shared/kept_flags.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import { attempt } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
@@ -59,11 +59,12 @@ export class Today {
     if (found?.session.folder && found.session.folder !== folder && !this.foreseen) {
       return { folder, problem: `${what} is ${stillFiled(found.session.folder, folder)}` };
     }
-    const command = (await agent.load()).command(id ? { do: "resume", session: id } : { do: "start" });
-    if (!command) return { folder, problem: `${agent.label} has no command that resumes a session.` };
-    const variable = LAUNCHES.get(agent.name)?.homeVariable, root = found?.survey.store.root;
+    const launcher = await agent.launcher?.();
+    const command = launcher?.command(id ? { do: "resume", session: id } : { do: "start" });
+    if (!launcher || !command) return { folder, problem: `${agent.label} has no command that resumes a session.` };
+    const variable = launcher.homeVariable, root = found?.survey.store.root;
     const env = variable && root && root !== agent.roots(this.context)[0] ? { [variable]: dirname(root) } : undefined;
-    const flags = keptFlags(agent.name, pane.args ?? []).map((word) =>
+    const flags = keptFlags(launcher, pane.args ?? []).map((word) =>
       isAbsolute(word) ? this.pathToday(word, pane) : word
     );
     return { folder, survey: found?.survey, launch: { folder, command: [...command, ...flags], env } };

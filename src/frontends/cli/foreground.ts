@@ -1,4 +1,4 @@
-import { outsideAnySession } from "../../agents/session_variables.ts";
+import { outsideAnySession } from "../../projects/agent_environment.ts";
 import { Failure } from "../../base/errors.ts";
 import { definedVariables, findProgram } from "../../base/programs.ts";
 import type { Environment } from "../../base/typed_path.ts";

@@ -50,7 +50,7 @@ export class Calls {
       version: VERSION,
       home: this.context.home,
       commands: this.commands,
-      agents: AGENTS.map(({ name, label }) => ({ name, label })),
+      agents: AGENTS.map(({ name, label, look }) => ({ name, label, color: look.color })),
       settings: Object.entries(SETTINGS).map(([name, { meaning, kind }]) => ({ name, meaning, expects: kind.expects })),
     };
   }
@@ -60,7 +60,7 @@ export class Calls {
     const { env, home } = this.context;
     if (name === "run") return this.run(v.parse(WORDS, body).words, report);
     if (name === "resume") return this.resume(v.parse(WORDS, body).words, report);
-    if (name === "installed") return agentCommands(this.context).then((commands) => [...commands.keys()]);
+    if (name === "installed") return Promise.resolve([...agentCommands(this.context).keys()]);
     if (name === "read") return this.readers.call({ ...v.parse(READING, body), env, cwd: home });
     throw new BadInput(`There is no call ${name}.`);
   }

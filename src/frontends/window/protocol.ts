@@ -30,7 +30,7 @@ export interface About {
   home: string;
   /** The commands that the window may run, of those that this build has. */
   commands: string[];
-  agents: { name: string; label: string }[];
+  agents: { name: string; label: string; color: readonly number[] }[];
   settings: { name: string; meaning: string; expects: string }[];
   /** As last seen, for the first paint. */
   projects?: { projects: ProjectRow[] };

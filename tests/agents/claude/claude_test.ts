@@ -294,8 +294,8 @@ Deno.test("claude: records become events", async () => {
     message(folder, id, "user", "task", { isSidechain: true }),
   );
   home.write(`.claude/tasks/${id}/1.json`, { id: "1", subject: "Translate", status: "completed" });
-  const { driver, sessions: [session] } = await packed(home, "claude", "code/paper"),
-    events = [...eventsOf(driver, session)];
+  const { reader, sessions: [session] } = await packed(home, "claude", "code/paper"),
+    events = [...eventsOf(reader, session)];
   const of = (kind, field) => events.filter((event) => event.kind === kind).map((event) => event[field]);
   assert.deepEqual([of("prompt", "text"), of("prompt", "sidechain")], [["one", "task"], [undefined, true]]);
   assert.deepEqual([of("compaction", "text"), of("title", "text"), of("limit", "resetsAt")], [["the summary"], [

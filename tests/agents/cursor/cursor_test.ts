@@ -22,7 +22,7 @@ Deno.test("cursor: a chat's own key travels with its blobs, and is in none of it
   await using home = fakeHome(), far = fakeHome();
   const folder = home.mkdir("code/paper"), id = fake.begin(home, folder, "one", { blobEncryptionKey: "the-key" });
   const bundle = await packed(home, NAME, folder);
-  assert.ok(!JSON.stringify([...eventsOf(bundle.driver, bundle.sessions[0])]).includes("the-key"));
+  assert.ok(!JSON.stringify([...eventsOf(bundle.reader, bundle.sessions[0])]).includes("the-key"));
   await unpack(far, NAME, bundle, "src/q");
   using database = openDatabase(far, far.path("src/q"), id);
   assert.equal(description(database).blobEncryptionKey, "the-key");

@@ -186,7 +186,7 @@ test("a message that is written again is read once, and the last one tells the s
 });
 
 Deno.test("gemini: never resumes with a prompt in the terminal, which loses the turn", async () => {
-  const { command } = await agentNamed("gemini").load();
+  const { command } = await agentNamed("gemini").launcher();
   assert.equal(command({ do: "resume", session: "s", prompt: "go" }), undefined);
   assert.deepEqual(command({ do: "headless", session: "s", prompt: "-x" }), ["gemini", "--resume", "s", "--prompt=-x"]);
 });

@@ -21,8 +21,8 @@ test("chats stay out, continuations follow, and a copy has its own parents, titl
   assert.deepEqual(db.all("SELECT id FROM sessions WHERE cwd = ?", folder), [{ id: chat }]);
   const [copy, next] = db.all("SELECT * FROM sessions WHERE cwd = ? ORDER BY started_at", home.path("code/twin"));
   assert.deepEqual([copy.title, copy.system_prompt, next.parent_session_id], ["Plan (2)", null, copy.id]);
-  const { driver, sessions } = await packed(home, "hermes", "code/twin");
-  const typed = sessions.flatMap((session) => [...eventsOf(driver, session)]).filter(({ kind }) => kind === "prompt");
+  const { reader, sessions } = await packed(home, "hermes", "code/twin");
+  const typed = sessions.flatMap((session) => [...eventsOf(reader, session)]).filter(({ kind }) => kind === "prompt");
   assert.deepEqual(typed.map(({ text }) => text), ["one", "a picture", "two"]);
   await home.aht("rollback", "--apply");
   assert.equal(db.all("SELECT id FROM sessions").length, 3);
@@ -70,9 +70,9 @@ test("edits, to-dos, subagents, summaries and totals are read, and rewound turns
     },
     { role: "tool", tool_name: "todo", content: { todos: [{ content: "ship", status: "in_progress" }] } },
   );
-  const { driver, sessions: [session] } = await packed(home, "hermes", "code/paper");
+  const { reader, sessions: [session] } = await packed(home, "hermes", "code/paper");
   const { prompt, compaction, subagent, edit, todos, usage } = Object.groupBy(
-    eventsOf(driver, session),
+    eventsOf(reader, session),
     ({ kind }) => kind,
   );
   assert.deepEqual([...prompt, ...compaction, ...subagent].map(({ text }) => text), ["one", "So far", "look around"]);

@@ -54,7 +54,7 @@ test("every profile is a store, and keys follow the home of the store", async (h
     home.path(".omp/agent/sessions"),
     home.path(".omp/profiles/work/agent/sessions"),
   ]);
-  const { keys } = await agent.load(), store = { ...context, home: "/home/far", env: { TMPDIR: "/scratch" } };
+  const { keys } = await agent.reader(), store = { ...context, home: "/home/far", env: { TMPDIR: "/scratch" } };
   assert.deepEqual(
     ["/home/far/src/q", "/home/far", "/scratch/x", "/scratch", "/srv/p"].map((folder) => keys(store, folder)[0]),
     ["-src-q", "-", "-tmp-x", "-tmp", "--srv-p--"],

@@ -34,8 +34,8 @@ function editInRepository(home, folder) {
 }
 
 const eventsIn = async (home, folder) => {
-  const { driver, sessions } = await packed(home, "opencode", folder);
-  return sessions.flatMap((session) => [...eventsOf(driver, session)]);
+  const { reader, sessions } = await packed(home, "opencode", folder);
+  return sessions.flatMap((session) => [...eventsOf(reader, session)]);
 };
 
 test("snapshots and the project's folders follow, and a patch that git cannot vouch for names no file", async (home) => {

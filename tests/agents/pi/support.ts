@@ -11,8 +11,8 @@ export const testsOf = (name) => (title, body) =>
 
 /** A folder's events, without their places and times, by kind. */
 export async function eventsIn(home, name, folder) {
-  const { driver, sessions } = await packed(home, name, folder);
-  const events = sessions.flatMap((session) => [...eventsOf(driver, session)]);
+  const { reader, sessions } = await packed(home, name, folder);
+  const events = sessions.flatMap((session) => [...eventsOf(reader, session)]);
   const plain = ({ kind: _kind, offset: _offset, time: _time, id: _id, ...rest }) => JSON.parse(JSON.stringify(rest));
   return (kind) => events.filter((event) => event.kind === kind).map(plain);
 }

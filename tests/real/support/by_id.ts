@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { agentNamed } from "../../../src/agents/mod.ts";
 import { survey } from "../../agents/contract.ts";
 
 export const tool = (name, input) => `<<tool ${name} ${JSON.stringify(input)}>>`;
@@ -13,9 +14,9 @@ export async function sessionIn(home, agent, folder) {
 
 /** Resumes a folder's only session with aht's own command line, as `RealHome.carryOn` does with the latest. */
 export async function carryOnById(home, agent, folder, ...flags) {
-  const session = await sessionIn(home, agent, folder), { driver } = await survey(home, agent);
+  const session = await sessionIn(home, agent, folder), launcher = await agentNamed(agent).launcher();
   return await home.carryOn(agent, folder, "- a list item", (prompt) => {
-    const [program, ...args] = driver.command({ do: "headless", session, prompt });
+    const [program, ...args] = launcher.command({ do: "headless", session, prompt });
     return home.must([program, ...flags, ...args], folder);
   });
 }

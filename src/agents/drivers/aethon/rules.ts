@@ -1,4 +1,4 @@
-import type { RulesReader } from "../../rules.ts";
+import type { RulesReader } from "../../contract/rules.ts";
 
 /** Aethon runs pi, so these are pi's files. This is not confirmed on the real program. */
 export const rules: RulesReader = () => ({

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
-import { HOOK_TIMEOUT_SECONDS, type HookFacts } from "../../hook_facts.ts";
+import { additionalContext, HOOK_TIMEOUT_SECONDS, type Hooks } from "../../contract/hooks.ts";
 
-export const hooks: HookFacts = {
+export const hooks: Hooks = {
   files: (_, roots) => roots.map((root) => join(dirname(root), "settings.json")),
   layout: "groups",
   events: { start: "SessionStart", prompt: "UserPromptSubmit" },
@@ -9,4 +9,5 @@ export const hooks: HookFacts = {
   entry: (line) => ({ type: "command", command: line("bash"), timeout: HOOK_TIMEOUT_SECONDS }),
   atPrompts: true,
   showsMessages: true,
+  addContext: additionalContext,
 };

@@ -2,9 +2,9 @@ import { join } from "node:path";
 import { attempt } from "../../../base/errors.ts";
 import { list, readText, stat } from "../../../base/files.ts";
 import { asMoment, asText, parseObject } from "../../../base/json.ts";
-import type { LiveSession, Store } from "../../contract/agent.ts";
+import type { History, LiveSession, Store } from "../../contract/agent.ts";
 import { type LiveDetail, processesOf, unidentified, writerOf } from "../../shared/running.ts";
-import { launch } from "./launch.ts";
+import { launcher } from "./launcher.ts";
 import { inHome } from "./layout.ts";
 
 const STATES: Record<string, LiveSession["state"]> = {
@@ -14,8 +14,12 @@ const STATES: Record<string, LiveSession["state"]> = {
   shell: "idle",
 };
 
-export function live(store: Store): LiveDetail[] {
-  const folder = inHome(store, "sessions");
+export function liveFolder(store: Store): string {
+  return inHome(store, "sessions");
+}
+
+export function live(store: Store, _history: History, programs: readonly string[]): LiveDetail[] {
+  const folder = liveFolder(store);
   const files = list(folder).filter(({ name }) => /^\d+\.json$/.test(name));
   const registered = files.flatMap(({ name }): LiveDetail[] => {
     const record = parseObject(attempt(() => readText(join(folder, name)))), { pid, startedAt } = record ?? {};
@@ -35,6 +39,6 @@ export function live(store: Store): LiveDetail[] {
   });
   // Releases before the pid files leave only their process to go by. One that has the folder registers itself.
   if (stat(folder)) return registered;
-  const processes = processesOf(store, ...launch.programs);
-  return unidentified(processes.filter(({ args }) => !args.some((arg) => launch.services!.includes(arg))));
+  const processes = processesOf(store, ...programs);
+  return unidentified(processes.filter(({ args }) => !args.some((arg) => launcher.services!.includes(arg))));
 }

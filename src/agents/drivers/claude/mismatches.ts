@@ -5,7 +5,7 @@ import { asText, parseObject } from "../../../base/json.ts";
 import { lastLines } from "../../../base/lines.ts";
 import { count } from "../../../base/text.ts";
 import type { Platform } from "../../../platform/platform.ts";
-import type { MismatchFinder } from "../../mismatches.ts";
+import type { MismatchFinder } from "../../contract/mismatches.ts";
 import { type ClaudeSession, transcriptOf } from "./history.ts";
 import { desktopList, TAIL } from "./layout.ts";
 

@@ -2,11 +2,11 @@ import { join } from "node:path";
 import { attempt } from "../../../base/errors.ts";
 import { asText } from "../../../base/json.ts";
 import { lastLines } from "../../../base/lines.ts";
-import type { NamingFacts } from "../../naming.ts";
+import type { Naming } from "../../contract/naming.ts";
 import type { ClaudeSession } from "./history.ts";
 import { TAIL } from "./layout.ts";
 
-export const naming: NamingFacts = {
+export const naming: Naming = {
   isInteractive: (env) => (env.CLAUDE_CODE_ENTRYPOINT ?? "cli") === "cli",
   transcriptOf: (session) => join((session as ClaudeSession).bucket, `${session.id}.jsonl`),
   chosenName(transcript) {

@@ -1,6 +1,6 @@
 import { realPath } from "../../../base/typed_path.ts";
 import { besideRoot } from "../../shared/neighbours.ts";
-import type { RecordsReader } from "../../records.ts";
+import type { RecordsReader } from "../../contract/records.ts";
 import { inHome, lockOf } from "./layout.ts";
 
 export const records: RecordsReader = (store) => ({

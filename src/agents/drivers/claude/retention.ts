@@ -1,5 +1,5 @@
 import { cleanupPeriod } from "../../shared/cleanup_period.ts";
-import type { RetentionReader } from "../../retention.ts";
+import type { RetentionReader } from "../../contract/retention.ts";
 import { inHome } from "./layout.ts";
 
 export const retention: RetentionReader = (store) => ({

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { RulesReader } from "../../rules.ts";
+import type { RulesReader } from "../../contract/rules.ts";
 
 /** AGENTS.md is read only where there is no CLAUDE.md. */
 export const rules: RulesReader = ({ root }) => ({

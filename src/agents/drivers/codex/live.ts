@@ -24,9 +24,9 @@ const isServer = ({ args }: Process): boolean => args.includes("app-server");
 const MARK = /"type":"(task_started|task_complete|turn_aborted|function_call|function_call_output)"/;
 const SESSION_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
-export function live(store: Store, { sessions }: CodexHistory): LiveDetail[] {
+export function live(store: Store, { sessions }: CodexHistory, programs: readonly string[]): LiveDetail[] {
   const folder = inHome(store, "thread-writer-locks");
-  const findClients = () => processesOf(store, "codex").filter((process) => !isServer(process));
+  const findClients = () => processesOf(store, ...programs).filter((process) => !isServer(process));
   // Releases before the writer locks leave only their process to go by.
   if (!stat(folder)) return unidentified(findClients());
   const open = list(folder).map(({ name }) => name.replace(/\.lock$/, ""))

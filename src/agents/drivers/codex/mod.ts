@@ -1,12 +1,22 @@
 import { join } from "node:path";
 import type { Agent } from "../../contract/agent.ts";
+import { hooks } from "./hooks.ts";
 
 export const codex: Agent = {
   name: "codex",
   label: "Codex",
+  look: { color: [16, 163, 127], sign: "ring" },
+  programs: ["codex"],
   provenOn: "0.177.4",
   keyedBy: "cwd",
   roots: ({ home, env }) =>
     [join(home, ".codex"), env.CODEX_HOME].flatMap((folder) => folder ? [join(folder, "sessions")] : []),
-  load: async () => (await import("./driver.ts")).driver,
+  hooks,
+  reader: async () => (await import("./reader.ts")).reader,
+  mover: async () => (await import("./mover.ts")).mover,
+  activity: () => import("./live.ts"),
+  launcher: async () => (await import("./launcher.ts")).launcher,
+  remote: async () => (await import("./remote.ts")).remote,
+  rules: async (place) => (await import("./rules.ts")).rules(place),
+  records: async (store) => (await import("./records.ts")).records(store),
 };

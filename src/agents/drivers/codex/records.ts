@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { besideRoot } from "../../shared/neighbours.ts";
-import type { RecordsReader } from "../../records.ts";
+import type { RecordsReader } from "../../contract/records.ts";
 import { idsOf, openDatabase, writerLock } from "./layout.ts";
 
 export const records: RecordsReader = (store) => ({

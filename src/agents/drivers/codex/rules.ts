@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { attempt } from "../../../base/errors.ts";
 import { readText } from "../../../base/files.ts";
 import { asList, asText } from "../../../base/json.ts";
-import type { RulesReader } from "../../rules.ts";
+import type { RulesReader } from "../../contract/rules.ts";
 
 const NAMES = ["AGENTS.override.md", "AGENTS.md"], FALLBACKS = "project_doc_fallback_filenames";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { HOOK_TIMEOUT_SECONDS, type HookFacts } from "../../hook_facts.ts";
+import { HOOK_TIMEOUT_SECONDS, type Hooks } from "../../contract/hooks.ts";
 
-export const hooks: HookFacts = {
+export const hooks: Hooks = {
   // Every file in that folder counts, so aht has one of its own.
   files: ({ home, env }) => [join(env.COPILOT_HOME || join(home, ".copilot"), "hooks", "aht.json")],
   depth: 2,
@@ -13,4 +13,5 @@ export const hooks: HookFacts = {
     powershell: line("powershell"),
     timeoutSec: HOOK_TIMEOUT_SECONDS,
   }),
+  addContext: (text) => ({ additionalContext: text }),
 };

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { RulesReader } from "../../rules.ts";
+import type { RulesReader } from "../../contract/rules.ts";
 
 export const rules: RulesReader = ({ root }) => ({
   files: [["AGENTS.md"], ["CLAUDE.md"], ["GEMINI.md"], [".github/copilot-instructions.md"]],

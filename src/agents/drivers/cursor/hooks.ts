@@ -1,9 +1,10 @@
 import { join } from "node:path";
-import type { HookFacts } from "../../hook_facts.ts";
+import type { Hooks } from "../../contract/hooks.ts";
 
-export const hooks: HookFacts = {
+export const hooks: Hooks = {
   files: ({ home }) => [join(home, ".cursor", "hooks.json")],
   layout: "list",
   events: { start: "sessionStart", prompt: "beforeSubmitPrompt" },
   entry: (line) => ({ command: line("powershell") }),
+  addContext: (text) => ({ additional_context: text }),
 };

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { list } from "../../../base/files.ts";
 import { besideRoot } from "../../shared/neighbours.ts";
-import type { RecordsReader } from "../../records.ts";
+import type { RecordsReader } from "../../contract/records.ts";
 import { transcriptsOf } from "./layout.ts";
 
 /** A chat's database finds each message by its hash. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { filesBelow } from "../../../base/files.ts";
-import type { RulesReader } from "../../rules.ts";
+import type { RulesReader } from "../../contract/rules.ts";
 
 /** AGENTS.md and CLAUDE.md are not confirmed on the real program. */
 export const rules: RulesReader = ({ folder }) => ({

@@ -2,10 +2,13 @@ import { join } from "node:path";
 import { attempt } from "../../../base/errors.ts";
 import { stat } from "../../../base/files.ts";
 import type { Agent } from "../../contract/agent.ts";
+import { hooks } from "./hooks.ts";
 
 export const gemini: Agent = {
   name: "gemini",
   label: "Gemini CLI",
+  look: { color: [66, 133, 244], sign: "diamond" },
+  programs: ["gemini"],
   provenOn: "0.72.0",
   keyedBy: "path",
   roots({ home, env, platform }) {
@@ -15,5 +18,13 @@ export const gemini: Agent = {
     const hasSandboxed = platform.name === "macos" && attempt(() => stat(rootIn(sandboxed)));
     return [home, ...hasSandboxed ? [own || home, sandboxed] : own ? [own] : []].map(rootIn);
   },
-  load: async () => (await import("./driver.ts")).driver,
+  hooks,
+  reader: async () => (await import("./reader.ts")).reader,
+  mover: async () => (await import("./mover.ts")).mover,
+  activity: () => import("./live.ts"),
+  launcher: async () => (await import("./launcher.ts")).launcher,
+  remote: async () => (await import("./remote.ts")).remote,
+  rules: async (place) => (await import("./rules.ts")).rules(place),
+  retention: async (store) => (await import("./retention.ts")).retention(store),
+  records: async (store) => (await import("./records.ts")).records(store),
 };

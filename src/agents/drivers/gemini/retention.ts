@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { asCount, asText, type Foreign } from "../../../base/json.ts";
 import type { Store } from "../../contract/agent.ts";
 import { jsonSetting } from "../../shared/json_settings.ts";
-import type { Retention } from "../../retention.ts";
+import type { Retention } from "../../contract/retention.ts";
 
 const AT = ["general", "sessionRetention"], USUAL_DAYS = 30;
 const DAYS_IN: Record<string, number> = { h: 1 / 24, d: 1, w: 7, m: 30 };

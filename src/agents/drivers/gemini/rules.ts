@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { asText } from "../../../base/json.ts";
-import type { RulesReader } from "../../rules.ts";
+import type { RulesReader } from "../../contract/rules.ts";
 import { settingsIn } from "../../shared/user_settings.ts";
 
 const OWN = "GEMINI.md";

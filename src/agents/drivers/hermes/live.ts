@@ -7,9 +7,9 @@ import type { HermesHistory } from "./history.ts";
 import { databasesOf, inMs } from "./layout.ts";
 
 /** A session that never ended may have crashed, so only a process or a running turn's lease counts. */
-export function live(store: Store, { sessions }: HermesHistory): LiveSession[] {
+export function live(store: Store, { sessions }: HermesHistory, programs: readonly string[]): LiveSession[] {
   const leased = new Set(databasesOf(store, "state.db").flatMap((path) => attempt(() => leasesIn(path)) ?? []));
-  const processes = processesOf(store, "hermes").filter(({ args }) => !args.includes("gateway"));
+  const processes = processesOf(store, ...programs).filter(({ args }) => !args.includes("gateway"));
   const ids = new Set(sessions.map(({ id }) => id));
   const named = new Map(processes.map((process) => [process, flagValue(process.args, "--resume", "-r") ?? ""]));
   const pids = new Map([...named].map(([{ pid }, id]) => [id, pid]));

@@ -3,7 +3,7 @@ import { BadInput } from "../../../base/errors.ts";
 import { readText, stampOf, stat } from "../../../base/files.ts";
 import type { Step } from "../../../plan/steps.ts";
 import type { Store } from "../../contract/agent.ts";
-import type { Retention } from "../../retention.ts";
+import type { Retention } from "../../contract/retention.ts";
 import { databasesOf } from "./layout.ts";
 
 const SWITCH = ["sessions", "auto_prune"], USUAL_DAYS = 90;

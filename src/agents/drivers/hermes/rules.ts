@@ -1,4 +1,4 @@
-import type { RulesReader } from "../../rules.ts";
+import type { RulesReader } from "../../contract/rules.ts";
 
 export const rules: RulesReader = () => ({
   files: [[".hermes.md", "HERMES.md", "AGENTS.md", "CLAUDE.md", ".cursorrules"]],

@@ -11,7 +11,7 @@ import { MAIN_WIRE } from "./layout.ts";
 
 const MARKS = /^\{"type":"(turn\.(prompt|ended)|interaction\.)/;
 
-export function live(store: Store, { sessions }: Pick<KimiCodeHistory, "sessions">): LiveDetail[] {
+export function live(store: Store, { sessions }: KimiCodeHistory): LiveDetail[] {
   const open = sessions.flatMap(({ id, folder, path }) =>
     holders(store, join(path, "presence")).map((holder): LiveDetail => {
       const log = join(path, MAIN_WIRE), found = stateOf(log);
@@ -25,6 +25,7 @@ export function live(store: Store, { sessions }: Pick<KimiCodeHistory, "sessions
     })
   );
   // An interactive start has no session until its first prompt, and will then file it under the path that it began at.
+  // The process renames itself at its start, and one that keeps the name of the command is Kimi CLI 1.x.
   const paired = new Set(open.map(({ pid }) => pid));
   return [...open, ...unidentified(processesOf(store, "kimi-code")).filter(({ pid }) => !paired.has(pid!))];
 }

@@ -59,7 +59,7 @@ function followCheckout(store: Store, staying: KimiCodeSession[], { item, to, pa
   ).map((session) => ({
     items: [item],
     plan() {
-      if (live(store, { sessions: [session] }).some((open) => open.session)) {
+      if (live(store, { sessions: [session], folders: [] }).some((open) => open.session)) {
         throw new Busy(`a session in its worktree ${session.folder} is open`);
       }
       const place = placeOf(store, session, { to: session.folder, paths }, [], { key: bucketName(to), root: to });

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { RulesReader } from "../../rules.ts";
+import type { RulesReader } from "../../contract/rules.ts";
 
 export const rules: RulesReader = ({ root }) => ({
   files: [[".kimi-code/AGENTS.md"], ["AGENTS.md", "agents.md"]],

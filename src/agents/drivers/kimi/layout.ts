@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { PROGRAMS } from "./programs.ts";
 import { digest } from "../../../base/builtins.ts";
 import { readText } from "../../../base/files.ts";
 import { type Foreign, parseObject } from "../../../base/json.ts";
@@ -36,7 +37,7 @@ export function isLocal({ kaos = "local" }: Foreign): boolean {
   return kaos === "local";
 }
 
-/** It leaves no mark of an open session. "Kimi Code" is the title that this older program gives its process. */
+/** It leaves no mark of an open session. */
 export function running(store: Store): Process[] {
-  return processesOf(store, "Kimi Code", "kimi", "kimi-cli", "kimi-code-worker");
+  return processesOf(store, ...PROGRAMS);
 }

@@ -1,5 +1,5 @@
 import { besideRoot } from "../../shared/neighbours.ts";
-import type { RecordsReader } from "../../records.ts";
+import type { RecordsReader } from "../../contract/records.ts";
 
 export const records: RecordsReader = (store) => ({
   places: [store.root, ...besideRoot(store, /^(user-history|logs)$/)],

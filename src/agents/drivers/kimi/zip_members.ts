@@ -1,6 +1,7 @@
-import type { MemberPlace } from "../../zip_members.ts";
+import type { Store } from "../../contract/agent.ts";
 import { promptsOf } from "./prompts.ts";
 
 /** Both Kimis keep a folder's prompt history beside their sessions. */
-export const place: MemberPlace = (store, folder, name) =>
-  name === "__aht_companion__.jsonl" ? promptsOf(store, folder) : undefined;
+export function placeOfZipMember(store: Store, folder: string, name: string): string | undefined {
+  return name === "__aht_companion__.jsonl" ? promptsOf(store, folder) : undefined;
+}

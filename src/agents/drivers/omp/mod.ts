@@ -1,30 +1,18 @@
-import { join } from "node:path";
-import { attempt } from "../../../base/errors.ts";
-import { list, stat } from "../../../base/files.ts";
-import type { Agent, Machine } from "../../contract/agent.ts";
+import type { Agent } from "../../contract/agent.ts";
+import { roots } from "./places.ts";
 
 export const omp: Agent = {
   name: "omp",
   label: "omp",
+  look: { color: [219, 39, 119], sign: "omega" },
+  programs: ["omp"],
   provenOn: "18.2.3",
   keyedBy: "path",
   roots,
-  load: async () => (await import("./driver.ts")).driver,
+  reader: async () => (await import("./reader.ts")).reader,
+  mover: async () => (await import("./mover.ts")).mover,
+  activity: () => import("../pi/live.ts"),
+  launcher: async () => (await import("./launcher.ts")).launcher,
+  rules: async (place) => (await import("./rules.ts")).rules(place),
+  records: async (store) => (await import("./records.ts")).records(store),
 };
-
-function roots({ home, env }: Machine): string[] {
-  const usual = join(home, ".omp"), own = env.PI_CONFIG_DIR ? join(home, env.PI_CONFIG_DIR) : usual;
-  const sessionsOf = (folder: string) => join(folder, "agent", "sessions");
-  const shared = env.XDG_DATA_HOME && join(env.XDG_DATA_HOME, "omp");
-  const inForce = [
-    env.PI_CODING_AGENT_SESSION_DIR,
-    env.OMP_PROFILE && sessionsOf(join(own, "profiles", env.OMP_PROFILE)),
-    env.PI_CODING_AGENT_DIR && join(env.PI_CODING_AGENT_DIR, "sessions"),
-    shared && attempt(() => stat(shared)) && join(shared, "sessions"),
-    own !== usual && sessionsOf(own),
-  ].flatMap((root) => root || []);
-  const profiles = (attempt(() => list(join(own, "profiles"))) ?? [])
-    .map(({ name }) => sessionsOf(join(own, "profiles", name)));
-  // The first root after the usual one counts as the store in use, and a profile that merely exists is not.
-  return [sessionsOf(usual), ...inForce, ...profiles.length > 0 ? [sessionsOf(own), ...profiles] : []];
-}

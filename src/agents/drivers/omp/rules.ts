@@ -1,8 +1,8 @@
 import { dirname, join } from "node:path";
 import type { Machine } from "../../contract/agent.ts";
-import type { RulesReader } from "../../rules.ts";
+import type { RulesReader } from "../../contract/rules.ts";
 import { chosenFolder } from "../../shared/user_settings.ts";
-import { omp } from "./mod.ts";
+import { roots } from "./places.ts";
 
 /** One file counts in each folder, and other agents' files are among the choices. */
 export const rules: RulesReader = (place) => ({
@@ -16,6 +16,6 @@ export const rules: RulesReader = (place) => ({
 function homeOf(place: Machine & { root: string }): string {
   const { PI_CODING_AGENT_SESSION_DIR: flat, ...env } = place.env;
   if (chosenFolder(place, flat) !== place.root) return dirname(place.root);
-  const [usual, chosen] = omp.roots({ ...place, env });
+  const [usual, chosen] = roots({ ...place, env });
   return dirname(chosen ?? usual);
 }

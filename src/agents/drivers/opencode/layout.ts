@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { list, stat } from "../../../base/files.ts";
 import type { Store } from "../../contract/agent.ts";
 import type { Schema } from "../../shared/databases.ts";
-import { chosenDatabase, DATABASE_NAME, dataFolderOf } from "./mod.ts";
+import { chosenDatabase, DATABASE_NAME, dataFolderOf } from "./places.ts";
 
 export const SCHEMA: Schema = {
   project: ["id", "worktree"],

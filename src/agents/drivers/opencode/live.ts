@@ -9,8 +9,8 @@ import type { OpenCodeHistory, OpenCodeSession } from "./history.ts";
 const NO_SESSION = /^(db|export|import|session|stats|models|auth|providers|mcp|agent|debug|upgrade|completion)$/;
 
 /** OpenCode keeps no record of what is open, so this goes by its processes and by what they have written. */
-export function live(store: Store, { sessions }: OpenCodeHistory): LiveDetail[] {
-  const all = processesOf(store, "opencode", ".opencode", "opencode-cli"), { spelling } = store.platform;
+export function live(store: Store, { sessions }: OpenCodeHistory, programs: readonly string[]): LiveDetail[] {
+  const all = processesOf(store, ...programs), { spelling } = store.platform;
   const processes = withoutLaunchers(all).filter(({ args }) => !NO_SESSION.test(args[1]));
   const usedBy = ({ startedAt = Infinity }: Process) =>
     sessions.filter(({ updated }) => updated >= startedAt).sort((a, b) => b.updated - a.updated);

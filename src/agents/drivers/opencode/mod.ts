@@ -1,22 +1,12 @@
-import { basename, dirname, join, resolve } from "node:path";
-import type { Agent, Machine } from "../../contract/agent.ts";
-
-/** Releases use `opencode.db`, and other builds a database of their own beside it. */
-export const DATABASE_NAME = /[\\/]opencode(-[\w.-]+)?\.db$/;
-
-export function dataFolderOf({ home, env }: Pick<Machine, "home" | "env">): string {
-  return join(env.XDG_DATA_HOME || join(home, ".local", "share"), "opencode");
-}
-
-/** The database that the user has told OpenCode to use. */
-export function chosenDatabase(machine: Machine): string | undefined {
-  const name = machine.env.OPENCODE_DB;
-  return name && name !== ":memory:" ? resolve(dataFolderOf(machine), name) : undefined;
-}
+import { basename, dirname } from "node:path";
+import type { Agent } from "../../contract/agent.ts";
+import { chosenDatabase, DATABASE_NAME, dataFolderOf } from "./places.ts";
 
 export const opencode: Agent = {
   name: "opencode",
   label: "OpenCode",
+  look: { color: [249, 115, 22], sign: "square" },
+  programs: ["opencode", ".opencode", "opencode-cli"],
   provenOn: "1.19.5",
   keyedBy: "cwd",
   roots(machine) {
@@ -26,5 +16,11 @@ export const opencode: Agent = {
   },
   // Where OpenCode once kept its sessions.
   storeAt: (root) => basename(root) === "project" ? dirname(root) : root,
-  load: async () => (await import("./driver.ts")).driver,
+  reader: async () => (await import("./reader.ts")).reader,
+  mover: async () => (await import("./mover.ts")).mover,
+  activity: () => import("./live.ts"),
+  launcher: async () => (await import("./launcher.ts")).launcher,
+  remote: async () => (await import("./remote.ts")).remote,
+  rules: async (place) => (await import("./rules.ts")).rules(place),
+  records: async (store) => (await import("./records.ts")).records(store),
 };

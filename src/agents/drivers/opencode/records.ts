@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { RecordsReader } from "../../records.ts";
+import type { RecordsReader } from "../../contract/records.ts";
 import { databasesOf, inData } from "./layout.ts";
 
 export const records: RecordsReader = (store) => ({

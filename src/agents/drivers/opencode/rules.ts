@@ -1,4 +1,4 @@
-import type { RulesReader } from "../../rules.ts";
+import type { RulesReader } from "../../contract/rules.ts";
 
 export const rules: RulesReader = () => ({
   files: [["AGENTS.md", "CLAUDE.md", "CONTEXT.md"]],

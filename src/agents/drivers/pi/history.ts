@@ -14,7 +14,6 @@ export interface Dialect {
   program: "pi" | "omp";
   /** The names of the folders that hold a folder's sessions, current form first. */
   keys(store: Store, folder: string): string[];
-  resumeFlag: string;
 }
 
 export interface PiSession extends Session {

@@ -5,6 +5,8 @@ import { flatFolders } from "./places.ts";
 export const pi: Agent = {
   name: "pi",
   label: "pi",
+  look: { color: [14, 116, 144], sign: "gate" },
+  programs: ["pi"],
   provenOn: "1.11.0",
   keyedBy: "path",
   roots: (machine) => [
@@ -12,5 +14,11 @@ export const pi: Agent = {
     ...flatFolders(machine),
     ...machine.env.PI_CODING_AGENT_DIR ? [join(machine.env.PI_CODING_AGENT_DIR, "sessions")] : [],
   ],
-  load: async () => (await import("./driver.ts")).driver,
+  reader: async () => (await import("./reader.ts")).reader,
+  mover: async () => (await import("./mover.ts")).mover,
+  activity: () => import("./live.ts"),
+  launcher: async () => (await import("./launcher.ts")).launcher,
+  remote: async () => (await import("./remote.ts")).remote,
+  rules: async (place) => (await import("./rules.ts")).rules(place),
+  records: async (store) => (await import("./records.ts")).records(store),
 };

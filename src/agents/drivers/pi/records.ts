@@ -1,3 +1,3 @@
-import type { RecordsReader } from "../../records.ts";
+import type { RecordsReader } from "../../contract/records.ts";
 
 export const records: RecordsReader = (store) => ({ places: [store.root] });

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import type { RulesReader } from "../../rules.ts";
+import type { RulesReader } from "../../contract/rules.ts";
 import { flatFolders, piHome } from "./places.ts";
 
 export const rules: RulesReader = (place) => ({

@@ -7,7 +7,7 @@ import { lastRecord, type LiveDetail, processesOf, unidentified, writerOf } from
 import { besideTranscript, type QwenHistory, type QwenSession } from "./history.ts";
 import { inHome } from "./layout.ts";
 
-export function live(store: Store, { sessions }: QwenHistory): LiveDetail[] {
+export function live(store: Store, { sessions }: QwenHistory, programs: readonly string[]): LiveDetail[] {
   const registry = inHome(store, "sessions"), accountedFor = new Set<number>();
   const registered = list(registry).flatMap(({ name }): LiveDetail[] => {
     const { pid, startedAt, procStart, sessionId, cwd } = parseObject(attempt(() => readText(join(registry, name)))) ??
@@ -29,7 +29,7 @@ export function live(store: Store, { sessions }: QwenHistory): LiveDetail[] {
     }];
   });
   // Headless runs and earlier releases do not register.
-  return [...registered, ...unidentified(processesOf(store, "qwen").filter(({ pid }) => !accountedFor.has(pid)))];
+  return [...registered, ...unidentified(processesOf(store, ...programs).filter(({ pid }) => !accountedFor.has(pid)))];
 }
 
 /** A tool call without a result looks the same whether it runs or waits for approval. */

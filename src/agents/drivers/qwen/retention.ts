@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { stat } from "../../../base/files.ts";
 import { cleanupPeriod } from "../../shared/cleanup_period.ts";
-import type { Retention } from "../../retention.ts";
+import type { Retention } from "../../contract/retention.ts";
 import type { Store } from "../../contract/agent.ts";
 import { inHome } from "./layout.ts";
 import { qwenHome } from "./places.ts";

@@ -1,4 +1,4 @@
-import type { RulesReader } from "../../rules.ts";
+import type { RulesReader } from "../../contract/rules.ts";
 import { inHome } from "./layout.ts";
 
 export const rules: RulesReader = (place) => ({

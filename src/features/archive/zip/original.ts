@@ -80,7 +80,7 @@ export async function unpackZipBackups(
   };
   const [{ extract, openZip }, { placeOfMember }] = await Promise.all([
     import("./zip_file.ts"),
-    import("../../../agents/zip_members.ts"),
+    import("./member_places.ts"),
   ]);
   const passOver = (what: string) => (error: unknown) =>
     transaction.note(`${what} was passed over: ${messageOf(error)}`);

@@ -1,13 +1,12 @@
 // aht's own copies of history: what operations saved or set aside, and the archive.
 import { join } from "node:path";
-import { RECORDS } from "../../../agents/records.ts";
 import { messageOf } from "../../../base/errors.ts";
 import { list } from "../../../base/files.ts";
 import type { Source } from "../../../base/source.ts";
 import { count } from "../../../base/text.ts";
 import type { Context } from "../../../projects/context.ts";
 import { openStore, rootsOf } from "../../../projects/stores.ts";
-import { agentNamed } from "../../../agents/mod.ts";
+import { AGENTS } from "../../../agents/mod.ts";
 import { archivedSources, rewriteArchive } from "../../archive/rewrite.ts";
 import { zipBackups } from "../../archive/zip/original.ts";
 import { blankCopy, blanking, filesIn, isDatabase, sourceAt } from "./blank.ts";
@@ -38,9 +37,9 @@ export async function copiesHolding(
   { failed, warnings }: { failed: string[]; warnings: string[] },
 ): Promise<Copies> {
   const seals = await Promise.all(
-    Object.entries(RECORDS).map(async ([name, load]) => {
-      const agent = agentNamed(name)!;
-      return (await load!()).records(openStore(context, agent, rootsOf(context, agent)[0].root)).sealed;
+    AGENTS.map(async (agent) => {
+      const records = await agent.records?.(openStore(context, agent, rootsOf(context, agent)[0].root));
+      return records?.sealed;
     }),
   );
   /** Whether the file holds it and can be changed. */

@@ -31,7 +31,7 @@ export async function identify(ledger: Ledger, typed: string, elsewhere: () => I
   for (const { session, file: name, offset, fingerprint } of finds) {
     const { listing } = sessions.get(session)!, packed = (await packAll([listing])).get(listing)!;
     const file = packed instanceof Error ? undefined : packed.files.find((file) => file.name === name);
-    for (const event of file ? (await listing.keeper.driver()).read(file, { offset }) : []) {
+    for (const event of file ? (await listing.keeper.reader()).read(file, { offset }) : []) {
       const texts = event.kind === "edit" ? textsOf(event) : ["text" in event && event.text];
       const [needle] = texts.flatMap((text) => text && Needle.within(text, fingerprint, names) || []);
       if (needle) return { needle, holders };

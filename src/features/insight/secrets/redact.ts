@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Session } from "../../../agents/contract/agent.ts";
-import { RECORDS, type Records } from "../../../agents/records.ts";
+import type { Records } from "../../../agents/contract/records.ts";
 import { messageOf } from "../../../base/errors.ts";
 import type { Progress } from "../../../base/progress.ts";
 import { realPath } from "../../../base/typed_path.ts";
@@ -72,7 +72,8 @@ async function redactStores(transaction: Transaction, found: Identified, result:
   const { context, options: { apply } } = transaction, { needle } = found;
   const work: { path: string; records: Records }[] = [], seen = new Set<string>();
   for (const survey of await surveyStores(context, transaction)) {
-    const { name: agent, label } = survey.agent, records = (await RECORDS[agent]!()).records(survey.store);
+    const { name: agent, label } = survey.agent;
+    const records = await survey.agent.records!(survey.store);
     if (survey.error) result.failed.push(...survey.problems);
     // A session's own files may lie behind a link, which a walk does not follow.
     const known = survey.history.sessions.filter(({ id }) => found.holders.has(`${agent} ${id}`));
@@ -145,7 +146,7 @@ async function openHolders(transaction: Transaction, survey: Survey, { holders }
   return blockers;
 }
 
-async function pathsOf({ driver, store, history }: Survey, sessions: Session[]): Promise<string[]> {
-  const bundle = await driver.pack(store, history, { sessions, folders: [] });
+async function pathsOf({ reader, store, history }: Survey, sessions: Session[]): Promise<string[]> {
+  const bundle = await reader.pack(store, history, { sessions, folders: [] });
   return bundle.sessions.flatMap(({ files }) => files.flatMap(({ path, scratch }) => path && !scratch ? [path] : []));
 }

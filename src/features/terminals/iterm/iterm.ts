@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { outsideAnySession } from "../../../agents/session_variables.ts";
+import { outsideAnySession } from "../../../projects/agent_environment.ts";
 import { attempt, Failure } from "../../../base/errors.ts";
 import { stat } from "../../../base/files.ts";
 import { run } from "../../../base/programs.ts";

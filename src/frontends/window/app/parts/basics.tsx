@@ -1,7 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
-import { LOOKS } from "../../../../agents/looks.ts";
 import type { Step } from "../../protocol.ts";
-import type { Asked } from "../api.ts";
+import { about, type Asked } from "../api.ts";
 import { asTitle, labelOf } from "../words.ts";
 import { Help } from "./guide.tsx";
 import { Icon, type IconName } from "./icon.tsx";
@@ -49,7 +48,8 @@ export function Pending({ of: { error, data, step, current } }: { of: Asked<unkn
 }
 
 export function Disc({ agent }: { agent: string }): VNode {
-  const label = labelOf(agent), color = LOOKS.get(agent)?.color.join(" ") ?? "128 128 128";
+  const label = labelOf(agent);
+  const color = about.agents.find(({ name }) => name === agent)?.color.join(" ") ?? "128 128 128";
   return <span class="disc" style={{ "--agent": `rgb(${color})` }} role="img" aria-label={label} title={label} />;
 }
 

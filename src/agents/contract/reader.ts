@@ -1,0 +1,18 @@
+import type { Bundle, PackedFile } from "./bundle.ts";
+import type { Cursor, Event } from "./events.ts";
+import type { FolderState, History, Session, Store } from "./store.ts";
+
+/**
+ * Reads an agent's stores, which is enough for search, reports and backups. Everyday commands load it and call
+ * `history`, so import a heavy library inside the method that needs it.
+ */
+export interface Reader<S extends Session = Session, F extends FolderState = FolderState> {
+  /** From heads and tails only. Throws when the store as a whole cannot be read. */
+  history(store: Store): History<S, F> | Promise<History<S, F>>;
+  /** The chosen part of `history`, in the same order, as files that name no place in the store. Never credentials. */
+  pack(store: Store, history: History<S, F>, chosen: History<S, F>): Bundle | Promise<Bundle>;
+  /** The events of a packed file from the cursor on. The cursor advances as they are taken. */
+  read(file: PackedFile, cursor: Cursor): Iterable<Event>;
+  /** For an agent that is keyed by path: the names that a folder is filed under, current form first. */
+  keys?(store: Store, folder: string): string[];
+}

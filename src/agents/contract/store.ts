@@ -1,0 +1,55 @@
+import type { FileFacts } from "../../base/file_facts.ts";
+import type { Listings } from "../../base/listings.ts";
+import type { Environment } from "../../base/typed_path.ts";
+import type { Platform } from "../../platform/platform.ts";
+
+/** The user's surroundings. For a staging store, `home` is that of the machine that the store is meant for. */
+export interface Machine {
+  home: string;
+  env: Environment;
+  platform: Platform;
+}
+
+/** One place where an agent keeps history. A user has one for each account. */
+export interface Store extends Machine {
+  root: string;
+  facts: FileFacts;
+  /** Given where a quick look will do, for a driver to list the folders of a large store with. */
+  listings?: Listings;
+  /** Folders that aht knows, for matching keys that cannot be decoded. */
+  knownFolders: readonly string[];
+}
+
+export interface Session {
+  id: string;
+  /** The folder that the agent files it under; empty when that cannot be told. */
+  folder: string;
+  /** Milliseconds since 1970. */
+  began: number;
+  /** When the agent itself filed it under `folder`, if it began in another. */
+  refiled?: number;
+  updated: number;
+  bytes: number;
+  /** Changes whenever the conversation or its place does. */
+  stamp: string;
+  /** For a subagent that the agent keeps as a session of its own: the session that started it. */
+  parent?: string;
+  /** Started without a terminal, so the agent's own "continue" passes over it. */
+  headless?: boolean;
+}
+
+/** What an agent keeps for a folder apart from sessions. One folder has at most one of each kind in a store. */
+export interface FolderState {
+  /** In the user's words: "memory", "prompt history", "settings". */
+  kind: string;
+  folder: string;
+  /** It is the agent's bookkeeping or the user's settings: it follows a move, but alone it is not history. */
+  minor?: boolean;
+}
+
+export interface History<S extends Session = Session, F extends FolderState = FolderState> {
+  sessions: S[];
+  folders: F[];
+  /** What could not be read or is not recognised, a sentence each. It is left alone. */
+  problems?: string[];
+}

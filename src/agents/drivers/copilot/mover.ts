@@ -1,0 +1,11 @@
+import type { Mover } from "../../contract/agent.ts";
+import type { CopilotSession } from "./history.ts";
+import { unpack } from "./pack.ts";
+import { relink, remove } from "./relink.ts";
+
+export const mover: Mover<CopilotSession> = {
+  relink,
+  unpack,
+  remove,
+  freshId: () => crypto.randomUUID(),
+};

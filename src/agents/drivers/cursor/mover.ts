@@ -1,0 +1,11 @@
+import type { Mover } from "../../contract/agent.ts";
+import type { CursorSession } from "./history.ts";
+import { unpack } from "./pack.ts";
+import { relink, remove } from "./relink.ts";
+
+export const mover: Mover<CursorSession> = {
+  relink,
+  unpack,
+  remove,
+  freshId: () => crypto.randomUUID(),
+};

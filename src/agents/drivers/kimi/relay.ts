@@ -1,5 +1,0 @@
-import type { RelayFacts } from "../../relay_facts.ts";
-
-export const relay: RelayFacts = {
-  approvesAll: true,
-};

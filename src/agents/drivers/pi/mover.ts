@@ -1,0 +1,17 @@
+import type { Mover } from "../../contract/agent.ts";
+import type { ShelvedState } from "../../shared/shelves.ts";
+import { dialect } from "./dialect.ts";
+import type { Dialect, PiSession } from "./history.ts";
+import { unpack } from "./pack.ts";
+import { relink, remove } from "./relink.ts";
+
+export function moverFor(dialect: Dialect): Mover<PiSession, ShelvedState> {
+  return {
+    relink: (...args) => relink(dialect, ...args),
+    unpack: (store, _history, arrivals) => unpack(dialect, store, arrivals),
+    remove: (_store, ...args) => remove(...args),
+    freshId: () => crypto.randomUUID(),
+  };
+}
+
+export const mover: Mover<PiSession, ShelvedState> = moverFor(dialect);

@@ -1,0 +1,16 @@
+import type { Reader } from "../../contract/agent.ts";
+import type { ShelvedState } from "../../shared/shelves.ts";
+import { dialect } from "./dialect.ts";
+import { readEntries } from "./entries.ts";
+import { type Dialect, history, type PiSession } from "./history.ts";
+
+export function readerFor(dialect: Dialect): Reader<PiSession, ShelvedState> {
+  return {
+    history: (store) => history(dialect, store),
+    pack: async (store, _history, chosen) => (await import("./pack.ts")).pack(store, chosen),
+    read: (file, cursor) => readEntries(file, cursor, { sidechain: file.name.includes("/") }),
+    keys: dialect.keys,
+  };
+}
+
+export const reader: Reader<PiSession, ShelvedState> = readerFor(dialect);

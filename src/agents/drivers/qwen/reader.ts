@@ -1,0 +1,12 @@
+import type { Reader } from "../../contract/agent.ts";
+import type { ShelvedState } from "../../shared/shelves.ts";
+import { history, type QwenSession } from "./history.ts";
+import { keyOf } from "./layout.ts";
+import { read } from "./read.ts";
+
+export const reader: Reader<QwenSession, ShelvedState> = {
+  history,
+  pack: async (store, _history, chosen) => (await import("./pack.ts")).pack(store, chosen),
+  read,
+  keys: (store, folder) => [keyOf(store, folder)],
+};

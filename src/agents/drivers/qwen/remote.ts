@@ -1,0 +1,16 @@
+import type { AgentRemote } from "../../contract/remote.ts";
+import { resuming } from "../../shared/far_opening.ts";
+import { forBuckets } from "../../shared/far_scripts.ts";
+import { keyOf } from "./layout.ts";
+
+const BUCKET = `take "$bucket"
+    for file in "$bucket"/chats/*.jsonl; do
+      id=\${file##*/}; id=\${id%.jsonl}
+      take file-history/"$id" todos/"$id".json plans/"$id".md
+    done`;
+
+export const remote: AgentRemote = {
+  locate: (store, folder) => forBuckets(keyOf(store, folder), folder, "chats/*.jsonl", BUCKET),
+  travels: /^(projects|file-history|todos|plans)\//,
+  open: (arrival) => ({ command: resuming(arrival) }),
+};
