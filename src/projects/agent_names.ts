@@ -6,7 +6,7 @@ import { didYouMean } from "../base/text.ts";
  * The names of the agents that a user means by a name or a label, when picking one to run or to filter by. A newer
  * generation of the product comes first. Throws BadInput.
  */
-export function agentsMeant(typed: string): string[] {
+export function agentsCalled(typed: string): string[] {
   const wanted = normalised(typed);
   const agent = AGENTS.find(({ name }) => name === wanted) ?? AGENTS.find(({ label }) => normalised(label) === wanted);
   if (!agent) {

@@ -1,7 +1,7 @@
 // What the agents that keep their sessions in SQLite have in common, as far as listing needs it.
 import { Database } from "../../base/sqlite.ts";
 import type { Session, Store } from "../contract/agent.ts";
-import { surveying } from "./survey.ts";
+import { readOrReport } from "./problems.ts";
 
 export interface RowSession extends Session {
   /** The file that has its rows. Absent for a session in one of the agent's older layouts. */
@@ -12,7 +12,7 @@ export interface RowSession extends Session {
 export type Schema = Record<string, string[]>;
 
 /** Why a database is not of the expected layout, if it is not. */
-export function misfit(database: Database, schema: Schema): string | undefined {
+export function layoutProblem(database: Database, schema: Schema): string | undefined {
   const missing = Object.entries(schema).flatMap(([table, columns]) =>
     columns.filter((name) => !database.columns(table).includes(name)).map((name) => `${table}.${name}`)
   );
@@ -24,7 +24,7 @@ export function misfit(database: Database, schema: Schema): string | undefined {
 /** Opens a database for reading, at one moment. Throws unless it is of the expected layout. */
 export function openKnown(path: string, schema: Schema): Database {
   using stack = new DisposableStack();
-  const database = stack.use(new Database(path)).frozen(), problem = misfit(database, schema);
+  const database = stack.use(new Database(path)).frozen(), problem = layoutProblem(database, schema);
   if (problem) throw new Error(problem);
   stack.move();
   return database;
@@ -39,11 +39,11 @@ export function readDatabases<T>(
 ): T[] {
   const readOne = (path: string) => {
     using database = new Database(path);
-    const problem = misfit(database.frozen(), schema);
+    const problem = layoutProblem(database.frozen(), schema);
     if (problem) problems.push(problem);
     return problem ? [] : read(database);
   };
-  return paths.flatMap((path, i) => i === 0 ? readOne(path) : surveying(problems, path, () => readOne(path)) ?? []);
+  return paths.flatMap((path, i) => i === 0 ? readOne(path) : readOrReport(problems, path, () => readOne(path)) ?? []);
 }
 
 /** The size of a session's rows. Adding them up visits each, so the sum is kept until the session's stamp changes. */

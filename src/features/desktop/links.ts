@@ -1,6 +1,6 @@
 // A link can come from any web page. It only names a place, or a command that the user is asked about first.
 import { join } from "node:path";
-import { agentsMeant } from "../../projects/agent_names.ts";
+import { agentsCalled } from "../../projects/agent_names.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import { BadInput } from "../../base/errors.ts";
 import { FolderIndex } from "../../base/path_map.ts";
@@ -53,7 +53,7 @@ function sessionOf(link: Link): string {
   return id;
 }
 
-const agentOf = (name: string) => agentNamed(agentsMeant(name)[0])!;
+const agentOf = (name: string) => agentNamed(agentsCalled(name)[0])!;
 const project = (action?: string) => (link: Link) => at("projects", { id: projectOf(link).id, action });
 
 function offer(title: string, details: string[], yes: string, command: string[]): Destination["offer"] {

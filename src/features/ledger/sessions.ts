@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { agentsMeant } from "../../projects/agent_names.ts";
+import { agentsCalled } from "../../projects/agent_names.ts";
 import { BadInput, Failure } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { didYouMean } from "../../base/text.ts";
@@ -78,7 +78,7 @@ function sessionsWhere({ database, catalog }: Ledger, condition: string, ...valu
 
 /** The sessions that pass a filter, subagents and archived ones too, latest first. Throws BadInput. */
 export function sessionsOf(ledger: Ledger, { project, agent, since = 0 }: SessionFilter = {}): LedgerSession[] {
-  const agents = agent === undefined ? undefined : agentsMeant(agent), all = sessionsWhere(ledger, "1");
+  const agents = agent === undefined ? undefined : agentsCalled(agent), all = sessionsWhere(ledger, "1");
   const folders = project === undefined ? undefined : foldersMeant(ledger, project, all);
   const { spelling } = ledger.context.platform;
   return all.filter((session) =>

@@ -1,4 +1,4 @@
-import { misfiledUnder } from "../../agents/shared/misfiled.ts";
+import { wrongKeyOf } from "../../agents/shared/wrong_key.ts";
 import { attempt, messageOf, Refused } from "../../base/errors.ts";
 import { count, shellWord } from "../../base/text.ts";
 import { realPath } from "../../base/typed_path.ts";
@@ -145,7 +145,7 @@ function records({ context }: Transaction, surveys: Survey[], arrivals: Arrival[
     partial: whole ? undefined : true,
     items: held.map(({ survey, item }) => {
       const name = survey.nameOf(item), folder = context.platform.spelling.rebase(name.folder, from, to);
-      const joined = there.has(keyOf({ ...name, folder })) || (name.state && misfiledUnder(item));
+      const joined = there.has(keyOf({ ...name, folder })) || (name.state && wrongKeyOf(item));
       return { ...name, joined: joined ? true : undefined };
     }),
   }));

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { misfiledUnder } from "../../agents/shared/misfiled.ts";
+import { wrongKeyOf } from "../../agents/shared/wrong_key.ts";
 import { attempt, BadInput } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { compareText } from "../../base/text.ts";
@@ -51,7 +51,7 @@ export async function surveyClosely(context: Context, state: State, more: readon
 export function findOrphans(context: Context, state: State, surveys: readonly Survey[]): Found[] {
   const { spelling } = context.platform, history = settledHistory(state, surveys, spelling);
   const gone = orphanedFolders(context, history), { places } = new Owners(state, spelling);
-  const misfiled = history.filter(({ item }) => misfiledUnder(item) && !gone.has(item.folder));
+  const misfiled = history.filter(({ item }) => wrongKeyOf(item) && !gone.has(item.folder));
   return [...gone, ...Map.groupBy(misfiled, ({ item }) => item.folder)].map(([folder, held]) => {
     const owner = places.around(folder)?.project, project = owner && state.registry.projects.get(owner);
     const uuid = gone.has(folder) && project && presenceOf(owner, project) === "absent" ? owner : null;
@@ -79,7 +79,7 @@ function describe(folder: string, held: Holding[]): Orphan {
 
 /** The names that an item is filed under. */
 function keysOf({ survey, item }: Holding): string[] {
-  const misfiled = misfiledUnder(item);
+  const misfiled = wrongKeyOf(item);
   return misfiled ? [misfiled] : survey.keys(item.folder);
 }
 

@@ -1,5 +1,5 @@
 import { isRepository } from "../../agents/shared/checkouts.ts";
-import { misfiledUnder } from "../../agents/shared/misfiled.ts";
+import { wrongKeyOf } from "../../agents/shared/wrong_key.ts";
 import { BadInput } from "../../base/errors.ts";
 import { FolderIndex } from "../../base/path_map.ts";
 import { count } from "../../base/text.ts";
@@ -67,7 +67,7 @@ export function sessionLot(transaction: Transaction, surveys: Survey[], id: stri
   return {
     from: folder || to,
     to,
-    held: fitting.filter(({ item }) => folder !== to || misfiledUnder(item)),
+    held: fitting.filter(({ item }) => folder !== to || wrongKeyOf(item)),
     whole: false,
   };
 }
@@ -88,7 +88,7 @@ export function folderLots(
   if (!below.some(({ item }) => isHistory(item)) && registry.at(from).length === 0) {
     throw new BadInput(`No agent has history at or below ${from}. See aht orphans.`);
   }
-  if (from === to) return [{ from, to, held: below.filter(({ item }) => misfiledUnder(item)), whole: false }];
+  if (from === to) return [{ from, to, held: below.filter(({ item }) => wrongKeyOf(item)), whole: false }];
 
   const tracked = [...registry.projects.values()].map(({ real_path }) => real_path);
   const roots = new Set([

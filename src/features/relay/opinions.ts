@@ -1,6 +1,6 @@
 // The stored second opinions: looking at them, taking one, and discarding them.
 import { join } from "node:path";
-import { agentsMeant } from "../../projects/agent_names.ts";
+import { agentsCalled } from "../../projects/agent_names.ts";
 import { attempt, BadInput, Failure, Refused } from "../../base/errors.ts";
 import { discard, list, lstat } from "../../base/files.ts";
 import { isLocked } from "../../base/locks.ts";
@@ -126,7 +126,7 @@ export function takeOpinion(
   id: string,
   options: { from: string; diff?: boolean; apply: boolean },
 ): Promise<Took> {
-  const opinion = opinionNamed(context, id), { project } = opinion, meant = agentsMeant(options.from);
+  const opinion = opinionNamed(context, id), { project } = opinion, meant = agentsCalled(options.from);
   const run = opinion.runs.find(({ agent }) => meant.includes(agent));
   if (!run) throw new BadInput(`--from must be ${opinion.runs.map(({ agent }) => agent).join(" or ")}.`);
   if (!lstat(project)?.isDirectory) throw new Refused(`${project} is gone. If it was moved, run aht reconcile.`);

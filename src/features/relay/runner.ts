@@ -1,5 +1,5 @@
 import type { Agent, Launcher } from "../../agents/contract/agent.ts";
-import { agentsMeant } from "../../projects/agent_names.ts";
+import { agentsCalled } from "../../projects/agent_names.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import { BadInput } from "../../base/errors.ts";
 import { findProgram } from "../../base/programs.ts";
@@ -15,7 +15,7 @@ export interface Runner {
 
 /** The agent that a user has named. Throws BadInput. */
 export async function runnerNamed({ env }: Context, typed: string): Promise<Runner> {
-  const agent = agentNamed(agentsMeant(typed)[0])!;
+  const agent = agentNamed(agentsCalled(typed)[0])!;
   const launcher = await agent.launcher?.();
   const [program] = agent.programs;
   if (!launcher) throw new BadInput(`${agent.label} has no command that aht could start it with.`);

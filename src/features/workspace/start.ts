@@ -1,5 +1,5 @@
 import { commandFor } from "../../agents/shared/abilities.ts";
-import { agentsMeant } from "../../projects/agent_names.ts";
+import { agentsCalled } from "../../projects/agent_names.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import { BadInput, Failure } from "../../base/errors.ts";
 import { asList, asText, parseObject } from "../../base/json.ts";
@@ -42,7 +42,7 @@ const LONGEST_ISSUE = 8000;
 
 /** Makes all ready for starting an agent, with the worktree if one is wanted, and gives what to run. */
 export async function prepareStart(context: Context, request: StartRequest): Promise<Prepared> {
-  const agent = agentNamed(agentsMeant(request.agent)[0])!;
+  const agent = agentNamed(agentsCalled(request.agent)[0])!;
   const bare = await commandFor(agent, { do: "start" });
   if (!bare) throw new BadInput(`${agent.label} cannot be started in a terminal.`);
   if (!findProgram(bare[0], context.env)) throw new Failure(`${bare[0]} is not on the PATH, so it cannot be started.`);

@@ -5,8 +5,8 @@ import { lines } from "../../../base/lines.ts";
 import { looksAbsolute } from "../../../base/spelling.ts";
 import { Database } from "../../../base/sqlite.ts";
 import type { FolderState, History, Store } from "../../contract/agent.ts";
-import { bytesOfRows, firstOfEach, misfit, openKnown, type RowSession } from "../../shared/databases.ts";
-import { surveying } from "../../shared/survey.ts";
+import { bytesOfRows, firstOfEach, layoutProblem, openKnown, type RowSession } from "../../shared/databases.ts";
+import { readOrReport } from "../../shared/problems.ts";
 import { CHAT, databasePath, documentOf, DOCUMENTS, LISTED, MEMORY, placesIn, SCHEMA } from "./layout.ts";
 
 export interface AethonSession extends RowSession {
@@ -34,7 +34,7 @@ export function openDatabase(store: Store): Database | undefined {
 
 export function history(store: Store): AethonHistory {
   using database = stat(databasePath(store)) && new Database(databasePath(store));
-  const problem = database && misfit(database.frozen(), SCHEMA), problems: string[] = [];
+  const problem = database && layoutProblem(database.frozen(), SCHEMA), problems: string[] = [];
   if (problem) return { sessions: [], folders: [], problems: [problem] };
   const files = sessionFiles(store, problems), fileOf = new Map(files.map(({ id, file }) => [id, file]));
   const rows = database?.all(SESSIONS).map((row): AethonSession => {
@@ -66,7 +66,7 @@ function sessionFiles(store: Store, problems: string[]): AethonSession[] {
   return list(tabs).flatMap(({ name: tab }) =>
     list(join(tabs, tab)).filter(({ name }) => name.endsWith(".jsonl") && name !== CHAT).flatMap(({ name }) => {
       const file = join(tabs, tab, name);
-      return surveying(problems, file, () => {
+      return readOrReport(problems, file, () => {
         const info = Deno.statSync(file);
         const head = store.facts.of(file, info, () => {
           const [first] = lines({ path: file }), header = first?.record();

@@ -6,12 +6,12 @@ import { lastLines, lines } from "../../../base/lines.ts";
 import { looksAbsolute } from "../../../base/spelling.ts";
 import { ancestry, realPath } from "../../../base/typed_path.ts";
 import type { FolderState, History, Session, Store } from "../../contract/agent.ts";
-import type { Misfiled } from "../../shared/misfiled.ts";
-import { surveying } from "../../shared/survey.ts";
+import type { WrongKey } from "../../shared/wrong_key.ts";
+import { readOrReport } from "../../shared/problems.ts";
 import { bucketName, configFile, inHome, MEMORY, PROMPTS, SETTINGS, TAIL } from "./layout.ts";
 import { currentKey, decodeKey, isKey, isOverlooked } from "./stray_keys.ts";
 
-export interface ClaudeSession extends Session, Misfiled {
+export interface ClaudeSession extends Session, WrongKey {
   /** The folder that holds `<id>.jsonl`. */
   bucket: string;
   /** The folder that the transcript names. It differs from `folder` after another tool renamed the bucket. */
@@ -29,13 +29,13 @@ export function history(store: Store): ClaudeHistory {
   const readBucket = (name: string): void => {
     const bucket = store.root + sep + name, sessions: ClaudeSession[] = [];
     buckets.set(name, sessions);
-    for (const entry of surveying(problems, bucket, () => entriesOf(bucket)) ?? []) {
+    for (const entry of readOrReport(problems, bucket, () => entriesOf(bucket)) ?? []) {
       if (entry.name === MEMORY) withMemory.push(name);
       // A tool that moved one bucket onto another has left it a level too deep.
       if (entry.isDirectory && isKey(entry.name)) readBucket(name + sep + entry.name);
       if (!entry.name.endsWith(".jsonl") || entry.isDirectory) continue;
       const path = bucket + sep + entry.name;
-      const session = surveying(problems, path, () => sessionAt(store, bucket, entry.name.slice(0, -6), path));
+      const session = readOrReport(problems, path, () => sessionAt(store, bucket, entry.name.slice(0, -6), path));
       if (session) sessions.push(session);
     }
   };
@@ -48,7 +48,7 @@ export function history(store: Store): ClaudeHistory {
     if (isDirectory || (isSymlink && leadsOut(name))) readBucket(name);
   }
   const named = (path: string, read: (path: string) => string[]): string[] =>
-    surveying(problems, path, () => store.facts.of(path, Deno.statSync(path), () => read(path))) ?? [];
+    readOrReport(problems, path, () => store.facts.of(path, Deno.statSync(path), () => read(path))) ?? [];
   const prompted = named(inHome(store, "history.jsonl"), promptedFolders);
   const configured = named(configFile(store), configuredFolders);
 
@@ -59,14 +59,14 @@ export function history(store: Store): ClaudeHistory {
   );
   for (const [name, inBucket] of buckets) for (const session of inBucket) owners.place(name, session);
   const folders: FolderState[] = [
-    ...withMemory.filter((name) => surveying(problems, name, () => list(join(store.root, name, MEMORY)))?.length)
+    ...withMemory.filter((name) => readOrReport(problems, name, () => list(join(store.root, name, MEMORY)))?.length)
       .flatMap((name) => owners.memoryIn(name)),
     ...prompted.map((folder) => ({ kind: PROMPTS, folder })),
     ...configured.map((folder) => ({ kind: SETTINGS, folder, minor: true })),
   ];
   // Of two files with one id and folder, the later one is taken to be the one that has to move.
-  if (sessions.some(({ misfiled }) => misfiled)) {
-    sessions.sort((a, b) => Number(Boolean(a.misfiled)) - Number(Boolean(b.misfiled)));
+  if (sessions.some(({ wrongKey }) => wrongKey)) {
+    sessions.sort((a, b) => Number(Boolean(a.wrongKey)) - Number(Boolean(b.wrongKey)));
   }
   return { sessions, folders, problems };
 }
@@ -121,19 +121,19 @@ class BucketOwners {
 
   place(name: string, session: ClaudeSession): void {
     session.folder = this.ofSession(name, session.recorded);
-    if (session.folder && this.isMisfiled(name, session.folder)) session.misfiled = name;
+    if (session.folder && this.hasWrongKey(name, session.folder)) session.wrongKey = name;
   }
 
   /** Memory that Claude Code overlooks is a kind of its own, since the folder can have its usual memory too. */
-  memoryIn(name: string): (FolderState & Misfiled)[] {
+  memoryIn(name: string): (FolderState & WrongKey)[] {
     return this.ofMemory(name).map((folder) =>
-      this.isMisfiled(name, folder)
-        ? { kind: `${MEMORY} under ${name}`, folder, misfiled: name }
+      this.hasWrongKey(name, folder)
+        ? { kind: `${MEMORY} under ${name}`, folder, wrongKey: name }
         : { kind: MEMORY, folder }
     );
   }
 
-  private isMisfiled(name: string, folder: string): boolean {
+  private hasWrongKey(name: string, folder: string): boolean {
     return name.includes(sep) || isOverlooked(this.store, name, this.nameOf(folder));
   }
 

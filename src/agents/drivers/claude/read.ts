@@ -3,7 +3,7 @@ import { asCount, asList, asText, asTime, type Foreign } from "../../../base/jso
 import { blocks, type Line } from "../../../base/lines.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
 import { contentText, type Cursor, type Event, type Happening, readRecords } from "../../contract/events.ts";
-import { type State, todoList, toolCall } from "../../shared/happenings.ts";
+import { type State, todoList, toolCall } from "../../shared/event_shapes.ts";
 import { TASK_LIST } from "./layout.ts";
 import { diffReplacements } from "../../shared/edits.ts";
 

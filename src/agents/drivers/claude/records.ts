@@ -1,5 +1,5 @@
 import { realPath } from "../../../base/typed_path.ts";
-import { besideRoot } from "../../shared/neighbours.ts";
+import { besideRoot } from "../../shared/beside_root.ts";
 import type { RecordsReader } from "../../contract/records.ts";
 import { inHome, lockOf } from "./layout.ts";
 

@@ -5,9 +5,9 @@ import { moveAll } from "../../../plan/merge.ts";
 import type { Step, Unit } from "../../../plan/steps.ts";
 import type { FolderState, Move, Moves, Store, Task } from "../../contract/agent.ts";
 import { addMissing, filesUnder, packTree } from "../../contract/bundle.ts";
-import { misfiledUnder } from "../../shared/misfiled.ts";
+import { wrongKeyOf } from "../../shared/wrong_key.ts";
 import { pathsFrom } from "../../shared/repoint.ts";
-import { successorSince } from "../../shared/shelves.ts";
+import { successorSince } from "../../shared/state_files.ts";
 import { oneTask, taskEach, taskPerId } from "../../shared/tasks.ts";
 import { relocatedLine, repairCheckpoints } from "./checkpoints.ts";
 import { type ClaudeHistory, type ClaudeSession, hasCheckpoints, transcriptOf } from "./history.ts";
@@ -21,8 +21,8 @@ export function relink(store: Store, history: ClaudeHistory, { sessions, folders
   return [
     ...taskPerId(sessions, (twins) => moveSessions(store, twins, twins.filter((move) => lastOut.has(move)))),
     ...oneTask(ofKind(MEMORY), (moves) => moveMemory(store, history, moves)),
-    ...taskEach(folders.filter(({ item }) => misfiledUnder(item)), ({ item, to }) => {
-      const bucket = join(store.root, misfiledUnder(item)!);
+    ...taskEach(folders.filter(({ item }) => wrongKeyOf(item)), ({ item, to }) => {
+      const bucket = join(store.root, wrongKeyOf(item)!);
       const pair = { from: join(bucket, MEMORY), to: join(bucketOf(store, to), MEMORY) };
       return [...moveAll([pair]), ...pruneBucket(bucket)];
     }),

@@ -5,8 +5,8 @@ import { editJsonc } from "../../../base/jsonc.ts";
 import { lines } from "../../../base/lines.ts";
 import { ancestry } from "../../../base/typed_path.ts";
 import { isRepository } from "../../shared/checkouts.ts";
-import { resuming } from "../../shared/far_opening.ts";
-import { forBuckets } from "../../shared/far_scripts.ts";
+import { resumeCommand } from "../../shared/remote_command.ts";
+import { forBuckets } from "../../shared/remote_scripts.ts";
 import type { AgentRemote } from "../../contract/remote.ts";
 import { bucketName, BY_SESSION_ID, configFile, inHome, TAIL, TRANSCRIPT } from "./layout.ts";
 
@@ -38,7 +38,7 @@ export const remote: AgentRemote = {
       ...settings.handover_claude_args,
       ...settings.handover_remote_control ? ["--remote-control"] : [],
     ];
-    return { command: resuming(arrival, flags), env: { DISABLE_AUTOUPDATER: "1" } };
+    return { command: resumeCommand(arrival, flags), env: { DISABLE_AUTOUPDATER: "1" } };
   },
   trusts(store, folder) {
     const projects = parseObject(attempt(() => readText(configFile(store))))?.projects;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Store, Task } from "../../contract/agent.ts";
-import { misfiledUnder } from "../../shared/misfiled.ts";
+import { wrongKeyOf } from "../../shared/wrong_key.ts";
 import { setAside, taskPerItem } from "../../shared/tasks.ts";
 import { type ClaudeHistory, transcriptOf } from "./history.ts";
 import { bucketName, BY_SESSION_ID, inHome, MEMORY, PROMPTS } from "./layout.ts";
@@ -23,8 +23,8 @@ export function remove(store: Store, history: ClaudeHistory, { sessions, folders
     }),
     ...taskPerItem(folders, (state) => {
       if (state.kind === PROMPTS) return removePrompts(store, state.folder);
-      const misfiled = misfiledUnder(state), bucket = join(store.root, misfiled ?? bucketName(store, state.folder));
-      const unused = misfiled || (state.kind === MEMORY && !stayingMemory.includes(bucketName(store, state.folder)));
+      const wrongKey = wrongKeyOf(state), bucket = join(store.root, wrongKey ?? bucketName(store, state.folder));
+      const unused = wrongKey || (state.kind === MEMORY && !stayingMemory.includes(bucketName(store, state.folder)));
       return unused ? [...setAside(join(bucket, MEMORY)), ...pruneBucket(bucket)] : [];
     }),
   ];

@@ -6,7 +6,7 @@ import { lastLines, type Line, lines } from "../../../base/lines.ts";
 import type { Source } from "../../../base/source.ts";
 import { looksAbsolute } from "../../../base/spelling.ts";
 import type { FolderState, History, Session, Store } from "../../contract/agent.ts";
-import { surveying } from "../../shared/survey.ts";
+import { readOrReport } from "../../shared/problems.ts";
 import { idsOf, inHome, isStandIn, openDatabase, ORIGINS, PROJECT_ROOTS } from "./layout.ts";
 
 /** Where a fork or a rewound session takes its earlier turns from: the first bytes of another file. */
@@ -56,9 +56,9 @@ export function history(store: Store): CodexHistory {
   const problems: string[] = [], home = inHome(store);
   const rollouts = [basename(store.root), "archived_sessions"]
     .flatMap((tree) => filesBelow(home + sep + tree, `${tree}/`, store.listings?.list))
-    .flatMap((name) => surveying(problems, home + sep + name, () => rolloutAt(store, name, home)) ?? []);
+    .flatMap((name) => readOrReport(problems, home + sep + name, () => rolloutAt(store, name, home)) ?? []);
   const names = inHome(store, "session_index.jsonl");
-  const renamed = surveying(
+  const renamed = readOrReport(
     problems,
     names,
     () => store.facts.of(names, Deno.statSync(names), () => lastNamings(names)),
@@ -86,7 +86,7 @@ export function history(store: Store): CodexHistory {
   const origins = sessions.flatMap(({ folder, rollouts }) =>
     rollouts.map((file) => file.folder).filter((f) => f !== folder)
   );
-  const roots = surveying(problems, "Codex's index", () => projectRoots(store)) ?? [];
+  const roots = readOrReport(problems, "Codex's index", () => projectRoots(store)) ?? [];
   return { sessions, rollouts, folders: [...states(ORIGINS, origins), ...states(PROJECT_ROOTS, roots)], problems };
 }
 

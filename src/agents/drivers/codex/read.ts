@@ -9,7 +9,7 @@ import {
   type Happening,
   readRecords,
 } from "../../contract/events.ts";
-import { type State, todoList } from "../../shared/happenings.ts";
+import { type State, todoList } from "../../shared/event_shapes.ts";
 import { INDEX_ROWS } from "./layout.ts";
 import { diffReplacements } from "../../shared/edits.ts";
 

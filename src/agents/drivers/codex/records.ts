@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { besideRoot } from "../../shared/neighbours.ts";
+import { besideRoot } from "../../shared/beside_root.ts";
 import type { RecordsReader } from "../../contract/records.ts";
 import { idsOf, openDatabase, writerLock } from "./layout.ts";
 

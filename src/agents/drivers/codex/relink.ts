@@ -6,7 +6,7 @@ import type { Unit } from "../../../plan/steps.ts";
 import type { FolderState, Move, Moves, Store, Task } from "../../contract/agent.ts";
 import { pathsFrom } from "../../shared/repoint.ts";
 import { sqlSteps } from "../../shared/rows.ts";
-import { connected } from "../../shared/survey.ts";
+import { connected } from "../../shared/connected.ts";
 import { oneTask } from "../../shared/tasks.ts";
 import { displaced, Families, rewriteInPlace } from "./family.ts";
 import type { CodexHistory, CodexSession, Rollout } from "./history.ts";

@@ -5,8 +5,8 @@ import { type Foreign, jsonLines } from "../../../base/json.ts";
 import { shellWord } from "../../../base/text.ts";
 import { VERSION } from "../../../base/version.ts";
 import { checkoutAround } from "../../shared/checkouts.ts";
-import { resuming } from "../../shared/far_opening.ts";
-import { namesFolder } from "../../shared/far_scripts.ts";
+import { resumeCommand } from "../../shared/remote_command.ts";
+import { namesFolder } from "../../shared/remote_scripts.ts";
 import type { AgentRemote } from "../../contract/remote.ts";
 import { inHome } from "./layout.ts";
 
@@ -36,7 +36,7 @@ fi`;
     const trust = `projects={${JSON.stringify(arrival.folder)}={trust_level="trusted"}}`;
     // Any -c also keeps the session out of the shared background server, so that it ends with its terminal.
     const overrides = ["check_for_update_on_startup=false", ...arrival.trusted ? [trust] : []];
-    return { command: resuming(arrival, overrides.flatMap((override) => ["-c", override])) };
+    return { command: resumeCommand(arrival, overrides.flatMap((override) => ["-c", override])) };
   },
   trusts(store, folder) {
     const config: Foreign = attempt(() => parse(readText(inHome(store, "config.toml")) ?? ""));

@@ -7,7 +7,7 @@ import type { Arrivals, ArrivingSession, Store, Task } from "../../contract/agen
 import { create, inside, type PackedFile, put } from "../../contract/bundle.ts";
 import { pathsFrom } from "../../shared/repoint.ts";
 import { sqlSteps } from "../../shared/rows.ts";
-import { connected } from "../../shared/survey.ts";
+import { connected } from "../../shared/connected.ts";
 import { oneTask } from "../../shared/tasks.ts";
 import { displaced, Families, forgetTurns, rewriteInPlace } from "./family.ts";
 import { type CodexHistory, type CodexSession, type Head, headOf } from "./history.ts";

@@ -3,7 +3,7 @@ import { attempt } from "../../../base/errors.ts";
 import { list, mtimeOf, readText, stampOf, stat } from "../../../base/files.ts";
 import { asText, asTime, parseObject } from "../../../base/json.ts";
 import type { FolderState, History, Session, Store } from "../../contract/agent.ts";
-import { surveying } from "../../shared/survey.ts";
+import { readOrReport } from "../../shared/problems.ts";
 import { EVENTS, foldersOf, inHome, SIDEBAR, WORKSPACE } from "./layout.ts";
 import { firstMentions, olderId } from "./older.ts";
 
@@ -30,12 +30,12 @@ export async function history(store: Store): Promise<CopilotHistory> {
     }))
   );
   for (const { name: id, path } of entries.filter(({ isFile }) => !isFile)) {
-    const found = surveying(problems, path, () => [WORKSPACE, EVENTS].map((name) => stat(join(path, name))));
+    const found = readOrReport(problems, path, () => [WORKSPACE, EVENTS].map((name) => stat(join(path, name))));
     const [workspace, events] = found ?? [];
     if (!workspace && !events) continue;
     const facts = workspace
       ? await workspaceFacts(store, join(path, WORKSPACE), workspace)
-      : surveying(problems, path, () => mentions(store, join(path, EVENTS), events!));
+      : readOrReport(problems, path, () => mentions(store, join(path, EVENTS), events!));
     if (!facts) problems.push(`${path} has no ${WORKSPACE} that aht can read.`);
     else if (!events) unprompted.push({ id, path, folder: facts[0] });
     else sessions.set(id, sessionOf(id, path, facts, events, workspace));
@@ -44,7 +44,7 @@ export async function history(store: Store): Promise<CopilotHistory> {
     const id = olderId(name);
     // Copilot leaves the old file behind when it converts a session.
     if (!id || sessions.has(id)) continue;
-    surveying(problems, path, () => {
+    readOrReport(problems, path, () => {
       const info = Deno.statSync(path);
       sessions.set(id, { ...sessionOf(id, path, mentions(store, path, info), info), older: true });
     });
@@ -86,7 +86,7 @@ async function workspaceFacts(store: Store, path: string, info: Deno.FileInfo): 
 
 function sidebars(store: Store, problems: string[]): FolderState[] {
   const parent = inHome(store, "sidebar-sessions-state");
-  const folders = (surveying(problems, parent, () => list(parent)) ?? []).map(({ name }) => {
+  const folders = (readOrReport(problems, parent, () => list(parent)) ?? []).map(({ name }) => {
     const path = join(parent, name);
     return attempt(() => store.facts.of(path, Deno.statSync(path), () => asText(parseObject(readText(path))?.cwd)));
   });

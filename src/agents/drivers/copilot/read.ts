@@ -2,7 +2,7 @@ import { asCount, asList, asText, asTime, type Foreign } from "../../../base/jso
 import type { PackedFile } from "../../contract/bundle.ts";
 import { type Cursor, type Event, type Happening, readRecords } from "../../contract/events.ts";
 import { SESSION } from "../../shared/session_folders.ts";
-import { chatMessage, readWhole, type State, todoList, toolCall, type Unplaced } from "../../shared/happenings.ts";
+import { chatMessage, readWhole, type State, todoList, toolCall, type Unplaced } from "../../shared/event_shapes.ts";
 import { OLDER_JSON, REWIND, SUMMARY } from "./layout.ts";
 import { diffReplacements } from "../../shared/edits.ts";
 

@@ -1,4 +1,4 @@
-import { besideRoot } from "../../shared/neighbours.ts";
+import { besideRoot } from "../../shared/beside_root.ts";
 import type { RecordsReader } from "../../contract/records.ts";
 import { foldersOf } from "./layout.ts";
 

@@ -4,8 +4,8 @@ import { readText } from "../../../base/files.ts";
 import { asList } from "../../../base/json.ts";
 import { editJsonc, parseJsonc } from "../../../base/jsonc.ts";
 import type { AgentRemote } from "../../contract/remote.ts";
-import { resuming } from "../../shared/far_opening.ts";
-import { namesFolder } from "../../shared/far_scripts.ts";
+import { resumeCommand } from "../../shared/remote_command.ts";
+import { namesFolder } from "../../shared/remote_scripts.ts";
 import { EVENTS, inHome } from "./layout.ts";
 
 const CONFIG = "config.json";
@@ -21,7 +21,7 @@ done`,
   // A session that was sent began in another folder, and gets more files there.
   folderOf: (name) => name.split("/", 2).join("/"),
   travels: /^session-state\//,
-  open: (arrival) => ({ command: resuming(arrival) }),
+  open: (arrival) => ({ command: resumeCommand(arrival) }),
   trusts: (store, folder) =>
     store.env.COPILOT_ALLOW_ALL === "true" ||
     Boolean(

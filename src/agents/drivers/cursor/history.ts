@@ -3,7 +3,7 @@ import { list, mtimeOf, readText, stampOf, stat } from "../../../base/files.ts";
 import { asMoment, asText, parseObject } from "../../../base/json.ts";
 import { ancestry } from "../../../base/typed_path.ts";
 import type { History, Session, Store } from "../../contract/agent.ts";
-import { surveying } from "../../shared/survey.ts";
+import { readOrReport } from "../../shared/problems.ts";
 import { bucketName, DATABASE, META, transcriptsOf } from "./layout.ts";
 
 export interface CursorSession extends Session {
@@ -29,16 +29,16 @@ export function history(store: Store): CursorHistory {
       problems.push(`${bucket} is not in a layout that aht knows.`);
       continue;
     }
-    const chats = (surveying(problems, bucket, () => list(bucket)) ?? []).filter(({ isDirectory }) => isDirectory)
+    const chats = (readOrReport(problems, bucket, () => list(bucket)) ?? []).filter(({ isDirectory }) => isDirectory)
       .flatMap(({ name: id }) => {
         const path = join(bucket, id);
-        return surveying(problems, path, () => ({ id, path, meta: metaOf(store, path) })) ?? [];
+        return readOrReport(problems, path, () => ({ id, path, meta: metaOf(store, path) })) ?? [];
       });
     // Cursor goes by the bucket, whatever a chat says.
     const owner = chats.map(({ meta }) => meta?.folders[key]).find(Boolean) ??
       (known ??= new Map(store.knownFolders.map((folder) => [bucketName(folder), folder]))).get(key);
     for (const { id, path, meta } of chats) {
-      const session = surveying(
+      const session = readOrReport(
         problems,
         path,
         () => sessionAt(store, id, path, owner ?? meta?.cwd ?? "", meta?.began),

@@ -1,7 +1,7 @@
 import { asList, asText, type Foreign } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
 import { contentText, type Cursor, type Event, type Happening, readRecords } from "../../contract/events.ts";
-import { readWhole, todoList, toolCall } from "../../shared/happenings.ts";
+import { readWhole, todoList, toolCall } from "../../shared/event_shapes.ts";
 import { SUMMARY } from "./layout.ts";
 import { replacing } from "../../shared/edits.ts";
 

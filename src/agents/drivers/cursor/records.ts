@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { list } from "../../../base/files.ts";
-import { besideRoot } from "../../shared/neighbours.ts";
+import { besideRoot } from "../../shared/beside_root.ts";
 import type { RecordsReader } from "../../contract/records.ts";
 import { transcriptsOf } from "./layout.ts";
 

@@ -7,10 +7,10 @@ import { textOf } from "../../../base/source.ts";
 import { looksAbsolute } from "../../../base/spelling.ts";
 import { ancestry } from "../../../base/typed_path.ts";
 import type { History, Session, Store } from "../../contract/agent.ts";
-import type { Misfiled } from "../../shared/misfiled.ts";
-import { foldersByKey, type ShelvedState, statesAt } from "../../shared/shelves.ts";
-import { surveying } from "../../shared/survey.ts";
-import { hashName, isHashed, respelling, SHELVES, Slugs } from "./layout.ts";
+import type { WrongKey } from "../../shared/wrong_key.ts";
+import { type FileState, foldersByKey, statesAt } from "../../shared/state_files.ts";
+import { readOrReport } from "../../shared/problems.ts";
+import { hashName, isHashed, respelling, Slugs, STATE_KINDS } from "./layout.ts";
 import { typedText } from "./read.ts";
 
 /** One of the files that hold a session. Upgrades leave copies: in the hashed place, and a `.json` beside a `.jsonl`. */
@@ -22,14 +22,14 @@ export interface Version {
   updated: number;
 }
 
-export interface GeminiSession extends Session, Misfiled {
+export interface GeminiSession extends Session, WrongKey {
   /** The one that Gemini resumes comes first. */
   versions: Version[];
 }
 
-export interface GeminiState extends ShelvedState {
+export interface GeminiState extends FileState {
   /** What stayed in the hashed place when Gemini copied it. */
-  leftOver?: ShelvedState;
+  leftOver?: FileState;
 }
 
 export type GeminiHistory = History<GeminiSession, GeminiState>;
@@ -39,24 +39,24 @@ type Found = Version & Omit<Session, "folder">;
 const HEAD = 256 << 10, TAIL = 64 << 10;
 
 export function history(store: Store): GeminiHistory {
-  const problems: string[] = [], slugs = new Slugs(store), found: (Found & Session)[] = [], states: ShelvedState[] = [];
+  const problems: string[] = [], slugs = new Slugs(store), found: (Found & Session)[] = [], states: FileState[] = [];
   const names = list(store.root).filter(({ name, isFile }) => !isFile && name !== "bin").map(({ name }) => name);
   const spelled = respelling(store), ownerOf = (name: string) => spelled(slugs.ownerOf(name) ?? "");
   const known = [...store.knownFolders, ...slugs.registered.keys().map(spelled), ...names.map(ownerOf)];
   const hashedFolders = foldersByKey(known, hashName);
   for (const name of names.sort((a, b) => Number(isHashed(a)) - Number(isHashed(b)))) {
     const place = store.root + sep + name, chats = place + sep + "chats";
-    const files = (surveying(problems, chats, () => list(chats)) ?? [])
+    const files = (readOrReport(problems, chats, () => list(chats)) ?? [])
       .filter(({ name, isDirectory }) => !isDirectory && /^session-.*\.jsonl?$/.test(name))
       .flatMap(({ name }) =>
-        surveying(problems, chats + sep + name, () => fileAt(store, place, chats + sep + name)) ?? []
+        readOrReport(problems, chats + sep + name, () => fileAt(store, place, chats + sep + name)) ?? []
       );
     const folder = (isHashed(name) ? hashedFolders(name)[0] ?? folderNamedIn(store, files) : ownerOf(name)) ?? "";
     found.push(...files.map((file) => ({ ...file, folder })));
-    if (folder) states.push(...surveying(problems, place, () => statesAt(place, folder, SHELVES)) ?? []);
+    if (folder) states.push(...readOrReport(problems, place, () => statesAt(place, folder, STATE_KINDS)) ?? []);
   }
   const sessions = [...Map.groupBy(found, ({ id, folder }) => `${id} ${folder}`).values()].map(sessionOf);
-  markMisfiled(sessions, slugs, Map.groupBy(names.filter((name) => !isHashed(name)), ownerOf));
+  markWrongKeys(sessions, slugs, Map.groupBy(names.filter((name) => !isHashed(name)), ownerOf));
   const folders = [...Map.groupBy(states, ({ kind, folder }) => `${kind} ${folder}`).values()].map((
     [first, ...rest],
   ) => ({ ...first, leftOver: rest.find(({ place }) => isHashed(place)) }));
@@ -64,10 +64,10 @@ export function history(store: Store): GeminiHistory {
 }
 
 /** Two programs that start on one folder at once can each give it a slug, and Gemini then shows only one of them. */
-function markMisfiled(sessions: GeminiSession[], slugs: Slugs, slugsByFolder: Map<string, string[]>): void {
+function markWrongKeys(sessions: GeminiSession[], slugs: Slugs, slugsByFolder: Map<string, string[]>): void {
   for (const session of sessions.filter(({ folder }) => folder && slugsByFolder.get(folder)?.[1])) {
     const places = session.versions.map(({ place }) => basename(place)), shown = slugs.of(session.folder);
-    if (shown && !places.some((place) => place === shown || isHashed(place))) session.misfiled = places[0];
+    if (shown && !places.some((place) => place === shown || isHashed(place))) session.wrongKey = places[0];
   }
 }
 

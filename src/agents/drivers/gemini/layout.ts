@@ -7,13 +7,13 @@ import { FolderIndex } from "../../../base/path_map.ts";
 import { realPath } from "../../../base/typed_path.ts";
 import type { Step, Unit } from "../../../plan/steps.ts";
 import type { Machine, Store } from "../../contract/agent.ts";
-import type { Shelf } from "../../shared/shelves.ts";
+import type { StateKind } from "../../shared/state_files.ts";
 
 export const MARKER = ".project_root", PROMPTS = "prompt history";
 /** Names in a bundle. A `.json` is the older form: one document, written anew for each message. */
 export const TRANSCRIPT = "transcript.jsonl", DOCUMENT = "transcript.json";
 
-export const SHELVES: Shelf[] = [
+export const STATE_KINDS: StateKind[] = [
   { kind: "memory", names: /^memory$/ },
   { kind: "saved chats", names: /^checkpoint-.*\.json$/ },
   { kind: PROMPTS, names: /^logs\.json$/, minor: true },

@@ -16,10 +16,10 @@ import {
   put,
 } from "../../contract/bundle.ts";
 import { pathsFrom } from "../../shared/repoint.ts";
-import { packState, unpackState } from "../../shared/shelves.ts";
+import { packState, unpackState } from "../../shared/state_files.ts";
 import { taskEach } from "../../shared/tasks.ts";
 import type { GeminiHistory, GeminiSession, Version } from "./history.ts";
-import { companionsOf, DOCUMENT, isHashed, PROMPTS, SHELVES, Slugs, TRANSCRIPT } from "./layout.ts";
+import { companionsOf, DOCUMENT, isHashed, PROMPTS, Slugs, STATE_KINDS, TRANSCRIPT } from "./layout.ts";
 import { unpackPrompts } from "./prompts.ts";
 import { upgrade } from "./relink.ts";
 import { changesFor, expiry } from "./rewrite.ts";
@@ -65,7 +65,7 @@ export function unpack(store: Store, history: GeminiHistory, arrivals: Arrivals<
           (place) =>
             arrival.item.kind === PROMPTS
               ? unpackPrompts(arrival, place, arrivals)
-              : unpackState(arrival.item, place, SHELVES),
+              : unpackState(arrival.item, place, STATE_KINDS),
         ),
     ),
   ];

@@ -7,7 +7,7 @@ import { type Source, textOf } from "../../../base/source.ts";
 import { compareText } from "../../../base/text.ts";
 import type { Step } from "../../../plan/steps.ts";
 import type { Arrivals, History, Move } from "../../contract/agent.ts";
-import { type ShelvedState, successorSince } from "../../shared/shelves.ts";
+import { type FileState, successorSince } from "../../shared/state_files.ts";
 
 const NAME = "logs.json";
 
@@ -34,8 +34,8 @@ const listAt = (place: string): Foreign[] => entriesOf({ path: join(place, NAME)
 
 export function movePrompts(
   history: History,
-  moves: readonly Move<ShelvedState>[],
-  placeOf: (move: Move<ShelvedState>) => string,
+  moves: readonly Move<FileState>[],
+  placeOf: (move: Move<FileState>) => string,
 ): Step[] {
   const lists = new Map<string, Foreign[]>();
   const leaving = moves.map((move) => {

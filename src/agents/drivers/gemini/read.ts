@@ -1,7 +1,7 @@
 import { asCount, asList, asText, asTime, type Foreign } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
 import { type Cursor, type Event, type Happening, readRecords } from "../../contract/events.ts";
-import { readWhole, type State, type Unplaced } from "../../shared/happenings.ts";
+import { readWhole, type State, type Unplaced } from "../../shared/event_shapes.ts";
 import { limitStops } from "../../shared/limit_stops.ts";
 import { ownWords, spokenParts, tokensOf, toolResult, toolUse } from "./tools.ts";
 

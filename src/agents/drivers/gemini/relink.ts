@@ -6,7 +6,7 @@ import type { Step, Unit } from "../../../plan/steps.ts";
 import type { Move, Moves, Store, Task } from "../../contract/agent.ts";
 import { addMissing, packFile } from "../../contract/bundle.ts";
 import { pathsFrom } from "../../shared/repoint.ts";
-import { moveStates, removeState, type ShelvedState } from "../../shared/shelves.ts";
+import { type FileState, moveStates, removeState } from "../../shared/state_files.ts";
 import { oneTask, setAside, taskPerId, taskPerItem } from "../../shared/tasks.ts";
 import { chatIn, type GeminiHistory, type GeminiSession, type GeminiState } from "./history.ts";
 import { companionsOf, isHashed, PROMPTS, Slugs } from "./layout.ts";
@@ -25,7 +25,7 @@ export function relink(store: Store, history: GeminiHistory, moves: Moves<Gemini
     oneTask(moves.folders.filter(({ item }) => (item.kind === PROMPTS) === prompts), (own) => {
       const slugs = new Slugs(store);
       const leftOvers = own.flatMap((move) => move.item.leftOver ? [{ ...move, item: move.item.leftOver }] : []);
-      const placeOf = (move: Move<ShelvedState>) =>
+      const placeOf = (move: Move<FileState>) =>
         leftOvers.includes(move) || (isHashed(move.item.place) && !slugs.isUsed(move.to))
           ? slugs.hashedPlace(move.to)
           : slugs.placeFor(move.to);

@@ -5,7 +5,7 @@ import { parseJsonc } from "../../../base/jsonc.ts";
 import { shellWord } from "../../../base/text.ts";
 import { ancestry } from "../../../base/typed_path.ts";
 import type { AgentRemote } from "../../contract/remote.ts";
-import { resuming } from "../../shared/far_opening.ts";
+import { resumeCommand } from "../../shared/remote_command.ts";
 import { MARKER } from "./layout.ts";
 
 /** Whether a `trustedFolders.json` covers a folder. The innermost entry counts. */
@@ -25,7 +25,7 @@ done`,
   travels: /^tmp\/[^/]+\/(?!logs\.json$|shell_history$)/,
   // A prompt on the command line would reach the model without the history.
   open: (arrival) => ({
-    command: resuming(arrival, arrival.trusted ? ["--skip-trust"] : [], { typed: true }),
+    command: resumeCommand(arrival, arrival.trusted ? ["--skip-trust"] : [], { typed: true }),
     typeWhen: "Type your message",
     typeUnless: "trust the files|Resuming session",
   }),

@@ -1,7 +1,7 @@
 // Tool calls, results and token counts in the forms that Gemini CLI and its fork Qwen Code share.
 import { asCount, asList, asText, type Foreign } from "../../../base/json.ts";
 import { argumentText, contentText, type Happening, type Tokens } from "../../contract/events.ts";
-import { todoList, toolCall } from "../../shared/happenings.ts";
+import { todoList, toolCall } from "../../shared/event_shapes.ts";
 import { diffReplacements } from "../../shared/edits.ts";
 
 const SUBAGENT_TOOLS = /^(agent|task|invoke_agent|delegate_to_agent|codebase_investigator|generalist)$/;

@@ -3,7 +3,7 @@ import { looksAbsolute } from "../../../base/spelling.ts";
 import type { Database } from "../../../base/sqlite.ts";
 import type { History, Store } from "../../contract/agent.ts";
 import { bytesOfRows, firstOfEach, readDatabases, type RowSession } from "../../shared/databases.ts";
-import { surveying } from "../../shared/survey.ts";
+import { readOrReport } from "../../shared/problems.ts";
 import { databasesOf, inMs, PROJECTS, SCHEMA } from "./layout.ts";
 
 export interface HermesSession extends RowSession {
@@ -26,7 +26,7 @@ const BYTES = "SELECT total(octet_length(content)) AS bytes FROM messages WHERE 
 export function history(store: Store): HermesHistory {
   const problems: string[] = [];
   const sessions = readDatabases(databasesOf(store, "state.db"), SCHEMA, problems, (one) => sessionsIn(store, one));
-  const listed = surveying(
+  const listed = readOrReport(
     problems,
     "The list of projects",
     () => readDatabases(databasesOf(store, "projects.db"), PROJECTS, problems, listedIn),

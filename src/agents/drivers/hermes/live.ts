@@ -2,7 +2,7 @@ import { attempt } from "../../../base/errors.ts";
 import { Database } from "../../../base/sqlite.ts";
 import type { LiveSession, Store } from "../../contract/agent.ts";
 import { flagValue, processesOf, unidentified } from "../../shared/running.ts";
-import { connected } from "../../shared/survey.ts";
+import { connected } from "../../shared/connected.ts";
 import type { HermesHistory } from "./history.ts";
 import { databasesOf, inMs } from "./layout.ts";
 

@@ -2,7 +2,7 @@ import { attempt } from "../../../base/errors.ts";
 import { asCount, asList, asText, type Foreign, parseObject } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
 import { contentText, type Cursor, type Event, type Happening, readRecords } from "../../contract/events.ts";
-import { todoList, toolCall } from "../../shared/happenings.ts";
+import { todoList, toolCall } from "../../shared/event_shapes.ts";
 import { limitStops } from "../../shared/limit_stops.ts";
 import { inMs } from "./layout.ts";
 import { diffReplacements } from "../../shared/edits.ts";

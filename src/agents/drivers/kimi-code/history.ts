@@ -5,7 +5,7 @@ import { looksAbsolute } from "../../../base/spelling.ts";
 import { ancestry } from "../../../base/typed_path.ts";
 import type { FolderState, History, Session, Store } from "../../contract/agent.ts";
 import { promptHistories } from "../kimi/prompts.ts";
-import { surveying } from "../../shared/survey.ts";
+import { readOrReport } from "../../shared/problems.ts";
 import { Catalog, type Entries } from "./catalog.ts";
 import { bucketName, inHome, isLocal, MAIN_WIRE, PROJECT, STATE } from "./layout.ts";
 
@@ -27,14 +27,18 @@ const STATE_VERSION = 2;
 
 export function history(store: Store): KimiCodeHistory {
   const problems: string[] = [], sessions: KimiCodeSession[] = [];
-  const entries = surveying(problems, inHome(store), () => new Catalog(store).entries) ?? {};
+  const entries = readOrReport(problems, inHome(store), () => new Catalog(store).entries) ?? {};
   for (const { name: key, isDirectory } of list(store.root)) {
     if (!isDirectory || key.startsWith(".")) continue;
     const bucket = join(store.root, key);
     if (!/^w[dm]_/.test(key)) problems.push(`${bucket} is not in a layout that aht knows.`);
     else {
-      for (const { name } of surveying(problems, bucket, () => list(bucket)) ?? []) {
-        const session = surveying(problems, join(bucket, name), () => sessionAt(store, key, name, entries[key]?.root));
+      for (const { name } of readOrReport(problems, bucket, () => list(bucket)) ?? []) {
+        const session = readOrReport(
+          problems,
+          join(bucket, name),
+          () => sessionAt(store, key, name, entries[key]?.root),
+        );
         if (session) sessions.push(session);
       }
     }

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { asCount, asList, asText, type Foreign } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
 import { contentText, type Cursor, type Event, type Happening, readRecords } from "../../contract/events.ts";
-import { chatMessage, readWhole, type State, todoList, toolCall } from "../../shared/happenings.ts";
+import { chatMessage, readWhole, type State, todoList, toolCall } from "../../shared/event_shapes.ts";
 import { MAIN_WIRE } from "./layout.ts";
 import { replacing } from "../../shared/edits.ts";
 

@@ -5,8 +5,8 @@ import { parseObject } from "../../../base/json.ts";
 import { editJsonc } from "../../../base/jsonc.ts";
 import { checkoutAround } from "../../shared/checkouts.ts";
 import type { AgentRemote } from "../../contract/remote.ts";
-import { resuming } from "../../shared/far_opening.ts";
-import { namesFolder } from "../../shared/far_scripts.ts";
+import { resumeCommand } from "../../shared/remote_command.ts";
+import { namesFolder } from "../../shared/remote_scripts.ts";
 import { Catalog } from "./catalog.ts";
 import { bucketName, inHome, STATE } from "./layout.ts";
 
@@ -33,7 +33,7 @@ done`,
   passing: /^sessions\/\.index-dirty\//,
   // It has no interactive start with a prompt, and a headless one would approve every tool by itself.
   open: (arrival) => ({
-    command: resuming(arrival, [], { typed: true }),
+    command: resumeCommand(arrival, [], { typed: true }),
     typeWhen: "context: ",
     typeUnless: "Trust this project",
   }),

@@ -3,7 +3,7 @@ import { list, mtimeOf, stampOf, stat } from "../../../base/files.ts";
 import { asCount } from "../../../base/json.ts";
 import { lines } from "../../../base/lines.ts";
 import type { History, Session, Store } from "../../contract/agent.ts";
-import { surveying } from "../../shared/survey.ts";
+import { readOrReport } from "../../shared/problems.ts";
 import { bucketName, catalogFile, CONTEXT, ENTRY, isLocal, readEntries, WIRE } from "./layout.ts";
 import { promptHistories } from "./prompts.ts";
 
@@ -19,7 +19,7 @@ export function history(store: Store): KimiHistory {
   const problems: string[] = [], sessions: KimiSession[] = [], catalog = catalogFile(store);
   const keyed = (folder: string): [string, string] => [bucketName(folder), folder];
   const listed = new Map(
-    surveying(
+    readOrReport(
       problems,
       catalog,
       () =>
@@ -40,8 +40,8 @@ export function history(store: Store): KimiHistory {
       continue;
     }
     const folder = listed.get(key) ?? (known ??= new Map(store.knownFolders.map(keyed))).get(key) ?? "";
-    for (const entry of surveying(problems, bucket, () => list(bucket)) ?? []) {
-      const session = surveying(problems, join(bucket, entry.name), () => sessionAt(store, bucket, entry, folder));
+    for (const entry of readOrReport(problems, bucket, () => list(bucket)) ?? []) {
+      const session = readOrReport(problems, join(bucket, entry.name), () => sessionAt(store, bucket, entry, folder));
       if (session) sessions.push(session);
     }
   }

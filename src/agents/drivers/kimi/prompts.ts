@@ -5,7 +5,7 @@ import { readText, stat } from "../../../base/files.ts";
 import { textOf } from "../../../base/source.ts";
 import type { Arrivals, FolderState, History, Move, Store, Task } from "../../contract/agent.ts";
 import { type PackedFolder, packFile, packFolder } from "../../contract/bundle.ts";
-import { successorSince } from "../../shared/shelves.ts";
+import { successorSince } from "../../shared/state_files.ts";
 import { moveTexts, setText } from "../../shared/small_files.ts";
 import { oneTask, setAside, taskEach, taskPerItem } from "../../shared/tasks.ts";
 

@@ -1,7 +1,7 @@
 import { asCount, asList, asText, type Foreign, parseObject } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
 import { contentText, type Cursor, type Event, type Happening, readRecords } from "../../contract/events.ts";
-import { chatMessage, readWhole, todoList, toolCall, type Unplaced } from "../../shared/happenings.ts";
+import { chatMessage, readWhole, todoList, toolCall, type Unplaced } from "../../shared/event_shapes.ts";
 import { WIRE } from "./layout.ts";
 import { replacing } from "../../shared/edits.ts";
 

@@ -3,12 +3,12 @@ import { looksAbsolute } from "../../../base/spelling.ts";
 import type { Database } from "../../../base/sqlite.ts";
 import type { History, Store } from "../../contract/agent.ts";
 import { bytesOfRows, firstOfEach, readDatabases, type RowSession } from "../../shared/databases.ts";
-import type { Misfiled } from "../../shared/misfiled.ts";
+import type { WrongKey } from "../../shared/wrong_key.ts";
 import { unlistedFinder } from "./ids.ts";
 import { databasesOf, isLoneDatabase, native, SCHEMA } from "./layout.ts";
 import { type Tree, treeSessions } from "./trees.ts";
 
-export interface OpenCodeSession extends RowSession, Misfiled {
+export interface OpenCodeSession extends RowSession, WrongKey {
   /** The id of the repository that it is listed under, or `global`. */
   project: string;
   /** Where its files are, if it is in an older layout. */
@@ -46,7 +46,7 @@ function sessionsIn(store: Store, database: Database): OpenCodeSession[] {
       stamp,
       parent: asText(row.parent_id) || undefined,
       project,
-      misfiled: looksAbsolute(folder) && isUnlisted(folder, project) ? project : undefined,
+      wrongKey: looksAbsolute(folder) && isUnlisted(folder, project) ? project : undefined,
       database: database.path,
     };
   });

@@ -1,7 +1,7 @@
 import { asCount, asList, asText, type Foreign, parseObject } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
 import { type Cursor, type Event, type Happening, readRecords, type Tokens } from "../../contract/events.ts";
-import { type State, todoList, toolCall, type Unplaced } from "../../shared/happenings.ts";
+import { type State, todoList, toolCall, type Unplaced } from "../../shared/event_shapes.ts";
 import { limitStops } from "../../shared/limit_stops.ts";
 import { LASTING_ID } from "./layout.ts";
 import { diffReplacements } from "../../shared/edits.ts";

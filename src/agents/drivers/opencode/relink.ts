@@ -72,7 +72,7 @@ async function jobsOf(store: Store, moves: Move<OpenCodeSession>[]): Promise<Job
     }
     const root = roots.find((folder) => spelling.same(paths.apply(folder), project.root));
     // Where the repository was replaced, the snapshots borrow files from one that is gone.
-    const replaced = item.misfiled && item.project !== project.id;
+    const replaced = item.wrongKey && item.project !== project.id;
     const former = root && root !== above.at(-1) && !replaced ? { id: item.project, root } : undefined;
     jobs.push({ ...move, paths, project, former });
   }

@@ -1,7 +1,7 @@
 import { textOf } from "../../../base/source.ts";
 import { shellWord } from "../../../base/text.ts";
 import type { AgentRemote } from "../../contract/remote.ts";
-import { resuming } from "../../shared/far_opening.ts";
+import { resumeCommand } from "../../shared/remote_command.ts";
 import { fromExport, toImport } from "./exported.ts";
 
 const EXPORT = ".export.json";
@@ -37,5 +37,5 @@ done`,
     }),
   },
   // Its terminal interface drops a prompt that comes with a session, and `run` cannot ask for approval.
-  open: (arrival) => ({ command: resuming(arrival, [], { typed: true }), typeWhen: "ctrl\\+p commands" }),
+  open: (arrival) => ({ command: resumeCommand(arrival, [], { typed: true }), typeWhen: "ctrl\\+p commands" }),
 };

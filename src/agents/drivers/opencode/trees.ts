@@ -5,7 +5,7 @@ import { list, mtimeOf, readText, stampOf, stat } from "../../../base/files.ts";
 import { asMoment, asText, type Foreign, parseObject } from "../../../base/json.ts";
 import { looksAbsolute } from "../../../base/spelling.ts";
 import type { Store } from "../../contract/agent.ts";
-import { surveying } from "../../shared/survey.ts";
+import { readOrReport } from "../../shared/problems.ts";
 import type { OpenCodeSession } from "./history.ts";
 import { inData } from "./layout.ts";
 
@@ -44,31 +44,34 @@ export function recordAt(folder: string, id: string): Foreign {
 }
 
 /** The folders that hold sessions' own files, the later layout first. */
-function shelves(store: Store): { project: string; infos: string; treeOf(id: string): Tree }[] {
+function kinds(store: Store): { project: string; infos: string; treeOf(id: string): Tree }[] {
   const data = inData(store);
-  const shelvesIn = (folder: string, treeOf: typeof sharedTree) =>
+  const stateKindsIn = (folder: string, treeOf: typeof sharedTree) =>
     list(folder).filter(({ isDirectory }) => isDirectory).map(({ name: project }) => ({
       project,
       infos: dirname(treeOf(data, project, "").info),
       treeOf: (id: string) => treeOf(data, project, id),
     }));
-  return [...shelvesIn(join(data, "storage", "session"), sharedTree), ...shelvesIn(join(data, "project"), keyedTree)];
+  return [
+    ...stateKindsIn(join(data, "storage", "session"), sharedTree),
+    ...stateKindsIn(join(data, "project"), keyedTree),
+  ];
 }
 
 /** Each upgrade left the old files behind, so those of `known` sessions are passed over. */
 export function treeSessions(store: Store, known: Set<string>, problems: string[]): OpenCodeSession[] {
-  return shelves(store).flatMap(({ project, infos, treeOf }) =>
+  return kinds(store).flatMap(({ project, infos, treeOf }) =>
     idsIn(infos).filter((id) => !known.has(id)).flatMap((id) => {
       const tree = treeOf(id);
       known.add(id);
-      return surveying(problems, tree.info, () => sessionAt(store, id, project, tree)) ?? [];
+      return readOrReport(problems, tree.info, () => sessionAt(store, id, project, tree)) ?? [];
     })
   );
 }
 
 /** All the files that a session has in the older layouts. */
 export function leftoversOf(store: Store, id: string): Tree[] {
-  return shelves(store).filter(({ infos }) => idsIn(infos).includes(id)).map(({ treeOf }) => treeOf(id));
+  return kinds(store).filter(({ infos }) => idsIn(infos).includes(id)).map(({ treeOf }) => treeOf(id));
 }
 
 /** The folder and repository of a session's first answer, which is all that the first layout records of them. */

@@ -9,7 +9,7 @@ import {
   readRecords,
   todoStatus,
 } from "../../contract/events.ts";
-import { type State, toolCall, type Unplaced } from "../../shared/happenings.ts";
+import { type State, toolCall, type Unplaced } from "../../shared/event_shapes.ts";
 import { limitStops } from "../../shared/limit_stops.ts";
 import { diffReplacements } from "../../shared/edits.ts";
 

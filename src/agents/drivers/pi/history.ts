@@ -5,8 +5,8 @@ import { type Line, lines } from "../../../base/lines.ts";
 import type { Source } from "../../../base/source.ts";
 import { looksAbsolute } from "../../../base/spelling.ts";
 import type { History, Session, Store } from "../../contract/agent.ts";
-import { foldersByKey, type Shelf, type ShelvedState, statesAt } from "../../shared/shelves.ts";
-import { surveying } from "../../shared/survey.ts";
+import { type FileState, foldersByKey, type StateKind, statesAt } from "../../shared/state_files.ts";
+import { readOrReport } from "../../shared/problems.ts";
 import { dashedName } from "./places.ts";
 
 /** What differs between pi and its fork omp. */
@@ -20,10 +20,10 @@ export interface PiSession extends Session {
   path: string;
 }
 
-export type PiHistory = History<PiSession, ShelvedState>;
+export type PiHistory = History<PiSession, FileState>;
 
 /** omp's; pi has none. */
-export const MEMORY: Shelf[] = [{ kind: "memory", names: /./ }];
+export const MEMORY: StateKind[] = [{ kind: "memory", names: /./ }];
 
 const NEWEST_VERSION = 3, HEAD_LIMIT = 1 << 20;
 
@@ -56,7 +56,7 @@ export function history({ program }: Dialect, store: Store): PiHistory {
   const look = (folder: string, entries: Deno.DirEntry[], omps: boolean) => {
     for (const { name, isDirectory } of entries) {
       if (isDirectory || !name.endsWith(".jsonl")) continue;
-      const path = folder + sep + name, found = surveying(problems, path, () => sessionAt(store, path));
+      const path = folder + sep + name, found = readOrReport(problems, path, () => sessionAt(store, path));
       if (found && program === (omps || found.titled ? "omp" : "pi")) sessions.push(found.session);
     }
   };
@@ -65,13 +65,13 @@ export function history({ program }: Dialect, store: Store): PiHistory {
   for (const { name, isFile } of top) {
     if (isFile || names.has(`${name}.jsonl`)) continue;
     const bucket = store.root + sep + name;
-    look(bucket, surveying(problems, bucket, () => list(bucket)) ?? [], ompsAlone || !name.startsWith("--"));
+    look(bucket, readOrReport(problems, bucket, () => list(bucket)) ?? [], ompsAlone || !name.startsWith("--"));
   }
   if (program === "pi") return { sessions, folders: [], problems };
 
   const owners = foldersByKey([...sessions.map(({ folder }) => folder), ...store.knownFolders], dashedName);
   const memories = join(dirname(store.root), "memories");
-  const folders = surveying(
+  const folders = readOrReport(
     problems,
     memories,
     () =>

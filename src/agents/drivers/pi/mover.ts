@@ -1,11 +1,11 @@
 import type { Mover } from "../../contract/agent.ts";
-import type { ShelvedState } from "../../shared/shelves.ts";
+import type { FileState } from "../../shared/state_files.ts";
 import { dialect } from "./dialect.ts";
 import type { Dialect, PiSession } from "./history.ts";
 import { unpack } from "./pack.ts";
 import { relink, remove } from "./relink.ts";
 
-export function moverFor(dialect: Dialect): Mover<PiSession, ShelvedState> {
+export function moverFor(dialect: Dialect): Mover<PiSession, FileState> {
   return {
     relink: (...args) => relink(dialect, ...args),
     unpack: (store, _history, arrivals) => unpack(dialect, store, arrivals),
@@ -14,4 +14,4 @@ export function moverFor(dialect: Dialect): Mover<PiSession, ShelvedState> {
   };
 }
 
-export const mover: Mover<PiSession, ShelvedState> = moverFor(dialect);
+export const mover: Mover<PiSession, FileState> = moverFor(dialect);

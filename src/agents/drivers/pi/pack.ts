@@ -17,7 +17,7 @@ import {
   packTree,
   put,
 } from "../../contract/bundle.ts";
-import { packState, unpackState } from "../../shared/shelves.ts";
+import { packState, unpackState } from "../../shared/state_files.ts";
 import { taskEach } from "../../shared/tasks.ts";
 import { artifactsOf, type Dialect, headerOf, MEMORY, memoryOf, type PiHistory, type PiSession } from "./history.ts";
 import { flatFolders } from "./places.ts";

@@ -1,10 +1,10 @@
 import type { Reader } from "../../contract/agent.ts";
-import type { ShelvedState } from "../../shared/shelves.ts";
+import type { FileState } from "../../shared/state_files.ts";
 import { dialect } from "./dialect.ts";
 import { readEntries } from "./entries.ts";
 import { type Dialect, history, type PiSession } from "./history.ts";
 
-export function readerFor(dialect: Dialect): Reader<PiSession, ShelvedState> {
+export function readerFor(dialect: Dialect): Reader<PiSession, FileState> {
   return {
     history: (store) => history(dialect, store),
     pack: async (store, _history, chosen) => (await import("./pack.ts")).pack(store, chosen),
@@ -13,4 +13,4 @@ export function readerFor(dialect: Dialect): Reader<PiSession, ShelvedState> {
   };
 }
 
-export const reader: Reader<PiSession, ShelvedState> = readerFor(dialect);
+export const reader: Reader<PiSession, FileState> = readerFor(dialect);

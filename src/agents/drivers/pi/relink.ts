@@ -6,7 +6,7 @@ import { moveAll } from "../../../plan/merge.ts";
 import type { Edit, Step } from "../../../plan/steps.ts";
 import type { Destination, Move, Moves, Store, Task } from "../../contract/agent.ts";
 import { splicing, stringEdits } from "../../shared/repoint.ts";
-import { moveStates, removeState, type ShelvedState } from "../../shared/shelves.ts";
+import { type FileState, moveStates, removeState } from "../../shared/state_files.ts";
 import { oneTask, setAside, taskPerId, taskPerItem } from "../../shared/tasks.ts";
 import { artifactsOf, type Dialect, headerOf, memoryOf, type PiHistory, type PiSession } from "./history.ts";
 
@@ -35,7 +35,7 @@ export function relink(
   dialect: Dialect,
   store: Store,
   history: PiHistory,
-  { sessions, folders }: Moves<PiSession, ShelvedState>,
+  { sessions, folders }: Moves<PiSession, FileState>,
 ): Task[] {
   const targetOf = ({ item: { path }, to }: Move<PiSession>) =>
     dirname(path) === store.root ? path : join(store.root, dialect.keys(store, to)[0], basename(path));

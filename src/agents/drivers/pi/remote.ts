@@ -1,6 +1,6 @@
 import type { AgentRemote } from "../../contract/remote.ts";
-import { resuming } from "../../shared/far_opening.ts";
-import { forBuckets } from "../../shared/far_scripts.ts";
+import { resumeCommand } from "../../shared/remote_command.ts";
+import { forBuckets } from "../../shared/remote_scripts.ts";
 import { dashedName } from "./places.ts";
 
 export const remote: AgentRemote = {
@@ -9,5 +9,5 @@ export const remote: AgentRemote = {
     return forBuckets(key, folder, "*.jsonl", 'take "$bucket"', key.slice(0, -1));
   },
   travels: /^[^/]+\/[^/]+\//,
-  open: (arrival) => ({ command: resuming(arrival) }),
+  open: (arrival) => ({ command: resumeCommand(arrival) }),
 };

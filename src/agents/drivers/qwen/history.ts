@@ -5,8 +5,8 @@ import { type Line, lines } from "../../../base/lines.ts";
 import type { Source } from "../../../base/source.ts";
 import { looksAbsolute } from "../../../base/spelling.ts";
 import type { History, Session, Store } from "../../contract/agent.ts";
-import { foldersByKey, type Shelf, type ShelvedState, statesAt } from "../../shared/shelves.ts";
-import { surveying } from "../../shared/survey.ts";
+import { type FileState, foldersByKey, type StateKind, statesAt } from "../../shared/state_files.ts";
+import { readOrReport } from "../../shared/problems.ts";
 import { chatsIn, HASHED, hashOf, KEYED, keyOf, RUNTIME } from "./layout.ts";
 
 export interface QwenSession extends Session {
@@ -17,7 +17,7 @@ export interface QwenSession extends Session {
   companions: string[];
 }
 
-export type QwenHistory = History<QwenSession, ShelvedState>;
+export type QwenHistory = History<QwenSession, FileState>;
 
 const WORKTREE = /[\\/]\.qwen[\\/]worktrees[\\/].*/;
 
@@ -35,22 +35,23 @@ export function history(store: Store): QwenHistory {
   for (const { name: key } of list(store.root)) {
     for (const archived of [false, true]) {
       const chats = chatsIn(store.root + sep + key, archived);
-      const names = (surveying(problems, chats, () => list(chats)) ?? []).map(({ name }) => name);
+      const names = (readOrReport(problems, chats, () => list(chats)) ?? []).map(({ name }) => name);
       for (const [id, group] of Map.groupBy(names, (name) => name.split(".")[0])) {
         if (!id || !group.includes(`${id}.jsonl`)) continue;
         const companions = group.map((name) => name.slice(id.length + 1)).filter((ending) => ending !== "jsonl");
-        const path = `${chats}${sep}${id}.jsonl`, found = surveying(problems, path, () => sessionAt(store, key, path));
+        const path = `${chats}${sep}${id}.jsonl`,
+          found = readOrReport(problems, path, () => sessionAt(store, key, path));
         if (found) sessions.push({ ...found, id, bucket: store.root + sep + key, archived, companions });
       }
     }
   }
   const known = [...sessions.map(({ folder }) => folder), ...store.knownFolders];
-  const statesIn = (parent: string, nameOf: typeof hashOf, shelves: Shelf[]) => {
+  const statesIn = (parent: string, nameOf: typeof hashOf, kinds: StateKind[]) => {
     const owners = foldersByKey(known, (folder) => nameOf(store, folder));
-    return (surveying(problems, parent, () => list(parent)) ?? []).flatMap(({ name }) =>
+    return (readOrReport(problems, parent, () => list(parent)) ?? []).flatMap(({ name }) =>
       owners(name).flatMap((folder) => {
         const place = join(parent, name);
-        return surveying(problems, place, () => statesAt(place, folder, shelves)) ?? [];
+        return readOrReport(problems, place, () => statesAt(place, folder, kinds)) ?? [];
       })
     );
   };

@@ -1,15 +1,15 @@
 import { dirname, join } from "node:path";
 import type { Machine, Store } from "../../contract/agent.ts";
 import { comparable, hashName, PROMPTS } from "../gemini/layout.ts";
-import type { Shelf } from "../../shared/shelves.ts";
+import type { StateKind } from "../../shared/state_files.ts";
 import { qwenHome, runtimeFolders } from "./places.ts";
 
 export const TRANSCRIPT = "transcript.jsonl", RUNTIME = "runtime.json";
 
 /** In `projects/<key>`, where the key is that of the git root if there is one. */
-export const KEYED: Shelf[] = [{ kind: "memory", names: /^memory$/ }];
+export const KEYED: StateKind[] = [{ kind: "memory", names: /^memory$/ }];
 /** In `tmp/<hash>`. The earliest releases kept their sessions there, in `chats`. */
-export const HASHED: Shelf[] = [
+export const HASHED: StateKind[] = [
   { kind: "saved chats", names: /^(chats|checkpoint-.*\.json)$/ },
   { kind: PROMPTS, names: /^logs\.json$/, minor: true },
   { kind: "shell history", names: /^shell_history$/, minor: true },
@@ -33,7 +33,7 @@ export function chatsIn(bucket: string, archived: boolean): string {
 }
 
 export function placeOf(store: Store, kind: string, folder: string): string {
-  const keyed = KEYED.some((shelf) => shelf.kind === kind);
+  const keyed = KEYED.some((candidate) => candidate.kind === kind);
   return keyed ? bucketOf(store, folder) : join(dirname(store.root), "tmp", hashOf(store, folder));
 }
 

@@ -1,10 +1,10 @@
 import type { Mover } from "../../contract/agent.ts";
 import type { QwenSession } from "./history.ts";
-import type { ShelvedState } from "../../shared/shelves.ts";
+import type { FileState } from "../../shared/state_files.ts";
 import { unpack } from "./pack.ts";
 import { relink, remove } from "./relink.ts";
 
-export const mover: Mover<QwenSession, ShelvedState> = {
+export const mover: Mover<QwenSession, FileState> = {
   relink,
   unpack: (store, _history, arrivals) => unpack(store, arrivals),
   remove,

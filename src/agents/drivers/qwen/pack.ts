@@ -16,7 +16,7 @@ import {
 import { PROMPTS } from "../gemini/layout.ts";
 import { unpackPrompts } from "../gemini/prompts.ts";
 import { pathsFrom } from "../../shared/repoint.ts";
-import { packState, unpackState } from "../../shared/shelves.ts";
+import { packState, unpackState } from "../../shared/state_files.ts";
 import { taskEach } from "../../shared/tasks.ts";
 import { besideTranscript, ownerLine, type QwenHistory, type QwenSession } from "./history.ts";
 import { bucketOf, chatsIn, filesById, HASHED, inHome, KEYED, placeOf, RUNTIME, TRANSCRIPT } from "./layout.ts";

@@ -2,7 +2,7 @@ import { asCount, asList, asText, asTime, type Foreign } from "../../../base/jso
 import type { PackedFile } from "../../contract/bundle.ts";
 import { type Cursor, type Event, type Happening, readRecords } from "../../contract/events.ts";
 import { ownWords, spokenParts, tokensOf, toolResult, toolUse } from "../gemini/tools.ts";
-import type { State } from "../../shared/happenings.ts";
+import type { State } from "../../shared/event_shapes.ts";
 import { limitStops } from "../../shared/limit_stops.ts";
 
 const INJECTED = /^\s*<(system-reminder|task-notification|hook_context)/;

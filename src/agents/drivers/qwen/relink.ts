@@ -9,7 +9,7 @@ import type { Move, Moves, Store, Task } from "../../contract/agent.ts";
 import { PROMPTS } from "../gemini/layout.ts";
 import { movePrompts } from "../gemini/prompts.ts";
 import { splicing, stringEdits } from "../../shared/repoint.ts";
-import { moveStates, removeState, type ShelvedState } from "../../shared/shelves.ts";
+import { type FileState, moveStates, removeState } from "../../shared/state_files.ts";
 import { oneTask, setAside, taskPerId, taskPerItem } from "../../shared/tasks.ts";
 import { besideTranscript, ownerLine, type QwenHistory, type QwenSession } from "./history.ts";
 import { bucketOf, filesById, inHome, placeOf } from "./layout.ts";
@@ -37,12 +37,12 @@ export function subagentsOf({ bucket, id }: Pick<QwenSession, "bucket" | "id">):
   return join(bucket, "subagents", id);
 }
 
-export function relink(store: Store, history: QwenHistory, moves: Moves<QwenSession, ShelvedState>): Task[] {
+export function relink(store: Store, history: QwenHistory, moves: Moves<QwenSession, FileState>): Task[] {
   const { prompts = [], files = [] } = Object.groupBy(
     moves.folders,
     ({ item }) => item.kind === PROMPTS ? "prompts" : "files",
   );
-  const target = ({ item, to }: Move<ShelvedState>) => placeOf(store, item.kind, to);
+  const target = ({ item, to }: Move<FileState>) => placeOf(store, item.kind, to);
   const renames = ({ item, to }: Move<QwenSession>) => {
     const moved = pathsOf({ ...item, bucket: bucketOf(store, to) });
     return pathsOf(item).map((from, i) => ({ from, to: moved[i] }));

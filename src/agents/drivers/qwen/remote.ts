@@ -1,6 +1,6 @@
 import type { AgentRemote } from "../../contract/remote.ts";
-import { resuming } from "../../shared/far_opening.ts";
-import { forBuckets } from "../../shared/far_scripts.ts";
+import { resumeCommand } from "../../shared/remote_command.ts";
+import { forBuckets } from "../../shared/remote_scripts.ts";
 import { keyOf } from "./layout.ts";
 
 const BUCKET = `take "$bucket"
@@ -12,5 +12,5 @@ const BUCKET = `take "$bucket"
 export const remote: AgentRemote = {
   locate: (store, folder) => forBuckets(keyOf(store, folder), folder, "chats/*.jsonl", BUCKET),
   travels: /^(projects|file-history|todos|plans)\//,
-  open: (arrival) => ({ command: resuming(arrival) }),
+  open: (arrival) => ({ command: resumeCommand(arrival) }),
 };

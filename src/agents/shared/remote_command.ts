@@ -1,7 +1,7 @@
 import type { Arrival } from "../contract/remote.ts";
 
 /** The agent's own command for the session, with more flags. It carries the prompt unless that is to be `typed`. */
-export function resuming(
+export function resumeCommand(
   { launcher, session, prompt }: Arrival,
   flags: string[] = [],
   { typed = false } = {},

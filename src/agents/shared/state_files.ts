@@ -10,24 +10,24 @@ import { addMissing, inside, type PackedFolder, packFile, packFolder } from "../
 import { setAside } from "./tasks.ts";
 
 /** One kind of state: the files and folders of a place whose names match. */
-export interface Shelf {
+export interface StateKind {
   kind: string;
   names: RegExp;
   minor?: boolean;
 }
 
-export interface ShelvedState extends FolderState {
+export interface FileState extends FolderState {
   place: string;
   /** What it consists of, directly in `place`. */
   names: string[];
 }
 
-type ShelvedHistory = History<Session, ShelvedState>;
+type FileStateHistory = History<Session, FileState>;
 
 /** What a place holds for a folder. An empty folder is nothing. */
-export function statesAt(place: string, folder: string, shelves: readonly Shelf[]): ShelvedState[] {
+export function statesAt(place: string, folder: string, kinds: readonly StateKind[]): FileState[] {
   const entries = list(place);
-  return shelves.flatMap(({ kind, minor, names: pattern }) => {
+  return kinds.flatMap(({ kind, minor, names: pattern }) => {
     const names = entries.filter(({ name, isDirectory }) =>
       pattern.test(name) && (!isDirectory || list(join(place, name)).length > 0)
     ).map(({ name }) => name);
@@ -44,14 +44,14 @@ export function foldersByKey(folders: readonly string[], keyOf: (folder: string)
       (above ??= Map.groupBy(new Set(own.flatMap((folder) => [...ancestry(folder)])), keyOf)).get(key) ?? [];
 }
 
-function filesOf({ place, names }: ShelvedState): string[] {
+function filesOf({ place, names }: FileState): string[] {
   return names.flatMap((name) =>
     stat(join(place, name))?.isDirectory ? filesBelow(join(place, name), `${name}/`) : name
   );
 }
 
 /** Folders with one key share their state. */
-function usersOf({ folders }: ShelvedHistory, { kind, place }: ShelvedState): ShelvedState[] {
+function usersOf({ folders }: FileStateHistory, { kind, place }: FileState): FileState[] {
   return folders.filter((other) => other.kind === kind && other.place === place);
 }
 
@@ -62,9 +62,9 @@ export function successorSince({ sessions }: History, { item, before = Infinity 
 
 /** Moves states as one batch, so that swaps work. State that another folder uses too is copied. */
 export function moveStates(
-  history: ShelvedHistory,
-  moves: readonly Move<ShelvedState>[],
-  placeOf: (move: Move<ShelvedState>) => string,
+  history: FileStateHistory,
+  moves: readonly Move<FileState>[],
+  placeOf: (move: Move<FileState>) => string,
 ): Step[] {
   const copies = new Map<string, Step>(), renames: PathPair[] = [], emptied = new Set<string>();
   for (const move of moves) {
@@ -84,19 +84,19 @@ export function moveStates(
   return [...copies.values(), ...moveAll(renames), ...prunes];
 }
 
-export function packState(state: ShelvedState): PackedFolder {
+export function packState(state: FileState): PackedFolder {
   return packFolder(state, filesOf(state).flatMap((name) => packFile(name, join(state.place, name))));
 }
 
 /** Adds the files that the place lacks, and none that belongs on another shelf. */
-export function unpackState({ kind, files }: PackedFolder, place: string, shelves: readonly Shelf[]): Step[] {
-  const shelf = shelves.find((shelf) => shelf.kind === kind);
+export function unpackState({ kind, files }: PackedFolder, place: string, kinds: readonly StateKind[]): Step[] {
+  const shelf = kinds.find((shelf) => shelf.kind === kind);
   return files.filter(({ name }) => shelf?.names.test(name.split("/")[0]))
     .flatMap((file) => addMissing(inside(place, file.name), file));
 }
 
 /** Sets a state aside, unless a folder that is not `leaving` uses it too. */
-export function removeState(history: ShelvedHistory, state: ShelvedState, leaving: readonly ShelvedState[]): Step[] {
+export function removeState(history: FileStateHistory, state: FileState, leaving: readonly FileState[]): Step[] {
   if (usersOf(history, state).some((user) => !leaving.includes(user))) return [];
   return setAside(...state.names.map((name) => join(state.place, name)));
 }

@@ -1,14 +1,3 @@
-import { isAbsent, messageOf } from "../../base/errors.ts";
-
-/** Reads one part of a store. If that fails the rest still counts, and `problems` says what was passed over. */
-export function surveying<T>(problems: string[], path: string, read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (!isAbsent(error)) problems.push(`${path} could not be read: ${messageOf(error)}`);
-  }
-}
-
 /** Groups items that are connected through shared keys, keeping their order. */
 export function connected<T>(items: readonly T[], keysOf: (item: T) => string[]): T[][] {
   const leaders = new Map<string, string>();
