@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { COMMAND_GROUPS } from "../../src/frontends/cli/table.ts";
 import { bucket, transcript } from "../agents/claude/fake.ts";
-import { tripTest } from "../handover/support.ts";
+import { remoteTest } from "../handover/support.ts";
 import { fakeHome } from "../support/fake_home.ts";
 
 // What people and their scripts bring along from the Python aht.
@@ -146,7 +146,7 @@ Deno.test("a store that the older tool left in its staging folder reaches the mo
   assert.deepEqual(home.prompts("claude", "code/b"), ["one"]);
 });
 
-tripTest("a project that the older tool handed over comes back with both versions", async ({ home, far }) => {
+remoteTest("a project that the older tool handed over comes back with both versions", async ({ home, far }) => {
   const session = home.session("claude", "code/a", "here"), there = far.path("code/a");
   track(home, { a: { away: { remote: "box", host: "box", since: "2026-01-01T10:00:00", path: there, session } } });
   home.write("code/a/notes.txt", "as it left");
@@ -162,12 +162,15 @@ tripTest("a project that the older tool handed over comes back with both version
   assert.deepEqual(home.sessions("claude", "code/a"), [{ id: session, prompts: ["here", "there"] }]);
 });
 
-tripTest("the older tool's mirror goes on once a copy there that differs is out of the way", async ({ home, far }) => {
-  track(home, { a: { mirror: { enabled: true, remote: "box", status: "ok", path: far.path("code/a") } } });
-  home.write("code/a/notes.txt", "newer");
-  far.write("code/a/notes.txt", "older");
-  assert.deepEqual([(await home.run(["mirror", "--run"])).code, far.read("code/a/notes.txt")], [1, "older"]);
-  await far.rename("code/a", "code/a.old");
-  await home.aht("mirror", "--run");
-  assert.equal(far.read("code/a/notes.txt"), "newer");
-});
+remoteTest(
+  "the older tool's mirror goes on once a copy there that differs is out of the way",
+  async ({ home, far }) => {
+    track(home, { a: { mirror: { enabled: true, remote: "box", status: "ok", path: far.path("code/a") } } });
+    home.write("code/a/notes.txt", "newer");
+    far.write("code/a/notes.txt", "older");
+    assert.deepEqual([(await home.run(["mirror", "--run"])).code, far.read("code/a/notes.txt")], [1, "older"]);
+    await far.rename("code/a", "code/a.old");
+    await home.aht("mirror", "--run");
+    assert.equal(far.read("code/a/notes.txt"), "newer");
+  },
+);

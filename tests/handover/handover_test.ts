@@ -2,13 +2,13 @@ import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import { AGENTS } from "../../src/agents/mod.ts";
 import { selfCommand } from "../../src/base/self.ts";
-import { SCRIPT_SHELL } from "../../src/features/handover/connection.ts";
+import { SCRIPT_SHELL } from "../../src/features/handover/remote/connection.ts";
 import { bucket, message, transcript } from "../agents/claude/fake.ts";
-import { contents, HERE, installClaude, ODD_NAMES, shape, THERE, tripTest, writeAll } from "./support.ts";
+import { contents, HERE, installClaude, ODD_NAMES, remoteTest, shape, THERE, writeAll } from "./support.ts";
 
 const KEY = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
 
-tripTest("a dry run tells what travels and changes nothing on either machine", async ({ home, far }) => {
+remoteTest("a dry run tells what travels and changes nothing on either machine", async ({ home, far }) => {
   home.session("claude", HERE, `use ${KEY}`);
   writeAll(home, HERE, { "a.txt": "12345", ".env": `TOKEN=${KEY}\n`, "node_modules/x/i.js": "x" });
   const before = [home.snapshot(), far.snapshot()], plan = await home.aht("handover", HERE);
@@ -22,7 +22,7 @@ tripTest("a dry run tells what travels and changes nothing on either machine", a
   assert.deepEqual([home.snapshot(), far.snapshot()], before);
 });
 
-tripTest(
+remoteTest(
   "the last interactive session resumes there with its task, trusted, and is told what stayed",
   async (machines) => {
     const { home, far } = machines, folder = home.path(HERE), id = home.session("claude", HERE, `remember ${KEY}`);
@@ -68,7 +68,7 @@ tripTest(
   },
 );
 
-tripTest("trust is not invented, and a start that fails is tried again by the same command", async (machines) => {
+remoteTest("trust is not invented, and a start that fails is tried again by the same command", async (machines) => {
   const { home, far } = machines, command = ["handover", HERE, "--apply"];
   home.session("claude", HERE, "hello");
   far.write("../bin/claude", "#!/bin/sh\nexit 1\n");
@@ -80,7 +80,7 @@ tripTest("trust is not invented, and a start that fails is tried again by the sa
   assert.ok(!far.exists(".claude.json"));
 });
 
-tripTest(
+remoteTest(
   "odd names, modes and links travel both ways, and the place there is remembered",
   async ({ home, far, takeBack }) => {
     const there = "it's a\n-dir 😀";
@@ -100,7 +100,7 @@ tripTest(
   },
 );
 
-tripTest("other work at the path there is never overwritten", async ({ home, far, refused }) => {
+remoteTest("other work at the path there is never overwritten", async ({ home, far, refused }) => {
   writeAll(home, HERE, { "a.txt": "ours" });
   writeAll(far, HERE, { "a.txt": "theirs" });
   assert.match(await refused("handover", HERE, "--apply", "--no-start"), /already holds other work: a\.txt.*--path/);
@@ -121,7 +121,7 @@ tripTest("other work at the path there is never overwritten", async ({ home, far
   }
 });
 
-tripTest(
+remoteTest(
   "nothing moves while something runs, on either machine",
   async ({ home, far, send, takeBack, refused, runThere }) => {
     const id = home.session("claude", HERE, "hello"), close = home.open("claude", HERE, id);
@@ -156,7 +156,7 @@ tripTest(
   },
 );
 
-tripTest("another aht at work blocks nothing, but what a user has started through it does", async (machines) => {
+remoteTest("another aht at work blocks nothing, but what a user has started through it does", async (machines) => {
   const { home, far, runThere, refused } = machines, cwd = home.mkdir(HERE);
   home.addProcess({ pid: 900, name: "deno", args: selfCommand(["handover"]), cwd });
   home.addProcess({ pid: 901, parent: 900, name: "rsync", args: ["rsync"], cwd });
@@ -170,7 +170,7 @@ tripTest("another aht at work blocks nothing, but what a user has started throug
   assert.match(await refused("handover", HERE), /here: vite \(process 903\)\. [^]*box: find \(process \d+\)\. /);
 });
 
-tripTest("no login can be included, wherever its agent keeps it", async ({ home, far, send }) => {
+remoteTest("no login can be included, wherever its agent keeps it", async ({ home, far, send }) => {
   const logins = [
     ".local/share/opencode/auth.json",
     ".hermes/.env",
@@ -192,14 +192,14 @@ tripTest("no login can be included, wherever its agent keeps it", async ({ home,
   assert.ok(far.exists(".claude/skills/a/SKILL.md"));
 });
 
-tripTest("a dry run makes no folder there for an agent that imports its sessions", async ({ home, far }) => {
+remoteTest("a dry run makes no folder there for an agent that imports its sessions", async ({ home, far }) => {
   home.session("opencode", HERE, "hello");
   far.write("../bin/opencode", "#!/bin/sh\n", { mode: 0o755 });
   assert.equal((await home.aht("handover", HERE)).history[0].sessions, 1);
   assert.ok(!far.exists(".aht-handover"));
 });
 
-tripTest("extras travel, are remembered, and return", async ({ home, far, send, takeBack }) => {
+remoteTest("extras travel, are remembered, and return", async ({ home, far, send, takeBack }) => {
   writeAll(home, ".", { [`${HERE}/venv/keep`]: "k", "lib/l.txt": "l", "notes/one.md": "1", "notes/two.md": "2" });
   await send("--include", "lib", "notes/one.md", `${HERE}/venv`);
   assert.deepEqual([contents(far, "notes"), contents(far, THERE)], [{ "one.md": "1" }, { "venv/keep": "k" }]);
@@ -213,7 +213,7 @@ tripTest("extras travel, are remembered, and return", async ({ home, far, send, 
 
 for (const { name: agent, remote } of AGENTS) {
   if (!remote || (await remote()).rows) continue;
-  tripTest(
+  remoteTest(
     `${agent}: history goes there and back twice, apart from other projects'`,
     async ({ home, far, send, takeBack }) => {
       const id = home.session(agent, HERE, "one"), sub = home.session(agent, `${HERE}/sub`, "below");
@@ -246,7 +246,7 @@ for (const { name: agent, remote } of AGENTS) {
   );
 }
 
-tripTest(
+remoteTest(
   "memory edited there returns, and edits on both sides are both kept",
   async ({ home, far, send, takeBack }) => {
     home.session("claude", HERE, "hello");
@@ -262,7 +262,7 @@ tripTest(
   },
 );
 
-tripTest("an lsof that lists nothing there does not pass for a machine at rest", async ({ home, far }) => {
+remoteTest("an lsof that lists nothing there does not pass for a machine at rest", async ({ home, far }) => {
   home.mkdir(HERE);
   far.remove("../proc");
   for (const name of ["lsof", "ps"]) far.write(`../bin/${name}`, "#!/bin/sh\nexit 1\n", { mode: 0o755 });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { contents, editEntry, HERE, THERE, tripTest, writeAll } from "./support.ts";
+import { contents, editEntry, HERE, remoteTest, THERE, writeAll } from "./support.ts";
 
 const LOGINS = {
   "codex/auth.json": "key",
@@ -22,7 +22,7 @@ function dotfiles(home) {
   }
 }
 
-tripTest("logins inside a project stay on their own machine, both ways", async ({ home, far, send, takeBack }) => {
+remoteTest("logins inside a project stay on their own machine, both ways", async ({ home, far, send, takeBack }) => {
   dotfiles(home);
   assert.match(await home.shows("handover", HERE, "--no-start"), /can hold a login.*codex\/auth\.json/s);
   await send();
@@ -43,22 +43,28 @@ tripTest("logins inside a project stay on their own machine, both ways", async (
   assert.deepEqual(contents(far, THERE), { ...theirs, ...others });
 });
 
-tripTest("a login that was sent before is deleted on neither side", async ({ home, far, send, takeBack, refused }) => {
-  writeAll(home, HERE, { "codex/auth.json": "key", a: "a" });
-  await send();
-  home.env.CODEX_HOME = home.path(HERE, "codex");
-  await takeBack();
-  await home.aht("mirror", HERE, "--on");
-  assert.deepEqual([home, far].map((one) => one.read(`${one === far ? THERE : HERE}/codex/auth.json`)), ["key", "key"]);
+remoteTest(
+  "a login that was sent before is deleted on neither side",
+  async ({ home, far, send, takeBack, refused }) => {
+    writeAll(home, HERE, { "codex/auth.json": "key", a: "a" });
+    await send();
+    home.env.CODEX_HOME = home.path(HERE, "codex");
+    await takeBack();
+    await home.aht("mirror", HERE, "--on");
+    assert.deepEqual([home, far].map((one) => one.read(`${one === far ? THERE : HERE}/codex/auth.json`)), [
+      "key",
+      "key",
+    ]);
 
-  // The folder would be replaced with all that is in it.
-  writeAll(far, THERE, { codex: null });
-  writeAll(far, THERE, { codex: "a file now" });
-  assert.match(await refused("reclaim", HERE, "--apply"), /codex holds a login/);
-  assert.equal(home.read(`${HERE}/codex/auth.json`), "key");
-});
+    // The folder would be replaced with all that is in it.
+    writeAll(far, THERE, { codex: null });
+    writeAll(far, THERE, { codex: "a file now" });
+    assert.match(await refused("reclaim", HERE, "--apply"), /codex holds a login/);
+    assert.equal(home.read(`${HERE}/codex/auth.json`), "key");
+  },
+);
 
-tripTest("a project may be an agent's home, hold aht's folder, or lie in a store", async ({ home, far, send }) => {
+remoteTest("a project may be an agent's home, hold aht's folder, or lie in a store", async ({ home, far, send }) => {
   writeAll(home, ".", { ".claude/CLAUDE.md": "c", ".claude/.credentials.json": "key", ".hermes/work/p/a.json": "{}" });
   for (const folder of [".claude", ".hermes/work/p"]) await home.aht("handover", folder, "--apply", "--no-start");
   assert.deepEqual([contents(far, ".claude"), contents(far, ".hermes/work/p")], [{ "CLAUDE.md": "c" }, {
@@ -73,7 +79,7 @@ tripTest("a project may be an agent's home, hold aht's folder, or lie in a store
   assert.deepEqual(contents(far, THERE), { a: "a" });
 });
 
-tripTest("what an earlier run included is held to today's rule", async ({ home, far, send }) => {
+remoteTest("what an earlier run included is held to today's rule", async ({ home, far, send }) => {
   writeAll(home, ".", { [`${HERE}/a`]: "a", ".codex/auth.json": "key", "lib/l": "l" });
   await home.aht("tag", HERE, "--apply");
   editEntry(home, { extras: [home.path(".codex/auth.json"), home.path("lib")] });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { message, transcript } from "../agents/claude/fake.ts";
-import { contents, HERE, installClaude, shape, THERE, tripTest, writeAll } from "./support.ts";
+import { contents, HERE, installClaude, remoteTest, shape, THERE, writeAll } from "./support.ts";
 
 const NAMES = ["there", "here", "both.txt", "same", "gone", "gone-here", "gone-vs-edit", "edit-vs-gone", "dir/gone"];
 
@@ -45,7 +45,7 @@ const undated = (files) =>
 const keptIn = (home, { set_aside }) =>
   set_aside.map(({ path, keptAt }) => `${path.split("/").at(-1)}=${home.read(keptAt)}`).sort();
 
-tripTest("files merge three ways by content, and what goes is set aside", async (machines) => {
+remoteTest("files merge three ways by content, and what goes is set aside", async (machines) => {
   const { home, takeBack } = machines;
   await diverge(machines);
   const before = home.snapshot(), plan = await home.aht("reclaim", HERE);
@@ -79,7 +79,7 @@ for (
     ["there", { "both.txt": "T", "gone-vs-edit": "T" }, ["both.txt=H", "edit-vs-gone=H"]],
   ]
 ) {
-  tripTest(`--prefer ${side} settles conflicts, and the other version is set aside`, async (machines) => {
+  remoteTest(`--prefer ${side} settles conflicts, and the other version is set aside`, async (machines) => {
     await diverge(machines);
     const result = await machines.takeBack("--prefer", side);
     assert.deepEqual(contents(machines.home, HERE), { ...MERGED, ...files });
@@ -87,7 +87,7 @@ for (
   });
 }
 
-tripTest("versions that are not preferred are all set aside, also those of one name", async (machines) => {
+remoteTest("versions that are not preferred are all set aside, also those of one name", async (machines) => {
   const { home, far } = machines;
   writeAll(home, ".", { [`${HERE}/README`]: "base", "lib/README": "base" });
   await machines.send("--include", "lib");
@@ -96,14 +96,14 @@ tripTest("versions that are not preferred are all set aside, also those of one n
   assert.deepEqual(keptIn(home, await machines.takeBack("--prefer", "here")), ["README=extra", "README=project"]);
 });
 
-tripTest("an included path that is gone here is named, since its work is not fetched", async (machines) => {
+remoteTest("an included path that is gone here is named, since its work is not fetched", async (machines) => {
   writeAll(machines.home, ".", { [`${HERE}/a`]: "a", "lib/l": "base" });
   await machines.send("--include", "lib");
   machines.home.remove("lib");
   assert.match((await machines.takeBack()).warnings.join(), /lib is gone here.*stays on box/);
 });
 
-tripTest(
+remoteTest(
   "files, folders and links can trade places, and nothing is written through a link",
   async ({ home, far, send, takeBack }) => {
     writeAll(home, HERE, { "to-link/f": "base", "to-folder": "base", "busy/f": "base", "linked-here/f": "base" });
@@ -136,7 +136,7 @@ tripTest(
   },
 );
 
-tripTest("a listing that names something outside the project is refused whole", async ({ home, far, send }) => {
+remoteTest("a listing that names something outside the project is refused whole", async ({ home, far, send }) => {
   writeAll(home, HERE, { a: "a" });
   await send();
   const before = home.snapshot();
@@ -148,7 +148,7 @@ tripTest("a listing that names something outside the project is refused whole", 
   assert.deepEqual(home.snapshot(), before);
 });
 
-tripTest("a copy that is gone there deletes nothing here", async ({ home, far, send, takeBack, refused }) => {
+remoteTest("a copy that is gone there deletes nothing here", async ({ home, far, send, takeBack, refused }) => {
   writeAll(home, HERE, { a: "a" });
   await send();
   far.remove(THERE);
@@ -158,7 +158,7 @@ tripTest("a copy that is gone there deletes nothing here", async ({ home, far, s
   assert.deepEqual([contents(home, HERE), contents(far, THERE)], [{ a: "a" }, { a: "a" }]);
 });
 
-tripTest(
+remoteTest(
   "a diverged session returns under a fresh id, and no session reaches into another project",
   async (machines) => {
     const { home, far, send, takeBack } = machines;
@@ -194,7 +194,7 @@ tripTest(
   },
 );
 
-tripTest(
+remoteTest(
   "history that a newer agent wrote is refused, unless that is waived",
   async ({ home, far, send, takeBack, refused }) => {
     const id = home.session("claude", HERE, "one"), folder = far.path(THERE);
@@ -207,7 +207,7 @@ tripTest(
   },
 );
 
-tripTest(
+remoteTest(
   "history that cannot be read stays there, and is not overwritten",
   async ({ home, far, send, takeBack, refused }) => {
     const id = home.session("gemini", HERE, "one");
@@ -220,7 +220,7 @@ tripTest(
   },
 );
 
-tripTest("a project that moved while it was away comes back to its new place", async ({ home, far, send }) => {
+remoteTest("a project that moved while it was away comes back to its new place", async ({ home, far, send }) => {
   const id = home.session("claude", HERE, "one");
   writeAll(home, HERE, { a: "a" });
   await send();
@@ -233,7 +233,7 @@ tripTest("a project that moved while it was away comes back to its new place", a
   }]);
 });
 
-tripTest("after a cut at any point, the same command finishes the job", async ({ home, far, started }) => {
+remoteTest("after a cut at any point, the same command finishes the job", async ({ home, far, started }) => {
   const id = home.session("claude", HERE, "one");
   writeAll(home, HERE, { a: "a", "d/b": "b", c: "c" });
   const despiteCuts = async (...command) => {
@@ -255,7 +255,7 @@ tripTest("after a cut at any point, the same command finishes the job", async ({
   assert.deepEqual([contents(home, HERE), home.prompts("claude", HERE)], [{ a: "A", c: "c", e: "e" }, ["one", "two"]]);
 });
 
-tripTest(
+remoteTest(
   "a repository that changed on both sides keeps both sides' objects and refs",
   async ({ home, far, send, takeBack }) => {
     const [base, ours, theirs] = ["a", "b", "c"].map((digit) => `${digit.repeat(40)}\n`);

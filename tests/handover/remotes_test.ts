@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { attachment } from "../../src/features/handover/attach.ts";
+import { attachment } from "../../src/features/handover/session/attach.ts";
 import { until } from "../support/home.ts";
-import { HERE, tripTest } from "./support.ts";
+import { HERE, remoteTest } from "./support.ts";
 
 const program = (home, name, body) => home.write(`../bin/${name}`, `#!/bin/sh\n${body}\n`, { mode: 0o755 });
 
-tripTest("machines are added, chosen and removed, and an address is never an option", async ({ home }) => {
+remoteTest("machines are added, chosen and removed, and an address is never an option", async ({ home }) => {
   assert.equal((await home.aht("remote", "add", "lab", "me@lab.example")).default, "box");
   assert.equal((await home.aht("remote", "default", "lab")).default, "lab");
   assert.deepEqual(
@@ -22,7 +22,7 @@ tripTest("machines are added, chosen and removed, and an address is never an opt
   }
 });
 
-tripTest("discover lists ssh's hosts and Tailscale's peers", async ({ home }) => {
+remoteTest("discover lists ssh's hosts and Tailscale's peers", async ({ home }) => {
   home.write(".ssh/config", '\uFEFFHost one "two" *.wild !not # three\r\n  HostName x\r\nInclude conf.d/*\r\n');
   home.write(".ssh/conf.d/work", "host=four\n");
   const Peer = {
@@ -38,7 +38,7 @@ tripTest("discover lists ssh's hosts and Tailscale's peers", async ({ home }) =>
   ]);
 });
 
-tripTest("check names what is missing, with the fix", async ({ home, far }) => {
+remoteTest("check names what is missing, with the fix", async ({ home, far }) => {
   program(home, "rsync", "echo rsync version 3.2.7");
   assert.equal((await home.aht("remote", "check")).ok, true);
   program(far, "rsync", "echo rsync version 2.6.9");
@@ -49,7 +49,7 @@ tripTest("check names what is missing, with the fix", async ({ home, far }) => {
   );
 });
 
-tripTest("attach tries mosh once for each machine, and can open a window", async ({ home, send }) => {
+remoteTest("attach tries mosh once for each machine, and can open a window", async ({ home, send }) => {
   home.mkdir(HERE);
   await send();
   let trials = 0;
@@ -67,7 +67,7 @@ tripTest("attach tries mosh once for each machine, and can open a window", async
   await until(() => home.exists("opened") && home.read("opened").includes("mosh --"), "the window");
 });
 
-tripTest("--status-file ends with the result", async ({ home, send }) => {
+remoteTest("--status-file ends with the result", async ({ home, send }) => {
   home.mkdir(HERE);
   await send("--status-file", "status.json");
   assert.deepEqual([home.json("status.json").state, home.json("status.json").result.applied], ["done", true]);

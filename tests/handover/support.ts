@@ -1,6 +1,7 @@
 import { basename, dirname } from "node:path";
-import { scanHere } from "../../src/features/handover/tree.ts";
+import { scanHere } from "../../src/features/handover/files/tree.ts";
 import { fakeHome } from "../support/fake_home.ts";
+import { installRsync, installSsh } from "./stand_in_ssh.ts";
 
 export const HERE = "code/paper", THERE = "src/q";
 
@@ -25,14 +26,15 @@ ${then}`,
 /** A home, and a folder that stands in for the machine `box`. */
 export async function twoMachines() {
   const home = fakeHome(), far = fakeHome();
-  home.env.AHT_MACHINE_FOLDERS = dirname(far.scratch);
+  installSsh(home, dirname(far.scratch));
+  installRsync(home);
   far.mkdir("../proc");
   installClaude(far);
-  script(far, "rsync", "echo rsync version 3.2.7");
+  installRsync(far);
   script(
     far,
     "kill",
-    `signal=$1; shift; for pid do [ "$signal" = -0 ] && exec test -d "$AHT_PROC/$pid"; rm -r "$AHT_PROC/$pid"; done`,
+    `signal=$1; shift; for pid do [ "$signal" = -0 ] && exec test -d "$PROC/$pid"; rm -r "$PROC/$pid"; done`,
   );
   script(
     far,
@@ -71,7 +73,7 @@ esac`,
 }
 
 /** A test with two machines. Windows cannot hand over, and has no shell for the stand-in. */
-export function tripTest(name, body) {
+export function remoteTest(name, body) {
   Deno.test({ name, ignore: Deno.build.os === "windows" }, async () => {
     await using machines = await twoMachines();
     await body(machines);

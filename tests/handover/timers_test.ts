@@ -5,7 +5,7 @@ import { JOBS } from "../../src/daemon/jobs.ts";
 import { runDueMirrors } from "../../src/features/handover/mirror.ts";
 import { advanceShifts, timeOf } from "../../src/features/handover/night_shift.ts";
 import { fakeHome } from "../support/fake_home.ts";
-import { contents, editEntry, HERE, installClaude, tripTest, writeAll } from "./support.ts";
+import { contents, editEntry, HERE, installClaude, remoteTest, writeAll } from "./support.ts";
 
 /** A new context each time, as after a restart of the watcher. */
 const later = (home, ms) => ({ ...home.context(), now: () => Date.now() + ms });
@@ -13,35 +13,38 @@ const later = (home, ms) => ({ ...home.context(), now: () => Date.now() + ms });
 const dueJobs = (home, ms) =>
   JOBS.filter((job) => /mirror|shift|off-site/.test(job.name) && job.isDue?.(later(home, ms))).map(({ name }) => name);
 
-tripTest("a mirror follows on its timer, and stops at work done there until that is fetched", async ({ home, far }) => {
-  const id = home.session("claude", HERE, "one"),
-    statuses = async (ms) => (await runDueMirrors(later(home, ms))).map(({ status }) => status);
-  writeAll(home, HERE, { a: "1", b: "1" });
-  await home.aht("mirror", HERE, "--on");
-  writeAll(home, HERE, { a: "2", b: null });
-  home.carryOn("claude", HERE, id, "two");
-  assert.deepEqual([dueJobs(home, 0), dueJobs(home, HOUR)], [[], ["mirror"]]);
-  assert.deepEqual([await statuses(29 * MINUTE), await statuses(31 * MINUTE)], [[], ["ok"]]);
-  assert.deepEqual([contents(far, HERE), far.prompts("claude", HERE)], [{ a: "2" }, ["one", "two"]]);
-  const warm = await home.aht("handover", HERE);
-  assert.deepEqual([warm.send_files, warm.history[0].send_bytes], [0, 0]);
+remoteTest(
+  "a mirror follows on its timer, and stops at work done there until that is fetched",
+  async ({ home, far }) => {
+    const id = home.session("claude", HERE, "one"),
+      statuses = async (ms) => (await runDueMirrors(later(home, ms))).map(({ status }) => status);
+    writeAll(home, HERE, { a: "1", b: "1" });
+    await home.aht("mirror", HERE, "--on");
+    writeAll(home, HERE, { a: "2", b: null });
+    home.carryOn("claude", HERE, id, "two");
+    assert.deepEqual([dueJobs(home, 0), dueJobs(home, HOUR)], [[], ["mirror"]]);
+    assert.deepEqual([await statuses(29 * MINUTE), await statuses(31 * MINUTE)], [[], ["ok"]]);
+    assert.deepEqual([contents(far, HERE), far.prompts("claude", HERE)], [{ a: "2" }, ["one", "two"]]);
+    const warm = await home.aht("handover", HERE);
+    assert.deepEqual([warm.send_files, warm.history[0].send_bytes], [0, 0]);
 
-  writeAll(far, HERE, { a: "there" });
-  far.carryOn("claude", HERE, id, "there");
-  home.carryOn("claude", HERE, id, "here");
-  assert.match(`${await statuses(2 * HOUR)}`, /Work was done.*: a\..*history was continued.*reclaim --from box/);
-  assert.deepEqual([contents(far, HERE), far.prompts("claude", HERE)], [{ a: "there" }, ["one", "there", "two"]]);
-  assert.match(await home.shows("status"), /mirror of ~\/code\/paper is behind/);
-  await home.aht("reclaim", HERE, "--apply");
-  assert.equal((await home.aht("mirror", "--run")).mirrors[0].status, "ok");
-  assert.deepEqual(far.prompts("claude", HERE), home.prompts("claude", HERE));
-  await home.aht("mirror", "--all", "--off");
-  assert.equal((await home.aht("projects")).projects[0].mirror, "box");
-  await home.aht("mirror", "--all", "--off", "--apply");
-  assert.deepEqual(await statuses(9 * HOUR), []);
-});
+    writeAll(far, HERE, { a: "there" });
+    far.carryOn("claude", HERE, id, "there");
+    home.carryOn("claude", HERE, id, "here");
+    assert.match(`${await statuses(2 * HOUR)}`, /Work was done.*: a\..*history was continued.*reclaim --from box/);
+    assert.deepEqual([contents(far, HERE), far.prompts("claude", HERE)], [{ a: "there" }, ["one", "there", "two"]]);
+    assert.match(await home.shows("status"), /mirror of ~\/code\/paper is behind/);
+    await home.aht("reclaim", HERE, "--apply");
+    assert.equal((await home.aht("mirror", "--run")).mirrors[0].status, "ok");
+    assert.deepEqual(far.prompts("claude", HERE), home.prompts("claude", HERE));
+    await home.aht("mirror", "--all", "--off");
+    assert.equal((await home.aht("projects")).projects[0].mirror, "box");
+    await home.aht("mirror", "--all", "--off", "--apply");
+    assert.deepEqual(await statuses(9 * HOUR), []);
+  },
+);
 
-tripTest("a copy that an earlier aht mirrored is told from a stranger's folder", async ({ home, far }) => {
+remoteTest("a copy that an earlier aht mirrored is told from a stranger's folder", async ({ home, far }) => {
   writeAll(home, HERE, { a: "new" });
   writeAll(far, ".", { "old/a": "old", "other/a": "other" });
   await home.aht("tag", HERE, "--apply");
@@ -60,7 +63,7 @@ tripTest("a copy that an earlier aht mirrored is told from a stranger's folder",
   assert.equal(await status("--run"), "ok");
 });
 
-tripTest("a night shift leaves on time, and is taken back once it is done after its end", async (machines) => {
+remoteTest("a night shift leaves on time, and is taken back once it is done after its end", async (machines) => {
   const { home, far, refused, runThere, started } = machines, at = (ms) => localTime(Date.now() + ms).slice(0, 16);
   const id = home.session("claude", HERE, "one"),
     states = async (ms) => (await advanceShifts(later(home, ms))).map(({ state }) => state);
@@ -93,7 +96,7 @@ tripTest("a night shift leaves on time, and is taken back once it is done after 
   ]);
 });
 
-tripTest("a shift that is cancelled while another one leaves stays here", async ({ home, far }) => {
+remoteTest("a shift that is cancelled while another one leaves stays here", async ({ home, far }) => {
   const start = localTime(Date.now() + 2 * HOUR).slice(0, 16), file = home.path(".aht/night-shift.json");
   await home.aht("config", "--set", "night_shift=true");
   for (const folder of [HERE, "code/second"]) {
@@ -113,7 +116,7 @@ tripTest("a shift that is cancelled while another one leaves stays here", async 
   assert.ok(!far.exists("code/second"));
 });
 
-tripTest("off-site backups only grow, are kept apart, and restore a new machine", async ({ home, far }) => {
+remoteTest("off-site backups only grow, are kept apart, and restore a new machine", async ({ home, far }) => {
   const id = home.session("claude", HERE, "one"), sources = () => list(far.path(".aht-offsite")).length;
   await home.aht("config", "--set", "offsite_backup=box");
   await home.aht("mv", HERE, "code/thesis");
@@ -127,7 +130,7 @@ tripTest("off-site backups only grow, are kept apart, and restore a new machine"
   assert.partialDeepStrictEqual(far.snapshot(), first);
 
   await using other = fakeHome();
-  other.env.AHT_MACHINE_FOLDERS = home.env.AHT_MACHINE_FOLDERS;
+  other.env.PATH = home.env.PATH;
   other.write(".aht/config.json", home.json(".aht/config.json"));
   other.session("claude", "code/own", "its own");
   await other.aht("backup", "--offsite");

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { sleep } from "../../src/base/locks.ts";
 import { rollouts } from "../agents/codex/fake.ts";
 import { record, wire } from "../agents/kimi-code/fake.ts";
+import { installSsh } from "../handover/stand_in_ssh.ts";
 import { FAKE_AGENTS, fakeHome } from "../support/fake_home.ts";
 import { AHT } from "../support/watcher.ts";
 import { KEY, linux, openClaude } from "./support.ts";
@@ -123,7 +124,7 @@ Deno.test("a turn that was cut short before a resume is not work", async () => {
 
 linux("another machine's sessions are shown and told of, and one that is out of reach is named", async () => {
   await using home = fakeHome();
-  home.env.AHT_MACHINE_FOLDERS = home.mkdir("../machines");
+  installSsh(home, home.mkdir("../machines"));
   home.write(".aht/config.json", { remotes: { box: { ssh: "box" }, gone: { ssh: "gone" } } });
   const folder = home.mkdir("../machines/box/home/paper");
   home.write("../machines/box/proc/4242/stat", "4242 (claude) S 1 0\n");

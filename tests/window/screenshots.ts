@@ -2,6 +2,7 @@
 // Usage: deno task screenshots [FOLDER]     With a folder, every view is rendered into it.
 import { join } from "node:path";
 import { startBrowser, startWindow } from "../../tasks/support/browser.ts";
+import { installSsh } from "../handover/stand_in_ssh.ts";
 import { fakeHome } from "../support/fake_home.ts";
 import { CHECKOUT, fromSource } from "../support/home.ts";
 import { makeUpProjects, openAs } from "./made_up.ts";
@@ -9,7 +10,7 @@ import { makeUpProjects, openAs } from "./made_up.ts";
 const IN_DOCS = ["projects", "search", "look-back"];
 
 await using home = fakeHome();
-home.env.AHT_MACHINE_FOLDERS = home.mkdir("../machines");
+installSsh(home, home.mkdir("../machines"));
 const latest = makeUpProjects(home);
 
 await using aht = await startWindow(fromSource(), home.env);

@@ -1,6 +1,6 @@
 import { Failure } from "../../base/errors.ts";
 import { shellWord } from "../../base/text.ts";
-import { attachment } from "../../features/handover/attach.ts";
+import { attachment } from "../../features/handover/session/attach.ts";
 import type { Handler } from "../../frontends/cli/command.ts";
 import { runAgent } from "../../frontends/cli/foreground.ts";
 import { folderOf } from "./common.ts";

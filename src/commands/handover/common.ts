@@ -1,7 +1,7 @@
 import { BadInput, messageOf, Refused } from "../../base/errors.ts";
 import { writeAtomic } from "../../base/files.ts";
 import { expandPath, typedFolder } from "../../base/typed_path.ts";
-import type { Reach } from "../../features/handover/connection.ts";
+import type { Reach } from "../../features/handover/remote/connection.ts";
 import { projectAround } from "../../features/handover/entries.ts";
 import type { Context } from "../../projects/context.ts";
 import type { Invocation } from "../../frontends/cli/command.ts";
@@ -27,7 +27,7 @@ export async function handedOverSession(invocation: Invocation): Promise<string>
   return returned.handed_over;
 }
 
-export function farPath({ args }: Invocation): string | undefined {
+export function remotePath({ args }: Invocation): string | undefined {
   const path = args.one("path");
   return path?.trim() === "" ? args.fail("--path is empty.") : path;
 }

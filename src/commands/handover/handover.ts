@@ -6,14 +6,14 @@ import { some } from "../../features/trees/warnings.ts";
 import type { Handler } from "../../frontends/cli/command.ts";
 import { type View, viewFor } from "../../frontends/cli/view.ts";
 import { exitFor, objectionLines } from "../relay/report.ts";
-import { farPath, folderOf, reaching } from "./common.ts";
+import { folderOf, reaching, remotePath } from "./common.ts";
 
 export const handover: Handler = async (invocation) => {
   const { args, terminal } = invocation, context = await invocation.context(), folder = folderOf(invocation, context);
   const options = {
     apply: args.has("apply"),
     to: args.one("to"),
-    path: farPath(invocation),
+    path: remotePath(invocation),
     task: args.one("task"),
     session: args.one("session"),
     agent: args.one("agent"),

@@ -1,11 +1,11 @@
 import { BadInput, Exit } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { ago } from "../../base/time.ts";
-import { mirrored, projectAround, type Subject, trackedProjects } from "../../features/handover/entries.ts";
+import { mirrored, projectAround, type TrackedProject, trackedProjects } from "../../features/handover/entries.ts";
 import { type MirrorRow, mirrorRow, runDueMirrors, runMirror, setMirror } from "../../features/handover/mirror.ts";
-import { projectAt } from "../../features/handover/trip.ts";
+import { projectAt } from "../../features/handover/remote_copy.ts";
 import type { Handler, Invocation } from "../../frontends/cli/command.ts";
-import { farPath, folderOf, reaching } from "./common.ts";
+import { folderOf, reaching, remotePath } from "./common.ts";
 
 export const mirror: Handler = async (invocation) => {
   const { args } = invocation,
@@ -46,18 +46,20 @@ async function chosen(invocation: Invocation, apply: boolean, syncs: boolean): P
     context = await invocation.context(),
     on = args.has("on"),
     switching = on || args.has("off");
-  let subjects: Subject[] = on ? trackedProjects(context).filter(({ folder }) => stat(folder)) : mirrored(context);
+  let projects: TrackedProject[] = on
+    ? trackedProjects(context).filter(({ folder }) => stat(folder))
+    : mirrored(context);
   if (args.operands.length > 0 || (switching && !args.has("all"))) {
     const folder = folderOf(invocation, context),
-      subject = on ? await projectAt(context, folder, true) : projectAround(context, folder);
-    if (!subject || (syncs && !on && !subject.entry.mirror?.enabled)) {
+      tracked = on ? await projectAt(context, folder, true) : projectAround(context, folder);
+    if (!tracked || (syncs && !on && !tracked.entry.mirror?.enabled)) {
       throw new BadInput(`${folder} is not mirrored. aht mirror --on starts that.`);
     }
-    subjects = [subject];
+    projects = [tracked];
   }
-  const rows = [], path = farPath(invocation);
-  for (const subject of subjects) {
-    const now = switching ? await setMirror(context, subject, { on, to: args.one("to"), apply }) : subject;
+  const rows = [], path = remotePath(invocation);
+  for (const tracked of projects) {
+    const now = switching ? await setMirror(context, tracked, { on, to: args.one("to"), apply }) : tracked;
     const runs = syncs && now.entry.mirror?.enabled;
     rows.push(
       runs ? await reaching(invocation, (reach) => runMirror(context, now, { ...reach, path })) : mirrorRow(now),

@@ -1,6 +1,6 @@
 import { agentNamed } from "../../agents/mod.ts";
 import { count } from "../../base/text.ts";
-import type { Conflict } from "../../features/handover/merge.ts";
+import type { Conflict } from "../../features/handover/files/merge.ts";
 import { reclaim as takeBack, type Reclaimed } from "../../features/handover/reclaim.ts";
 import { some } from "../../features/trees/warnings.ts";
 import type { Handler } from "../../frontends/cli/command.ts";

@@ -7,7 +7,7 @@ import {
   remoteNamed,
   removeRemote,
   setDefaultRemote,
-} from "../../features/handover/remotes.ts";
+} from "../../features/handover/remote/remotes.ts";
 import { loadSettings } from "../../base/config.ts";
 import type { Handler, Invocation, Output } from "../../frontends/cli/command.ts";
 
@@ -43,7 +43,7 @@ export const remote: Handler = async (invocation) => {
 };
 
 async function check(invocation: Invocation, name: string | undefined): Promise<Output> {
-  const context = await invocation.context(), { checkRemote } = await import("../../features/handover/check.ts");
+  const context = await invocation.context(), { checkRemote } = await import("../../features/handover/remote/check.ts");
   const all = name === "all" ? listRemotes(context).map(({ name }) => name) : [], machines = [];
   for (const one of all.length > 0 ? all : [name === "all" ? undefined : name]) {
     machines.push(

@@ -48,8 +48,8 @@ export interface Mirror {
   path?: string;
 }
 
-/** A project's entry in the registry, with the fields that travelling adds. */
-export interface Traveller extends Project {
+/** A project's entry in the registry, with the fields that a handover adds. */
+export interface HandoverEntry extends Project {
   away?: Away;
   returned?: Returned;
   mirror?: Mirror;
@@ -57,48 +57,48 @@ export interface Traveller extends Project {
   extras?: string[];
 }
 
-export function travellers(registry: Registry): Map<string, Traveller> {
-  return registry.projects as Map<string, Traveller>;
+export function handoverEntries(registry: Registry): Map<string, HandoverEntry> {
+  return registry.projects as Map<string, HandoverEntry>;
 }
 
-export function updateEntry(context: Context, id: string, change: (entry: Traveller) => void): Promise<void> {
+export function updateEntry(context: Context, id: string, change: (entry: HandoverEntry) => void): Promise<void> {
   return transact(context, { apply: true }, ({ registry }) => {
-    const entry = travellers(registry).get(id);
+    const entry = handoverEntries(registry).get(id);
     if (entry) change(entry);
   });
 }
 
 /** A project on this machine. */
-export interface Subject {
+export interface TrackedProject {
   id: string;
   folder: string;
-  entry: Traveller;
+  entry: HandoverEntry;
 }
 
 /** The tracked project that a folder is in. One that is away outranks those inside it, which have gone with it. */
 export function projectAround(
   context: Context,
   folder: string,
-  outranks = (entry: Traveller): unknown => entry.away,
-): Subject | undefined {
-  const around = trackedProjects(context).filter((subject) =>
-    context.platform.spelling.contains(subject.folder, folder)
+  outranks = (entry: HandoverEntry): unknown => entry.away,
+): TrackedProject | undefined {
+  const around = trackedProjects(context).filter((tracked) =>
+    context.platform.spelling.contains(tracked.folder, folder)
   )
     .sort((a, b) => b.folder.length - a.folder.length);
   return around.find(({ entry }) => outranks(entry)) ?? around.find(({ id, folder }) => readMarker(folder) === id) ??
     around[0];
 }
 
-export function trackedProjects(context: Context): Subject[] {
-  return [...travellers(new Registry(context))].map(([id, entry]) => ({ id, folder: entry.real_path, entry }));
+export function trackedProjects(context: Context): TrackedProject[] {
+  return [...handoverEntries(new Registry(context))].map(([id, entry]) => ({ id, folder: entry.real_path, entry }));
 }
 
-export function mirrored(context: Context): Subject[] {
+export function mirrored(context: Context): TrackedProject[] {
   return trackedProjects(context).filter(({ entry }) => entry.mirror?.enabled);
 }
 
 /** The mirrors whose interval has passed. */
-export function dueMirrors(context: Context): Subject[] {
+export function dueMirrors(context: Context): TrackedProject[] {
   const since = (context.now() - context.settings.mirror_interval_minutes * MINUTE) / 1000;
   return context.env.AHT_NO_MIRROR || Object.keys(context.settings.remotes).length === 0 ? [] : mirrored(context)
     .filter(({ entry: { away, mirror } }) => !away && (mirror!.tried_at ?? mirror!.synced_at ?? 0) <= since);

@@ -5,18 +5,25 @@ import { stat } from "../../base/files.ts";
 import { mask } from "../../base/mask.ts";
 import { localStamp, localTime } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
-import { brief, placeSummary } from "./arrival.ts";
-import { type Away, type Subject, trackedProjects, updateEntry } from "./entries.ts";
-import { checkedExtra } from "./extras.ts";
-import { multiplexerOf } from "./machine.ts";
+import { brief, placeSummary } from "./session/arrival.ts";
+import { type Away, type TrackedProject, trackedProjects, updateEntry } from "./entries.ts";
+import { checkedExtra } from "./files/extras.ts";
+import { multiplexerOf } from "./remote/machine.ts";
 import { keysIn, type Outbound, planOutbound, sendOutbound, type Volume, volumeOf } from "./outbound.ts";
-import { remoteNamed } from "./remotes.ts";
-import { processBlockers, runningHere, runningThere, sessionBlocker } from "./running.ts";
-import type { Parcel } from "./send_history.ts";
-import { type Choice, startSession, windowOf } from "./start.ts";
-import { belongingsOf, openTrip, projectAt, together, type Trip, type TripOptions } from "./trip.ts";
+import { remoteNamed } from "./remote/remotes.ts";
+import { processBlockers, runningHere, runningThere, sessionBlocker } from "./session/running.ts";
+import type { PackedItem } from "./history/send.ts";
+import { type Choice, startSession, windowOf } from "./session/start.ts";
+import {
+  type CopyOptions,
+  openRemoteCopy,
+  projectAt,
+  projectHistoryOf,
+  type RemoteCopy,
+  together,
+} from "./remote_copy.ts";
 
-export interface HandoverOptions extends TripOptions {
+export interface HandoverOptions extends CopyOptions {
   to?: string;
   /** An id, or the start of one. */
   session?: string;
@@ -72,19 +79,25 @@ export async function handOver(context: Context, folder: string, options: Handov
   const finishing = unstarted && away.task === (task && mask(task)) ? away : undefined;
   blockers.push(...awayBlockers(context, known, Boolean(unstarted)));
   if (blockers.length > 0) return result;
-  const belongings = await belongingsOf(context, known), here = await runningHere(context, known, belongings);
+  const projectHistory = await projectHistoryOf(context, known),
+    here = await runningHere(context, known, projectHistory);
   blockers.push(...here.sessions.map((session) => sessionBlocker(session, "here", "Quit it first.")));
   if (!options.allowProcesses) blockers.push(...processBlockers(here.others, "here"));
   if (apply && blockers.length > 0) return result;
 
-  const subject = apply ? await projectAt(context, folder, true) : known;
-  await using trip = await openTrip(context, { ...subject, entry: { ...subject.entry, extras } }, remote, options);
-  result.extras = extras.filter((path) => !trip.barred.includes(path));
+  const tracked = apply ? await projectAt(context, folder, true) : known;
+  await using copy = await openRemoteCopy(
+    context,
+    { ...tracked, entry: { ...tracked.entry, extras } },
+    remote,
+    options,
+  );
+  result.extras = extras.filter((path) => !copy.barred.includes(path));
   // Another handover may have finished while this one waited its turn.
   blockers.push(...awayBlockers(context, known, Boolean(unstarted)));
-  const there = await runningThere(context, trip.connection, trip.machine, trip.there);
-  const outbound = await planOutbound(trip, belongings),
-    choice = choose(trip, outbound, { ...finishing, ...defined(options) });
+  const there = await runningThere(context, copy.connection, copy.machine, copy.there);
+  const outbound = await planOutbound(copy, projectHistory),
+    choice = choose(copy, outbound, { ...finishing, ...defined(options) });
   // After a cut, the session that runs there is the one that this handover started.
   const underWay = finishing && (there.sessions.length > 0 || outbound.blockers.length > 0);
   if (!underWay) {
@@ -94,35 +107,35 @@ export async function handOver(context: Context, folder: string, options: Handov
     );
     if (!options.allowProcesses) blockers.push(...processBlockers(there.others, `on ${remote.name}`));
   }
-  if (start) blockers.push(...startBlockers(trip, choice));
+  if (start) blockers.push(...startBlockers(copy, choice));
   warnings.push(...outbound.warnings);
-  const session = choice?.parcel?.item.id, agent = choice?.agent.name, window = start ? windowOf(trip) : undefined;
-  Object.assign(result, { path: trip.there, agent, session, window, ...volumeOf(outbound) });
+  const session = choice?.packed?.item.id, agent = choice?.agent.name, window = start ? windowOf(copy) : undefined;
+  Object.assign(result, { path: copy.there, agent, session, window, ...volumeOf(outbound) });
   if (!apply) return { ...result, started: start, keys: keysIn(outbound) };
   if (blockers.length > 0) return result;
 
   const stamp = finishing?.starting ?? localStamp(context.now());
-  const briefing = brief(trip, stamp, { parcel: choice?.parcel, left: result.left_behind!, task });
-  await together(underWay || sendOutbound(trip, outbound), placeSummary(trip, briefing));
+  const briefing = brief(copy, stamp, { packed: choice?.packed, left: result.left_behind!, task });
+  await together(underWay || sendOutbound(copy, outbound), placeSummary(copy, briefing));
   const record = (starting?: string) =>
-    updateEntry(context, trip.id, (entry) => {
-      const since = finishing?.since ?? localTime(context.now()), mux = start ? multiplexerOf(trip.machine) : undefined;
-      const where = { remote: remote.name, host: remote.ssh, path: trip.there };
+    updateEntry(context, copy.id, (entry) => {
+      const since = finishing?.since ?? localTime(context.now()), mux = start ? multiplexerOf(copy.machine) : undefined;
+      const where = { remote: remote.name, host: remote.ssh, path: copy.there };
       entry.away = { ...where, since, agent, session, window, mux, task: task && mask(task), starting } satisfies Away;
       entry.extras = result.extras.length > 0 ? result.extras : undefined;
       entry.returned = undefined;
     });
   if (start) {
     await record(stamp);
-    warnings.push(...await startSession(trip, choice!, briefing));
+    warnings.push(...await startSession(copy, choice!, briefing));
   }
   await record();
-  context.log.write("info", `Handed ${folder} to ${remote.name}:${trip.there}`);
+  context.log.write("info", `Handed ${folder} to ${remote.name}:${copy.there}`);
   return { ...result, applied: true, started: start, summary: briefing.name };
 }
 
 /** A project inside this one or around it shares its files, so it counts too. */
-function awayBlockers(context: Context, { id, folder }: Subject, unstarted: boolean): string[] {
+function awayBlockers(context: Context, { id, folder }: TrackedProject, unstarted: boolean): string[] {
   const { spelling } = context.platform;
   return trackedProjects(context).filter((other) => other.entry.away && !(unstarted && other.id === id))
     .filter((other) => spelling.contains(other.folder, folder) || spelling.contains(folder, other.folder))
@@ -139,8 +152,8 @@ function defined({ agent, session }: HandoverOptions): Pick<HandoverOptions, "ag
 
 /** The session that was asked for, or else the last one that the user sat at. */
 function choose(
-  { machine, there }: Trip,
-  { cargo }: Outbound,
+  { machine, there }: RemoteCopy,
+  { staged }: Outbound,
   { agent, session }: Pick<HandoverOptions, "agent" | "session">,
 ): Choice | undefined {
   const possible = AGENTS.filter(({ remote }) => remote).map(({ name }) => name);
@@ -149,21 +162,23 @@ function choose(
     throw new BadInput(`--agent must be one of ${possible.join(", ")}, not ${agent}.`);
   }
   // An agent that is told to continue looks in the folder itself, and passes over scripted runs.
-  const rank = ({ item, to }: Parcel<PackedSession>) => (item.headless ? 2 : 0) + (to === there ? 0 : 1);
-  const parcels = cargo.filter(({ staging }) => names.includes(staging.agent.name)).flatMap(({ parcels }) => parcels)
-    .filter((parcel): parcel is Parcel<PackedSession> => "id" in parcel.item && !parcel.item.parent)
+  const rank = ({ item, to }: PackedItem<PackedSession>) => (item.headless ? 2 : 0) + (to === there ? 0 : 1);
+  const packedItems = staged.filter(({ staging }) => names.includes(staging.agent.name)).flatMap(({ packedItems }) =>
+    packedItems
+  )
+    .filter((packed): packed is PackedItem<PackedSession> => "id" in packed.item && !packed.item.parent)
     .filter(({ item }) => item.id.startsWith(session ?? ""))
     .sort((a, b) => rank(a) - rank(b) || b.item.updated - a.item.updated);
-  if (session !== undefined && parcels.length !== 1) {
-    const cause = parcels.length > 1 ? "fits several sessions" : "is not a session of this project that can travel";
+  if (session !== undefined && packedItems.length !== 1) {
+    const cause = packedItems.length > 1 ? "fits several sessions" : "is not a session of this project that can travel";
     throw new BadInput(`${session} ${cause}. aht sessions lists them.`);
   }
-  if (parcels.length > 0) return { agent: parcels[0].survey.agent, parcel: parcels[0] };
+  if (packedItems.length > 0) return { agent: packedItems[0].survey.agent, packed: packedItems[0] };
   const name = agent ? names[0] : names.find((name) => machine.programs.has(agentNamed(name)!.programs[0]));
   return name ? { agent: agentNamed(name)! } : undefined;
 }
 
-function startBlockers({ machine, remote }: Trip, choice: Choice | undefined): string[] {
+function startBlockers({ machine, remote }: RemoteCopy, choice: Choice | undefined): string[] {
   const program = choice?.agent.programs[0];
   return [!multiplexerOf(machine) && "tmux", !(program && machine.programs.has(program)) && (program ?? "agent")]
     .flatMap((missing) => missing ? [`${remote.name} has no ${missing}. Install it there, or pass --no-start.`] : []);

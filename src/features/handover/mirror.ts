@@ -2,12 +2,12 @@ import { messageOf, Refused } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import type { Context } from "../../projects/context.ts";
 import { Registry } from "../../projects/registry.ts";
-import type { Reach } from "./connection.ts";
-import { dueMirrors, type Mirror, type Subject, updateEntry } from "./entries.ts";
+import type { Reach } from "./remote/connection.ts";
+import { dueMirrors, type Mirror, type TrackedProject, updateEntry } from "./entries.ts";
 import { planOutbound, sendOutbound, volumeOf } from "./outbound.ts";
-import { remoteNamed } from "./remotes.ts";
-import { runningThere, sessionBlocker } from "./running.ts";
-import { belongingsOf, openTrip } from "./trip.ts";
+import { remoteNamed } from "./remote/remotes.ts";
+import { runningThere, sessionBlocker } from "./session/running.ts";
+import { openRemoteCopy, projectHistoryOf } from "./remote_copy.ts";
 
 export interface MirrorRow extends Mirror {
   project: string;
@@ -16,63 +16,66 @@ export interface MirrorRow extends Mirror {
   warnings?: string[];
 }
 
-export function mirrorRow({ folder, entry }: Subject): MirrorRow {
+export function mirrorRow({ folder, entry }: TrackedProject): MirrorRow {
   return { project: folder, away: Boolean(entry.away), ...entry.mirror };
 }
 
 /** Turns a project's mirror on or off. The copy there stays either way. */
 export async function setMirror(
   context: Context,
-  subject: Subject,
+  tracked: TrackedProject,
   { on, to, apply }: { on: boolean; to?: string; apply: boolean },
-): Promise<Subject> {
-  const before = subject.entry.mirror, remote = on ? remoteNamed(context, to ?? before?.remote).name : before?.remote;
+): Promise<TrackedProject> {
+  const before = tracked.entry.mirror, remote = on ? remoteNamed(context, to ?? before?.remote).name : before?.remote;
   const mirror = { ...before?.remote === remote ? before : {}, enabled: on, remote };
-  if (apply && (on || before)) await updateEntry(context, subject.id, (entry) => entry.mirror = mirror);
-  return { ...subject, entry: { ...subject.entry, mirror } };
+  if (apply && (on || before)) await updateEntry(context, tracked.id, (entry) => entry.mirror = mirror);
+  return { ...tracked, entry: { ...tracked.entry, mirror } };
 }
 
 /** Brings the copy there up to date, unless that would touch work done there. The outcome is recorded, not thrown. */
 export async function runMirror(
   context: Context,
-  subject: Subject,
+  tracked: TrackedProject,
   reach: Reach & { path?: string } = {},
 ): Promise<MirrorRow> {
-  if (subject.entry.away) return mirrorRow(subject);
-  const mirror: Mirror = { ...subject.entry.mirror, tried_at: context.now() / 1000 };
+  if (tracked.entry.away) return mirrorRow(tracked);
+  const mirror: Mirror = { ...tracked.entry.mirror, tried_at: context.now() / 1000 };
   let warnings;
   try {
-    if (!stat(subject.folder)) throw new Refused("The folder is missing here.");
-    await using trip = await openTrip(context, subject, remoteNamed(context, mirror.remote), { ...reach, apply: true });
-    mirror.path = trip.there;
-    if (!trip.mirrored) delete mirror.synced_at;
+    if (!stat(tracked.folder)) throw new Refused("The folder is missing here.");
+    await using copy = await openRemoteCopy(context, tracked, remoteNamed(context, mirror.remote), {
+      ...reach,
+      apply: true,
+    });
+    mirror.path = copy.there;
+    if (!copy.mirrored) delete mirror.synced_at;
     // A handover may have finished while this waited its turn.
-    if (new Registry(context).projects.get(subject.id)?.away) return { ...mirrorRow(subject), away: true };
-    const { sessions: [open] } = await runningThere(context, trip.connection, trip.machine, trip.there);
+    if (new Registry(context).projects.get(tracked.id)?.away) return { ...mirrorRow(tracked), away: true };
+    const { sessions: [open] } = await runningThere(context, copy.connection, copy.machine, copy.there);
     if (open) throw new Refused(sessionBlocker(open, `on ${mirror.remote}`, "The mirror waits for it."));
-    const outbound = await planOutbound(trip, await belongingsOf(context, subject));
+    const outbound = await planOutbound(copy, await projectHistoryOf(context, tracked));
     warnings = outbound.warnings;
     if (outbound.blockers.length > 0) throw new Refused(outbound.blockers.join(" "));
-    await sendOutbound(trip, outbound);
+    await sendOutbound(copy, outbound);
     Object.assign(mirror, {
       status: "ok",
       synced_at: context.now() / 1000,
       bytes: volumeOf(outbound).bytes,
-      path: trip.there,
+      path: copy.there,
     });
   } catch (error) {
     mirror.status = messageOf(error).split("\n")[0];
-    if (mirror.status !== subject.entry.mirror?.status) {
-      context.log.write("warn", `Mirror of ${subject.folder}: ${mirror.status}`);
+    if (mirror.status !== tracked.entry.mirror?.status) {
+      context.log.write("warn", `Mirror of ${tracked.folder}: ${mirror.status}`);
     }
   }
-  await updateEntry(context, subject.id, (entry) => entry.mirror = { ...mirror, enabled: entry.mirror?.enabled });
-  return { ...mirrorRow({ ...subject, entry: { ...subject.entry, mirror } }), warnings };
+  await updateEntry(context, tracked.id, (entry) => entry.mirror = { ...mirror, enabled: entry.mirror?.enabled });
+  return { ...mirrorRow({ ...tracked, entry: { ...tracked.entry, mirror } }), warnings };
 }
 
 /** Syncs the mirrors whose interval has passed. */
 export async function runDueMirrors(context: Context): Promise<MirrorRow[]> {
   const rows = [];
-  for (const subject of dueMirrors(context)) rows.push(await runMirror(context, subject));
+  for (const tracked of dueMirrors(context)) rows.push(await runMirror(context, tracked));
   return rows;
 }

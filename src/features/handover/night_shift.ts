@@ -93,7 +93,7 @@ export async function planShift(context: Context, folder: string, request: Shift
   if (task.trim() === "") throw new BadInput("The task is empty.");
   if (start < context.now() - MINUTE) throw new BadInput(`${request.start} has passed.`);
   if (back <= start) throw new BadInput("The shift would end before it starts.");
-  const { remoteNamed } = await import("./remotes.ts"), { projectAt } = await import("./trip.ts");
+  const { remoteNamed } = await import("./remote/remotes.ts"), { projectAt } = await import("./remote_copy.ts");
   const remote = remoteNamed(context, request.to).name, { id: uuid, entry } = await projectAt(context, folder, apply);
   if (entry.away) throw new Refused(`${folder} is on ${entry.away.remote}. Take it back first with aht reclaim.`);
   const clash = listShifts(context).find((other) =>

@@ -3,9 +3,9 @@ import type { Context } from "../../projects/context.ts";
 import { projectAround, updateEntry } from "./entries.ts";
 
 /** What a session that starts in a folder should hear: that its project is away, or, once, what came back. */
-export async function travelNotices(context: Context, folder: string): Promise<string[]> {
-  const subject = projectAround(context, folder, ({ away, returned }) => away || returned?.told === false),
-    { away, returned } = subject?.entry ?? {};
+export async function handoverNotices(context: Context, folder: string): Promise<string[]> {
+  const tracked = projectAround(context, folder, ({ away, returned }) => away || returned?.told === false),
+    { away, returned } = tracked?.entry ?? {};
   if (away) {
     return [
       `This project has been on ${away.remote} since ${
@@ -15,7 +15,7 @@ export async function travelNotices(context: Context, folder: string): Promise<s
     ];
   }
   if (returned?.told !== false) return [];
-  await updateEntry(context, subject!.id, (entry) => entry.returned &&= { ...entry.returned, told: true });
+  await updateEntry(context, tracked!.id, (entry) => entry.returned &&= { ...entry.returned, told: true });
   const conflicts = Array.isArray(returned.conflicts) ? returned.conflicts : [];
   return [
     `This project came back from ${returned.from} on ${returned.at?.replace("T", " at ")}: ` +

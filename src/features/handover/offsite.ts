@@ -6,11 +6,12 @@ import type { Context } from "../../projects/context.ts";
 import { lockArchive, openForChange, summarise } from "../archive/change.ts";
 import { backupFolder, inArchive } from "../archive/layout.ts";
 import { addLineage } from "../archive/lineage.ts";
-import { download } from "./bring_files.ts";
-import { ask, connect, type Reach, type Remote } from "./connection.ts";
+import { download } from "./files/bring.ts";
+import { ask, type Reach, type Remote } from "./remote/connection.ts";
+import { connect } from "./remote/ssh.ts";
 import { offsiteState, saveOffsiteState } from "./offsite_state.ts";
-import { remoteNamed } from "./remotes.ts";
-import { scanThere, sumOf, taking } from "./tree.ts";
+import { remoteNamed } from "./remote/remotes.ts";
+import { scanThere, sumOf, taking } from "./files/tree.ts";
 
 /** In the home there, with a folder for each machine that sends. */
 const FOLDER = ".aht-offsite";
@@ -46,7 +47,7 @@ export async function sendOffsite(context: Context, reach: Reach = {}): Promise<
   const host = Deno.hostname().split(".")[0].replace(/[^\w-]/g, "-");
   const { source = `${host}-${crypto.randomUUID().slice(0, 8)}` } = offsiteState(context);
   saveOffsiteState(context, { source });
-  await using connection = await connect(context, remote, reach);
+  await using connection = connect(context, remote, reach);
   const folder = shellWord(`${FOLDER}/${source}`);
   const there = await ask(
     connection,
@@ -78,7 +79,7 @@ export async function fetchOffsite(
   { from, ...reach }: Reach & { from?: string } = {},
 ): Promise<Offsite> {
   const remote = offsiteRemote(context), here = backupFolder(context), incoming = join(here, ".incoming");
-  await using connection = await connect(context, remote, reach);
+  await using connection = connect(context, remote, reach);
   const [home, ...listed] = (await ask(connection, "list the backups", `pwd; ls ${FOLDER} 2>/dev/null`)).split("\n");
   const sources = listed.filter((name) => /^[\w-]+$/.test(name)), own = offsiteState(context).source;
   const fitting = from ? sources.filter((name) => name.startsWith(from)) : sources.includes(own!) ? [own!] : sources;

@@ -5,17 +5,17 @@ import { findSecrets } from "../../base/mask.ts";
 import type { Source } from "../../base/source.ts";
 import { mainCheckoutOf } from "../../projects/git.ts";
 import { some } from "../trees/warnings.ts";
-import { isInGit } from "./git_dirs.ts";
-import { loginNotes, readParts } from "./parts.ts";
-import { planShipment, ship, type Shipment } from "./send_files.ts";
-import { type Cargo, sendCargo, stageHistory } from "./send_history.ts";
-import { bytesIn } from "./tree.ts";
-import { type Belongings, together, type Trip } from "./trip.ts";
+import { isInGit } from "./files/git_dirs.ts";
+import { loginNotes, readParts } from "./files/parts.ts";
+import { planSend, sendFiles, type SendPlan } from "./files/send.ts";
+import { sendHistory, type StagedHistory, stageHistory } from "./history/send.ts";
+import { bytesIn } from "./files/tree.ts";
+import { type ProjectHistory, type RemoteCopy, together } from "./remote_copy.ts";
 
 /** All that would make the copy there the same as the project here. */
 export interface Outbound {
-  shipments: Shipment[];
-  cargo: Cargo[];
+  sendPlans: SendPlan[];
+  staged: StagedHistory[];
   blockers: string[];
   warnings: string[];
 }
@@ -33,65 +33,65 @@ export interface Volume {
   left_behind: string[];
 }
 
-export async function planOutbound(trip: Trip, belongings: Belongings): Promise<Outbound> {
-  const { name } = trip.remote, blockers: string[] = [];
-  if (!trip.machine.programs.has("rsync")) {
+export async function planOutbound(copy: RemoteCopy, projectHistory: ProjectHistory): Promise<Outbound> {
+  const { name } = copy.remote, blockers: string[] = [];
+  if (!copy.machine.programs.has("rsync")) {
     blockers.push(`${name} has no rsync. aht remote check ${name} says what to do.`);
   }
-  const [parts, { cargo, notes }] = await together(readParts(trip), stageHistory(trip, belongings));
-  const shipments = parts.map(planShipment);
+  const [parts, { staged, notes }] = await together(readParts(copy), stageHistory(copy, projectHistory));
+  const sendPlans = parts.map(planSend);
   const fetchFirst = `Bring that here first with aht reclaim --from ${name}.`;
-  for (const { thereRoot, foreign, agreement } of shipments.filter(({ foreign }) => foreign.length > 0)) {
+  for (const { thereRoot, foreign, agreement } of sendPlans.filter(({ foreign }) => foreign.length > 0)) {
     const names = some(foreign.map((name) => name.replace(/(?<=(^|\/)\.git)\/.*/s, "")));
     blockers.push(
       agreement.base.size > 0
         ? `Work was done in ${thereRoot} on ${name}: ${names}. ${fetchFirst}`
-        : trip.mirrored && thereRoot === trip.there
+        : copy.mirrored && thereRoot === copy.there
         ? `An earlier aht made the copy ${thereRoot} on ${name}, and it differs: ${names}. Rename it there to start ` +
           `afresh, or keep both versions with aht reclaim --from ${name}.`
         : `${thereRoot} on ${name} already holds other work: ${names}. Choose another place with --path.`,
     );
   }
-  for (const { staging, foreign } of cargo.filter(({ foreign }) => foreign.length > 0)) {
+  for (const { staging, foreign } of staged.filter(({ foreign }) => foreign.length > 0)) {
     blockers.push(`${staging.agent.label}'s history was continued on ${name}: ${some(foreign, 2)}. ${fetchFirst}`);
   }
-  const problems = belongings.surveys.flatMap(({ error, problems }) => error ? problems : []);
-  const checkout = mainCheckoutOf(trip.folder);
+  const problems = projectHistory.surveys.flatMap(({ error, problems }) => error ? problems : []);
+  const checkout = mainCheckoutOf(copy.folder);
   if (checkout) {
     notes.push(`This is a worktree of ${checkout}, whose repository stays here, so git will not work there.`);
   }
-  return { shipments, cargo, blockers, warnings: [...loginNotes(trip, parts), ...notes, ...problems] };
+  return { sendPlans, staged, blockers, warnings: [...loginNotes(copy, parts), ...notes, ...problems] };
 }
 
-export async function sendOutbound(trip: Trip, { shipments, cargo }: Outbound): Promise<void> {
+export async function sendOutbound(copy: RemoteCopy, { sendPlans, staged }: Outbound): Promise<void> {
   try {
-    for (const shipment of shipments) await ship(trip, shipment);
-    for (const one of cargo) await sendCargo(trip, one);
+    for (const plan of sendPlans) await sendFiles(copy, plan);
+    for (const one of staged) await sendHistory(copy, one);
   } finally {
-    trip.record.save();
+    copy.record.save();
   }
 }
 
-export function volumeOf({ shipments, cargo }: Outbound): Volume {
-  const total = (of: (shipment: Shipment) => number) => shipments.reduce((sum, shipment) => sum + of(shipment), 0);
+export function volumeOf({ sendPlans, staged }: Outbound): Volume {
+  const total = (of: (plan: SendPlan) => number) => sendPlans.reduce((sum, plan) => sum + of(plan), 0);
   return {
     files: total(({ here }) => here.values().filter(({ kind }) => kind !== "folder").toArray().length),
     bytes: total(({ here }) => bytesIn(here)),
     send_files: total(({ here, send }) => send.filter((name) => here.get(name)!.kind !== "folder").length),
     send_bytes: total(({ here, send }) => bytesIn(here, send)),
     remove_files: total(({ there, remove }) => remove.filter((name) => there.get(name)!.kind !== "folder").length),
-    history: cargo.map(({ staging, parcels, files }) => ({
+    history: staged.map(({ staging, packedItems, files }) => ({
       agent: staging.agent.name,
-      sessions: parcels.filter(({ item }) => "id" in item && !item.parent).length,
-      bytes: parcels.flatMap(({ item }) => item.files).reduce((sum, { size }) => sum + size, 0),
+      sessions: packedItems.filter(({ item }) => "id" in item && !item.parent).length,
+      bytes: packedItems.flatMap(({ item }) => item.files).reduce((sum, { size }) => sum + size, 0),
       send_bytes: bytesIn(files),
     })),
-    left_behind: shipments[0]?.left ?? [],
+    left_behind: sendPlans[0]?.left ?? [],
   };
 }
 
 /** How many different credentials the files and the history hold, and in which files. */
-export function keysIn({ shipments, cargo }: Outbound): { count: number; files: string[]; in_history: number } {
+export function keysIn({ sendPlans, staged }: Outbound): { count: number; files: string[]; in_history: number } {
   const inFiles = new Set<string>(), inHistory = new Set<string>(), files: string[] = [];
   const scan = (source: Source, into: Set<string>) => {
     let found = false;
@@ -101,13 +101,13 @@ export function keysIn({ shipments, cargo }: Outbound): { count: number; files: 
     }
     return found;
   };
-  for (const { hereRoot, here } of shipments) {
+  for (const { hereRoot, here } of sendPlans) {
     for (const [name, { kind }] of here) {
       const packed = isInGit(name) && name.includes("/objects/");
       if (kind === "file" && !packed && attempt(() => scan({ path: join(hereRoot, name) }, inFiles))) files.push(name);
     }
   }
-  for (const { item } of cargo.flatMap(({ parcels }) => parcels)) {
+  for (const { item } of staged.flatMap(({ packedItems }) => packedItems)) {
     for (const file of item.files) attempt(() => scan(file, inHistory));
   }
   return { count: inFiles.union(inHistory).size, files: files.sort(), in_history: inHistory.size };

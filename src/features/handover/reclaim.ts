@@ -6,19 +6,19 @@ import { localTime } from "../../base/time.ts";
 import type { Kept } from "../../plan/perform.ts";
 import type { Context } from "../../projects/context.ts";
 import { transact, type Transaction } from "../../projects/transaction.ts";
-import { bring, downloadReturn, planReturn, type Return } from "./bring_files.ts";
-import { bringHistory, fetchHistory, type Haul, type ReturnedSession, writersOf } from "./bring_history.ts";
-import { projectAround, type Subject, travellers, updateEntry } from "./entries.ts";
-import { isInGit } from "./git_dirs.ts";
-import type { Conflict } from "./merge.ts";
-import { loginNotes, readParts } from "./parts.ts";
-import { remoteNamed } from "./remotes.ts";
-import { processBlockers, runningHere, runningThere, sessionBlocker } from "./running.ts";
-import { stateOf, stopSessions } from "./stop.ts";
-import { belongingsOf, openTrip, type Trip, type TripOptions } from "./trip.ts";
-import { versionHere, versionIn } from "./versions.ts";
+import { bring, downloadReturn, planReturn, type Return } from "./files/bring.ts";
+import { bringHistory, type FetchedHistory, fetchHistory, type ReturnedSession, writersOf } from "./history/bring.ts";
+import { handoverEntries, projectAround, type TrackedProject, updateEntry } from "./entries.ts";
+import { isInGit } from "./files/git_dirs.ts";
+import type { Conflict } from "./files/merge.ts";
+import { loginNotes, readParts } from "./files/parts.ts";
+import { remoteNamed } from "./remote/remotes.ts";
+import { processBlockers, runningHere, runningThere, sessionBlocker } from "./session/running.ts";
+import { stateOf, stopSessions } from "./session/stop.ts";
+import { type CopyOptions, openRemoteCopy, projectHistoryOf, type RemoteCopy } from "./remote_copy.ts";
+import { versionHere, versionIn } from "./session/versions.ts";
 
-export interface ReclaimOptions extends Omit<TripOptions, "path"> {
+export interface ReclaimOptions extends Omit<CopyOptions, "path"> {
   /** For a project that is not away: the machine whose copy has work in it. */
   from?: string;
   stop?: boolean;
@@ -54,17 +54,17 @@ export interface Reclaimed {
 
 /** Brings back what was done to a project on another machine. The copy there stays. */
 export async function reclaim(context: Context, folder: string, options: ReclaimOptions): Promise<Reclaimed> {
-  const subject = projectAround(context, folder), { away, mirror } = subject?.entry ?? {}, { apply } = options;
+  const tracked = projectAround(context, folder), { away, mirror } = tracked?.entry ?? {}, { apply } = options;
   const name = away?.remote ?? options.from ?? mirror?.remote;
-  if (!subject || !name) throw new BadInput(`${folder} is not on another machine. aht projects shows what is.`);
-  if ((options.from ?? name) !== name) throw new BadInput(`${subject.folder} is on ${name}, not on ${options.from}.`);
-  if (!stat(subject.folder)) throw new BadInput(`${subject.folder} is gone. If it has moved, run aht reconcile first.`);
+  if (!tracked || !name) throw new BadInput(`${folder} is not on another machine. aht projects shows what is.`);
+  if ((options.from ?? name) !== name) throw new BadInput(`${tracked.folder} is on ${name}, not on ${options.from}.`);
+  if (!stat(tracked.folder)) throw new BadInput(`${tracked.folder} is gone. If it has moved, run aht reconcile first.`);
   const result: Reclaimed = {
-    ...{ applied: false, blockers: [], warnings: [], project: subject.folder, remote: name, updated: [], new: [] },
+    ...{ applied: false, blockers: [], warnings: [], project: tracked.folder, remote: name, updated: [], new: [] },
     ...{ deleted: [], conflicts: [], git: false, sessions: [], handed_over: away?.session, stopped: 0, set_aside: [] },
   };
   if (options.release) {
-    if (apply) await updateEntry(context, subject.id, (entry) => entry.away = undefined);
+    if (apply) await updateEntry(context, tracked.id, (entry) => entry.away = undefined);
     return {
       ...result,
       applied: apply,
@@ -74,59 +74,66 @@ export async function reclaim(context: Context, folder: string, options: Reclaim
   const { blockers, warnings } = result;
   // A run that was killed half-way through writing is finished before anything is compared.
   if (apply) await transact(context, { apply }, () => {});
-  const here = await runningHere(context, subject, await belongingsOf(context, subject));
+  const here = await runningHere(context, tracked, await projectHistoryOf(context, tracked));
   blockers.push(...here.sessions.map((session) => sessionBlocker(session, "here", "Quit it first.")));
   if (!options.allowProcesses) blockers.push(...processBlockers(here.others, "here"));
   if (apply && blockers.length > 0) return result;
 
-  await using trip = await openTrip(context, subject, remoteNamed(context, name, away?.host), options);
-  result.path = trip.there;
-  const hauls = await quieten(trip, options, result);
+  await using copy = await openRemoteCopy(context, tracked, remoteNamed(context, name, away?.host), options);
+  result.path = copy.there;
+  const histories = await fetchOnceIdle(copy, options, result);
   if (apply && blockers.length > 0) return result;
-  for (const { from, to } of trip.extras.filter(({ from }) => !stat(from))) {
+  for (const { from, to } of copy.extras.filter(({ from }) => !stat(from))) {
     warnings.push(`${from} is gone here, so it is not fetched. ${to} stays on ${name}.`);
   }
-  const returns: Return[] = [], parts = await readParts(trip, true);
-  warnings.push(...loginNotes(trip, parts));
+  const returns: Return[] = [], parts = await readParts(copy, true);
+  warnings.push(...loginNotes(copy, parts));
   for (const part of parts) {
     if (part.there.size > 0 || part.agreement.base.size === 0) {
-      returns.push(await planReturn(trip, part, options.prefer));
-    } else if (part.hereRoot !== trip.folder) {
+      returns.push(await planReturn(copy, part, options.prefer));
+    } else if (part.hereRoot !== copy.folder) {
       warnings.push(`An included path is gone from ${part.thereRoot}. It stays here.`);
-    } else blockers.push(`${trip.there} on ${name} is gone or empty. To carry on with what is here, pass --release.`);
+    } else blockers.push(`${copy.there} on ${name} is gone or empty. To carry on with what is here, pass --release.`);
   }
   for (const back of returns) tally(result, back);
   if (apply && blockers.length > 0) return result;
 
-  if (apply) { for (const back of returns) await downloadReturn(trip, back); }
-  trip.progress("Merging");
+  if (apply) { for (const back of returns) await downloadReturn(copy, back); }
+  copy.progress("Merging");
   await transact(context, { apply }, async (transaction) => {
-    const belongings = await belongingsOf(context, subject);
+    const projectHistory = await projectHistoryOf(context, tracked);
     try {
-      for (const haul of hauls) result.sessions.push(...await bringHistory(transaction, trip, belongings, haul));
+      for (const fetched of histories) {
+        result.sessions.push(...await bringHistory(transaction, copy, projectHistory, fetched));
+      }
       if (apply) { for (const back of returns) await bring(transaction, back); }
     } finally {
-      if (apply) trip.record.save();
+      if (apply) copy.record.save();
     }
     warnings.push(...transaction.remarks.notes);
     result.set_aside = transaction.remarks.kept;
-    recordReturn(transaction, subject, hauls, result);
+    recordReturn(transaction, tracked, histories, result);
   });
   if (!apply) return result;
-  discard(trip.scratch);
-  context.log.write("info", `Took ${subject.folder} back from ${name}`);
+  discard(copy.scratch);
+  context.log.write("info", `Took ${tracked.folder} back from ${name}`);
   return { ...result, applied: true };
 }
 
 /** Counts the project as back, and names the sessions to go on with by the ids that they have here. */
-function recordReturn({ context, registry }: Transaction, subject: Subject, hauls: Haul[], result: Reclaimed): void {
-  const { away } = subject.entry, idHere = (id?: string) => result.sessions.find(({ was }) => was === id)?.id ?? id;
-  const [latest] = hauls.flatMap(({ sessions }) => sessions)
+function recordReturn(
+  { context, registry }: Transaction,
+  tracked: TrackedProject,
+  histories: FetchedHistory[],
+  result: Reclaimed,
+): void {
+  const { away } = tracked.entry, idHere = (id?: string) => result.sessions.find(({ was }) => was === id)?.id ?? id;
+  const [latest] = histories.flatMap(({ sessions }) => sessions)
     .filter(({ parent, headless, id }) => !parent && (!headless || id === away?.session))
     .sort((a, b) => b.updated - a.updated);
   result.session = idHere(latest?.id ?? away?.session);
   result.handed_over = idHere(away?.session);
-  const entry = travellers(registry).get(subject.id)!;
+  const entry = handoverEntries(registry).get(tracked.id)!;
   entry.away = undefined;
   entry.returned = {
     from: result.remote,
@@ -144,8 +151,8 @@ function recordReturn({ context, registry }: Transaction, subject: Subject, haul
 }
 
 /** Makes sure that nothing runs there, and then fetches the history. */
-async function quieten(trip: Trip, options: ReclaimOptions, result: Reclaimed): Promise<Haul[]> {
-  const { context, connection, machine, there } = trip, where = `on ${trip.remote.name}`, { blockers } = result;
+async function fetchOnceIdle(copy: RemoteCopy, options: ReclaimOptions, result: Reclaimed): Promise<FetchedHistory[]> {
+  const { context, connection, machine, there } = copy, where = `on ${copy.remote.name}`, { blockers } = result;
   const { sessions, others } = await runningThere(context, connection, machine, there);
   if (!options.allowProcesses) blockers.push(...processBlockers(others, where));
   if (!options.stop) {
@@ -153,33 +160,37 @@ async function quieten(trip: Trip, options: ReclaimOptions, result: Reclaimed): 
     blockers.push(...sessions.map((session) => sessionBlocker(session, where, fix)));
   }
   if (options.apply && blockers.length > 0) return [];
-  const hauls = await fetchHistory(trip);
-  if (!options.ignoreVersion) { for (const haul of hauls) blockers.push(...await versionBlockers(trip, haul)); }
-  if (!options.stop || sessions.length === 0) return hauls;
+  const histories = await fetchHistory(copy);
+  if (!options.ignoreVersion) {
+    for (const fetched of histories) {
+      blockers.push(...await versionBlockers(copy, fetched));
+    }
+  }
+  if (!options.stop || sessions.length === 0) return histories;
   // Looked at again, because fetching can take long enough for a new turn to begin.
   const open = (await runningThere(context, connection, machine, there)).sessions;
   for (const session of open) {
-    const state = await stateOf(trip, session, hauls);
+    const state = await stateOf(copy, session, histories);
     if (state !== "idle") {
       blockers.push(
         sessionBlocker({ ...session, state }, where, "Only an idle one is ended: wait, or use aht attach."),
       );
     }
   }
-  if (blockers.length > 0) return hauls;
+  if (blockers.length > 0) return histories;
   result.stopped = open.length;
-  if (!options.apply) return hauls;
-  await stopSessions(trip, open);
+  if (!options.apply) return histories;
+  await stopSessions(copy, open);
   const left = (await runningThere(context, connection, machine, there)).sessions;
   blockers.push(
     ...left.map((session) => sessionBlocker(session, where, "It did not end when asked. Quit it with aht attach.")),
   );
   // Agents write to their history as they end.
-  return await fetchHistory(trip);
+  return await fetchHistory(copy);
 }
 
-async function versionBlockers({ context, remote }: Trip, haul: Haul): Promise<string[]> {
-  const { agent } = haul.staging, writers = writersOf(haul).flatMap((text) => versionIn(text) ?? []);
+async function versionBlockers({ context, remote }: RemoteCopy, fetched: FetchedHistory): Promise<string[]> {
+  const { agent } = fetched.staging, writers = writersOf(fetched).flatMap((text) => versionIn(text) ?? []);
   const ours = writers.length > 0 ? await versionHere(context, agent) : undefined;
   const newer = ours && writers.findLast((version) => compareReleases(version, ours) > 0);
   if (!newer) return [];

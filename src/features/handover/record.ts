@@ -4,7 +4,7 @@ import { digest } from "../../base/builtins.ts";
 import { writeAtomic } from "../../base/files.ts";
 import { readState } from "../../base/state_file.ts";
 import type { Context } from "../../projects/context.ts";
-import { type Entry, sameContent, type Tree } from "./tree.ts";
+import { type Entry, sameContent, type Tree } from "./files/tree.ts";
 
 const FORMAT = 1;
 

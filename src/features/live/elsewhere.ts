@@ -2,10 +2,10 @@ import { Failure, messageOf } from "../../base/errors.ts";
 import { mask } from "../../base/mask.ts";
 import { excerpt } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
-import { connect } from "../handover/connection.ts";
-import { probe } from "../handover/machine.ts";
-import { remoteNamed } from "../handover/remotes.ts";
-import { runningThere } from "../handover/running.ts";
+import { connect } from "../handover/remote/ssh.ts";
+import { probe } from "../handover/remote/machine.ts";
+import { remoteNamed } from "../handover/remote/remotes.ts";
+import { runningThere } from "../handover/session/running.ts";
 import { type Board, type BoardRow, indexedTitles } from "./board.ts";
 import { LONGEST_REASON } from "./signs.ts";
 
@@ -23,7 +23,7 @@ export async function sessionsElsewhere(context: Context, names: readonly string
 }
 
 async function sessionsOn(context: Context, machine: string): Promise<BoardRow[]> {
-  await using connection = await connect(context, remoteNamed(context, machine));
+  await using connection = connect(context, remoteNamed(context, machine));
   const { sessions } = await inTime(
     machine,
     probe(connection, []).then((far) => runningThere(context, connection, far)),

@@ -2,7 +2,7 @@ import type { HookCall } from "../../agents/shared/hook_input.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Context } from "../../projects/context.ts";
 import type { Whereabouts } from "../../projects/whereabouts.ts";
-import { hasTravelNews } from "../handover/has_news.ts";
+import { hasHandoverNews } from "../handover/has_news.ts";
 import { isAtHome } from "../tether/at_home.ts";
 import { checkpointInBackground, mayWantCheckpoint } from "./checkpoint_duty.ts";
 import { backUpInBackground, isBackupUnattended } from "./stand_in.ts";
@@ -33,8 +33,8 @@ const DUTIES: readonly Duty[] = [
     run: async (context, start) => (await import("./welcome.ts")).welcome(context, start),
   },
   {
-    isDue: (whereabouts, { folder }) => hasTravelNews(whereabouts, folder),
-    run: async (context, { folder }) => await (await import("../handover/notices.ts")).travelNotices(context, folder),
+    isDue: (whereabouts, { folder }) => hasHandoverNews(whereabouts, folder),
+    run: async (context, { folder }) => await (await import("../handover/notices.ts")).handoverNotices(context, folder),
     alsoForModel: true,
   },
   { isDue: mayWantCheckpoint, begin: checkpointInBackground },

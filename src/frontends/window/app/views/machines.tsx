@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Checked } from "../../../../features/handover/check.ts";
+import type { Checked } from "../../../../features/handover/remote/check.ts";
 import type { ProjectRow } from "../../../../features/overview/projects.ts";
 import { ActionButton } from "../actions/dialog.tsx";
 import type { Remotes } from "../actions/fields.ts";

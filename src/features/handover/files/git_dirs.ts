@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { readText } from "../../base/files.ts";
-import type { Refs } from "./record.ts";
+import { readText } from "../../../base/files.ts";
+import type { Refs } from "../record.ts";
 import type { Tree } from "./tree.ts";
 
 export function isInGit(name: string): boolean {

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
-import { checkoutAround } from "../../agents/shared/checkouts.ts";
-import { findProgram, run } from "../../base/programs.ts";
-import { shellWord } from "../../base/text.ts";
-import type { Context } from "../../projects/context.ts";
-import { CLUTTER, matcher, OWN, REBUILDABLE } from "../../projects/excludes.ts";
-import { ask, type Connection } from "./connection.ts";
+import { checkoutAround } from "../../../agents/shared/checkouts.ts";
+import { findProgram, run } from "../../../base/programs.ts";
+import { shellWord } from "../../../base/text.ts";
+import type { Context } from "../../../projects/context.ts";
+import { CLUTTER, matcher, OWN, REBUILDABLE } from "../../../projects/excludes.ts";
+import { ask, type Connection } from "../remote/connection.ts";
 import { parentsOf } from "./tree.ts";
 
 /** Which names of a folder travel in neither direction. */

@@ -1,13 +1,13 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { attempt, BadInput, Refused } from "../../base/errors.ts";
-import { list, readText } from "../../base/files.ts";
-import { asText, type Foreign, parseObject } from "../../base/json.ts";
-import { run } from "../../base/programs.ts";
-import { didYouMean } from "../../base/text.ts";
-import type { Context } from "../../projects/context.ts";
-import { matcher } from "../../projects/excludes.ts";
-import { Registry } from "../../projects/registry.ts";
-import { changeConfig } from "../settings/config.ts";
+import { attempt, BadInput, Refused } from "../../../base/errors.ts";
+import { list, readText } from "../../../base/files.ts";
+import { asText, type Foreign, parseObject } from "../../../base/json.ts";
+import { run } from "../../../base/programs.ts";
+import { didYouMean } from "../../../base/text.ts";
+import type { Context } from "../../../projects/context.ts";
+import { matcher } from "../../../projects/excludes.ts";
+import { Registry } from "../../../projects/registry.ts";
+import { changeConfig } from "../../settings/config.ts";
 import type { Remote } from "./connection.ts";
 
 const DEEPEST_INCLUDE = 8;

@@ -1,19 +1,19 @@
 import { dirname, join } from "node:path";
-import { digest } from "../../base/builtins.ts";
-import { Failure } from "../../base/errors.ts";
-import { lstat, makeFolder, mtimeOf, stampOf } from "../../base/files.ts";
-import { localTime } from "../../base/time.ts";
-import { realPath } from "../../base/typed_path.ts";
-import type { Step } from "../../plan/steps.ts";
-import type { Transaction } from "../../projects/transaction.ts";
-import { keptFolder } from "../trees/apply.ts";
+import { digest } from "../../../base/builtins.ts";
+import { Failure } from "../../../base/errors.ts";
+import { lstat, makeFolder, mtimeOf, stampOf } from "../../../base/files.ts";
+import { localTime } from "../../../base/time.ts";
+import { realPath } from "../../../base/typed_path.ts";
+import type { Step } from "../../../plan/steps.ts";
+import type { Transaction } from "../../../projects/transaction.ts";
+import { keptFolder } from "../../trees/apply.ts";
 import { gitDirsOf, isInGit, readRefs, refFiles } from "./git_dirs.ts";
 import type { Action } from "./merge.ts";
 import { type Merge, planFolderMerge } from "./merge_git.ts";
 import type { Part } from "./parts.ts";
-import type { Refs } from "./record.ts";
+import type { Refs } from "../record.ts";
 import { bytesIn, entryAt, sameContent, type Tree, withStamps } from "./tree.ts";
-import type { Trip } from "./trip.ts";
+import type { RemoteCopy } from "../remote_copy.ts";
 
 /** A part on its way back. */
 export interface Return extends Part, Merge {
@@ -24,19 +24,19 @@ export interface Return extends Part, Merge {
 
 const STEPS_IN_A_UNIT = 500;
 
-export async function planReturn(trip: Trip, part: Part, prefer?: "here" | "there"): Promise<Return> {
-  const { hereRoot, thereRoot, here, there, agreement } = part, remote = trip.remote.name;
-  const incoming = join(trip.scratch, "incoming", digest("sha1", hereRoot).slice(0, 8));
-  await download(trip, { thereRoot, there, incoming }, gitDirsOf(there).flatMap((dir) => refFiles(there, dir)));
+export async function planReturn(copy: RemoteCopy, part: Part, prefer?: "here" | "there"): Promise<Return> {
+  const { hereRoot, thereRoot, here, there, agreement } = part, remote = copy.remote.name;
+  const incoming = join(copy.scratch, "incoming", digest("sha1", hereRoot).slice(0, 8));
+  await download(copy, { thereRoot, there, incoming }, gitDirsOf(there).flatMap((dir) => refFiles(there, dir)));
   const refs = { base: agreement.refs, here: readRefs(hereRoot, here), there: readRefs(incoming, there) };
-  const label = `from ${remote} ${localTime(trip.context.now()).slice(0, 10)}`;
+  const label = `from ${remote} ${localTime(copy.context.now()).slice(0, 10)}`;
   const merge = planFolderMerge({ base: agreement.base, here, there }, refs, { prefer, label, remote });
   return { ...part, ...merge, incoming, refsThere: refs.there };
 }
 
 /** Fetches the files that are not downloaded yet, and checks that each is what was listed. */
 export async function download(
-  { connection, progress }: Pick<Trip, "connection" | "progress">,
+  { connection, progress }: Pick<RemoteCopy, "connection" | "progress">,
   { thereRoot, there, incoming, hereRoot }: { thereRoot: string; there: Tree; incoming: string; hereRoot?: string },
   wanted: readonly string[],
 ): Promise<void> {
@@ -50,9 +50,9 @@ export async function download(
   if (changed) throw new Failure(`${changed} changed on ${connection.remote.name} while it was fetched. Try again.`);
 }
 
-export function downloadReturn(trip: Trip, back: Return): Promise<void> {
+export function downloadReturn(copy: RemoteCopy, back: Return): Promise<void> {
   return download(
-    trip,
+    copy,
     back,
     back.actions.flatMap(({ do: verb, name }) => verb === "take" || verb === "keep" ? [name] : []),
   );
@@ -72,7 +72,7 @@ export async function bring(transaction: Transaction, back: Return): Promise<voi
     if (info && seen && stampOf(info) !== seen) throw new Failure(`${path} was changed just now. Run this again.`);
     return info ? [{ do: "set-aside", path, redundant: isInGit(name) }] : [];
   };
-  const copy = (name: string, path: string, mode: number): Step => {
+  const create = (name: string, path: string, mode: number): Step => {
     const file = join(incoming, name);
     return { do: "create", path, content: { file, scratch: true }, mode, mtime: mtimeOf(Deno.statSync(file)) };
   };
@@ -97,7 +97,7 @@ export async function bring(transaction: Transaction, back: Return): Promise<voi
   const rank = ({ to }: { to: string }) => !isInGit(to) ? 1 : to.includes("/objects/") ? 0 : 2;
   await perform(files.sort((a, b) => rank(a) - rank(b)), ({ name, to, mode }) => {
     Deno.mkdirSync(dirname(pathOf(to)), { recursive: true });
-    return [...setAside(to), copy(name, pathOf(to), mode)];
+    return [...setAside(to), create(name, pathOf(to), mode)];
   });
   await perform(actions.filter((action) => action.do === "write"), ({ name, text }) => [
     ...setAside(name),
@@ -108,7 +108,7 @@ export async function bring(transaction: Transaction, back: Return): Promise<voi
   const losers = actions.filter((action) => action.do === "keep" && there.get(action.name)!.kind === "file")
     .map(({ name }) => ({ name, keptAt: join(keptBelow, name) }))
     .filter(({ keptAt }) => !lstat(keptAt));
-  await perform(losers, ({ name, keptAt }) => [copy(name, keptAt, there.get(name)!.mode)]);
+  await perform(losers, ({ name, keptAt }) => [create(name, keptAt, there.get(name)!.mode)]);
   for (const { name, keptAt } of losers) transaction.remarks.kept.push({ path: join(back.thereRoot, name), keptAt });
   await perform(
     actions.filter((action) => action.do === "remove").reverse(),

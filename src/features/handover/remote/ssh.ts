@@ -1,11 +1,20 @@
 import { join } from "node:path";
-import { Failure } from "../../base/errors.ts";
-import { discard } from "../../base/files.ts";
-import { definedVariables, findProgram, type Ran } from "../../base/programs.ts";
-import { expandPath } from "../../base/typed_path.ts";
-import type { Context } from "../../projects/context.ts";
-import { PARTIAL_FOLDER } from "../../projects/excludes.ts";
-import { type Connection, reasonIn, type Remote, SCRIPT_SHELL, type Transfer, WIDER_PATH } from "./connection.ts";
+import { Failure, Refused } from "../../../base/errors.ts";
+import { discard } from "../../../base/files.ts";
+import { definedVariables, findProgram, type Ran } from "../../../base/programs.ts";
+import { expandPath } from "../../../base/typed_path.ts";
+import type { Context } from "../../../projects/context.ts";
+import { PARTIAL_FOLDER } from "../../../projects/excludes.ts";
+import {
+  type Connection,
+  isSupported,
+  type Reach,
+  reasonIn,
+  type Remote,
+  SCRIPT_SHELL,
+  type Transfer,
+  WIDER_PATH,
+} from "./connection.ts";
 
 /** Where rsync writes a file there. After a cut, a half-written one must not pass for the user's. */
 const DRAFT_FOLDER = ".aht-rsync.tmp";
@@ -18,8 +27,12 @@ export function rsyncHere(context: Context): string | undefined {
   return findProgram("rsync", { PATH: newer + (env.PATH ?? "") });
 }
 
-/** The system's ssh, with the user's configuration, and rsync through it. */
-export function openSsh(context: Context, remote: Remote, interactive: boolean): Connection {
+/**
+ * The one connection that all of a command's work shares: the system's ssh, with the user's configuration, and rsync
+ * through it. The first script logs in, so let it end before the next.
+ */
+export function connect(context: Context, remote: Remote, { interactive = false }: Reach = {}): Connection {
+  if (!isSupported(context)) throw new Refused("Windows cannot reach other machines yet. Run aht under WSL for that.");
   const ssh = findProgram("ssh", context.env);
   if (!ssh) throw new Failure("There is no ssh on this machine. Install OpenSSH's client.");
   // Not TMPDIR: on macOS it is too long for a socket's name.
@@ -42,7 +55,7 @@ export function openSsh(context: Context, remote: Remote, interactive: boolean):
     throw new Failure(`${remote.name} cannot be reached: ${reasonIn(ran.stderr)}\nTry: ssh ${remote.ssh}`);
   };
 
-  async function rsync(transfer: Transfer, flags: string[], ends: (far: string) => string[]): Promise<void> {
+  async function rsync(transfer: Transfer, flags: string[], ends: (remoteEnd: string) => string[]): Promise<void> {
     if (transfer.names.length === 0) return;
     const program = rsyncHere(context);
     if (!program) throw new Failure("There is no rsync on this machine. Install rsync 3.");
@@ -68,8 +81,8 @@ export function openSsh(context: Context, remote: Remote, interactive: boolean):
   return {
     remote,
     shell,
-    send: (transfer) => rsync(transfer, ["--links", "--force", `--temp-dir=${DRAFT_FOLDER}`], (far) => ["./", far]),
-    fetch: (transfer) => rsync(transfer, transfer.basis ? [`--copy-dest=${transfer.basis}`] : [], (far) => [far, "./"]),
+    send: (transfer) => rsync(transfer, ["--links", "--force", `--temp-dir=${DRAFT_FOLDER}`], (end) => ["./", end]),
+    fetch: (transfer) => rsync(transfer, transfer.basis ? [`--copy-dest=${transfer.basis}`] : [], (end) => [end, "./"]),
     async [Symbol.asyncDispose]() {
       await pipe(context, [ssh, ...options, "-Oexit", "--", remote.ssh], "");
       discard(folder);
@@ -86,7 +99,7 @@ function rsyncIn(folder: string): string {
 }
 
 /** Runs a program on some input. Its output goes to `onOutput` instead of the result, if that is given. */
-export async function pipe(
+async function pipe(
   { env, home }: Pick<Context, "env" | "home">,
   [program, ...args]: readonly string[],
   input: string,

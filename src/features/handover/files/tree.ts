@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { nodeCrypto } from "../../base/builtins.ts";
-import { Failure, unlessAbsent } from "../../base/errors.ts";
-import { list, lstat, stampOf } from "../../base/files.ts";
-import { chunks } from "../../base/source.ts";
-import { shellWord } from "../../base/text.ts";
-import { ask, type Connection } from "./connection.ts";
+import { nodeCrypto } from "../../../base/builtins.ts";
+import { Failure, unlessAbsent } from "../../../base/errors.ts";
+import { list, lstat, stampOf } from "../../../base/files.ts";
+import { chunks } from "../../../base/source.ts";
+import { shellWord } from "../../../base/text.ts";
+import { ask, type Connection } from "../remote/connection.ts";
 
 export interface Entry {
   kind: "file" | "link" | "folder";
@@ -84,7 +84,7 @@ export function scanHere(
   return { tree, left };
 }
 
-export interface FarScan {
+export interface RemoteScan {
   /** A script that runs in the folder, and calls `take NAME...` for the files and folders to list. */
   pick: string;
   /** Names that are not entered, at any depth. */
@@ -103,7 +103,7 @@ export function taking(names: Iterable<string>): string {
 const KINDS: Record<number, Entry["kind"]> = { 8: "file", 10: "link", 4: "folder" };
 
 /** Reads a folder on the other machine, hashing only files whose stamp is not known. Empty if there is no folder. */
-export async function scanThere(connection: Connection, root: string, scan: FarScan): Promise<Tree> {
+export async function scanThere(connection: Connection, root: string, scan: RemoteScan): Promise<Tree> {
   const { pick, prune = [], stays = () => false, known } = scan;
   const pruned = prune.map((name) => `-name ${shellWord(name)} ! -path '*/.git/*' -prune -o`).join(" ");
   // No name holds two slashes in a row, so they end a record whatever else is in it.

@@ -1,9 +1,9 @@
-import type { Agent } from "../../agents/contract/agent.ts";
-import { run } from "../../base/programs.ts";
-import { shellWord } from "../../base/text.ts";
-import type { Context } from "../../projects/context.ts";
-import { ask } from "./connection.ts";
-import type { Trip } from "./trip.ts";
+import type { Agent } from "../../../agents/contract/agent.ts";
+import { run } from "../../../base/programs.ts";
+import { shellWord } from "../../../base/text.ts";
+import type { Context } from "../../../projects/context.ts";
+import { ask } from "../remote/connection.ts";
+import type { RemoteCopy } from "../remote_copy.ts";
 
 export function versionIn(text: string): string | undefined {
   return /\d+\.\d+\.\d+/.exec(text)?.[0];
@@ -19,7 +19,10 @@ export async function versionHere({ env, home }: Context, agent: Agent): Promise
 }
 
 /** Installs this machine's release there, for an agent that can. Gives what the user should know. */
-export async function matchVersion({ context, connection, remote, progress }: Trip, agent: Agent): Promise<string[]> {
+export async function matchVersion(
+  { context, connection, remote, progress }: RemoteCopy,
+  agent: Agent,
+): Promise<string[]> {
   const { install } = await agent.remote!();
   const [program] = agent.programs;
   const wanted = install && await versionHere(context, agent);

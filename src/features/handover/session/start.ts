@@ -1,60 +1,60 @@
 import { posix } from "node:path";
-import type { Agent } from "../../agents/contract/agent.ts";
-import type { PackedSession } from "../../agents/contract/bundle.ts";
-import type { AgentRemote, Arrival } from "../../agents/contract/remote.ts";
-import { Failure } from "../../base/errors.ts";
-import { mask } from "../../base/mask.ts";
-import { excerpt, shellWord } from "../../base/text.ts";
-import { openStore, rootsOf } from "../../projects/stores.ts";
-import { nameAway } from "../terminals/names.ts";
+import type { Agent } from "../../../agents/contract/agent.ts";
+import type { PackedSession } from "../../../agents/contract/bundle.ts";
+import type { AgentRemote, Arrival } from "../../../agents/contract/remote.ts";
+import { Failure } from "../../../base/errors.ts";
+import { mask } from "../../../base/mask.ts";
+import { excerpt, shellWord } from "../../../base/text.ts";
+import { openStore, rootsOf } from "../../../projects/stores.ts";
+import { nameAway } from "../../terminals/names.ts";
 import type { Briefing } from "./arrival.ts";
-import { ask } from "./connection.ts";
-import { editThere, multiplexerOf, writeScript } from "./machine.ts";
-import { safeId } from "./record.ts";
-import type { Parcel } from "./send_history.ts";
-import { farStoreOf } from "./staging.ts";
-import type { Trip } from "./trip.ts";
+import { ask } from "../remote/connection.ts";
+import { editThere, multiplexerOf, writeScript } from "../remote/machine.ts";
+import { safeId } from "../record.ts";
+import type { PackedItem } from "../history/send.ts";
+import { remoteStoreOf } from "../remote/store.ts";
+import type { RemoteCopy } from "../remote_copy.ts";
 import { matchVersion } from "./versions.ts";
 
 /** What to open there: a session, or a new one of an agent. */
 export interface Choice {
   agent: Agent;
-  parcel?: Parcel<PackedSession>;
+  packed?: PackedItem<PackedSession>;
 }
 
 /** Seconds to wait for the prompt to show in the agent's history, and for that when a question is expected instead. */
 const PATIENCE = 60, BRIEF_PATIENCE = 10;
 
-export function windowOf({ folder, id }: Trip): string {
+export function windowOf({ folder, id }: RemoteCopy): string {
   return `aht-${posix.basename(folder).replace(/[^\w-]+/g, "-").slice(0, 24)}-${safeId(id).slice(0, 6)}`;
 }
 
 /** Opens the session in tmux there, unless a cut run has, and sees its prompt arrive. Gives what the user should know. */
-export async function startSession(trip: Trip, { agent, parcel }: Choice, briefing: Briefing): Promise<string[]> {
-  const { context, remote, machine } = trip, far = await agent.remote!(), notes = await matchVersion(trip, agent);
-  const here = parcel?.survey.store ?? openStore(context, agent, rootsOf(context, agent)[0].root);
-  const folder = parcel?.to ?? trip.there;
+export async function startSession(copy: RemoteCopy, { agent, packed }: Choice, briefing: Briefing): Promise<string[]> {
+  const { context, remote, machine } = copy, ability = await agent.remote!(), notes = await matchVersion(copy, agent);
+  const here = packed?.survey.store ?? openStore(context, agent, rootsOf(context, agent)[0].root);
+  const folder = packed?.to ?? copy.there;
   const arrival: Arrival = {
     launcher: await agent.launcher!(),
-    store: farStoreOf(context, machine, agent),
+    store: remoteStoreOf(context, machine, agent),
     folder,
-    session: parcel?.item,
+    session: packed?.item,
     prompt: briefing.prompt,
     name: context.settings.tab_names && briefing.title ? nameAway(briefing.title, remote.name) : undefined,
-    trusted: context.settings.handover_carry_trust && (far.trusts?.(here, trip.homeward.apply(folder)) ?? true),
+    trusted: context.settings.handover_carry_trust && (ability.trusts?.(here, copy.homeward.apply(folder)) ?? true),
     settings: context.settings,
   };
-  trip.progress(`Starting ${agent.label} on ${remote.name}`);
-  if (arrival.trusted && far.trustFile) {
-    for (const path of new Set([trip.there, folder])) {
-      if (far.trusts!(here, trip.homeward.apply(path))) {
-        await editThere(trip.connection, far.trustFile(arrival.store, path));
+  copy.progress(`Starting ${agent.label} on ${remote.name}`);
+  if (arrival.trusted && ability.trustFile) {
+    for (const path of new Set([copy.there, folder])) {
+      if (ability.trusts!(here, copy.homeward.apply(path))) {
+        await editThere(copy.connection, ability.trustFile(arrival.store, path));
       }
     }
   }
 
-  const script = startScript(trip, far, arrival, briefing.name);
-  const [, outcome, screen = ""] = /^(\w*)\n?(.*)$/s.exec(await ask(trip.connection, `start ${agent.label}`, script))!;
+  const script = startScript(copy, ability, arrival, briefing.name);
+  const [, outcome, screen = ""] = /^(\w*)\n?(.*)$/s.exec(await ask(copy.connection, `start ${agent.label}`, script))!;
   const lastWords = excerpt(mask(screen).split("\n").filter((line) => /\w/.test(line)).slice(-8).join(" / "), 600);
   if (outcome === "ended") {
     throw new Failure(
@@ -73,12 +73,12 @@ export async function startSession(trip: Trip, { agent, parcel }: Choice, briefi
 }
 
 /** Prints `told`, `waiting` or `ended`, and for the last two the screen. */
-function startScript(trip: Trip, far: AgentRemote, arrival: Arrival, mark: string): string {
-  const { folder, store, prompt, trusted } = arrival, opening = far.open(arrival);
-  const history = far.rows ? store.root : posix.dirname(store.root);
-  const mux = multiplexerOf(trip.machine)!, window = windowOf(trip), pane = shellWord(`=${window}:`);
+function startScript(copy: RemoteCopy, ability: AgentRemote, arrival: Arrival, mark: string): string {
+  const { folder, store, prompt, trusted } = arrival, opening = ability.open(arrival);
+  const history = ability.rows ? store.root : posix.dirname(store.root);
+  const mux = multiplexerOf(copy.machine)!, window = windowOf(copy), pane = shellWord(`=${window}:`);
   const [start, typist, variables, said, screen] = ["start.sh", "type.sh", "variables", "prompt", "screen"]
-    .map((name) => shellWord(posix.join(trip.workThere, name)));
+    .map((name) => shellWord(posix.join(copy.workThere, name)));
   const settings = Object.entries(opening.env ?? {}).map(([name, value]) => `export ${name}=${shellWord(value)}`);
   // A tmux server that is already running would give the session its own variables.
   const inWindow = `keep="$TERM" server="$TMUX" pane="$TMUX_PANE"

@@ -1,13 +1,13 @@
 import { posix } from "node:path";
-import { AGENTS } from "../../agents/mod.ts";
-import { BadInput } from "../../base/errors.ts";
-import { stat } from "../../base/files.ts";
-import { PathMap } from "../../base/path_map.ts";
-import type { Context } from "../../projects/context.ts";
-import { teamPath } from "../team/settings.ts";
-import { Logins, placesOf } from "../trees/logins.ts";
-import type { FarMachine } from "./machine.ts";
-import { farStoreOf } from "./staging.ts";
+import { AGENTS } from "../../../agents/mod.ts";
+import { BadInput } from "../../../base/errors.ts";
+import { stat } from "../../../base/files.ts";
+import { PathMap } from "../../../base/path_map.ts";
+import type { Context } from "../../../projects/context.ts";
+import { teamPath } from "../../team/settings.ts";
+import { Logins, placesOf } from "../../trees/logins.ts";
+import type { RemoteMachine } from "../remote/machine.ts";
+import { remoteStoreOf } from "../remote/store.ts";
 
 /** A real path that is to travel with a project's folder. Throws BadInput if it cannot. */
 export function checkedExtra(context: Context, folder: string, path: string): string {
@@ -26,12 +26,12 @@ export function canHoldLogin(logins: Logins, path: string): boolean {
 }
 
 /** What never travels. The other machine's logins count under the paths that they would get here. */
-export function loginsOf(context: Context, far?: { machine: FarMachine; homeward: PathMap }): Logins {
+export function loginsOf(context: Context, remote?: { machine: RemoteMachine; homeward: PathMap }): Logins {
   const { dataFolder, platform: { spelling } } = context;
   const places = { stores: [dataFolder, teamPath(context)], homes: [dataFolder] };
-  if (far) {
-    const { machine, homeward } = far, links = new PathMap(machine.links, spelling);
-    const { stores, homes } = placesOf(context, (agent) => [farStoreOf(context, machine, agent).root]);
+  if (remote) {
+    const { machine, homeward } = remote, links = new PathMap(machine.links, spelling);
+    const { stores, homes } = placesOf(context, (agent) => [remoteStoreOf(context, machine, agent).root]);
     const beside = AGENTS.map(({ name }) => posix.join(machine.home, `.${name}.json`));
     const here = (paths: string[]) =>
       paths.map((path) => links.apply(path))

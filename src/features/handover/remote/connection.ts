@@ -1,7 +1,7 @@
-import { Failure, Refused } from "../../base/errors.ts";
-import type { Ran } from "../../base/programs.ts";
-import type { Progress } from "../../base/progress.ts";
-import type { Context } from "../../projects/context.ts";
+import { Failure } from "../../../base/errors.ts";
+import type { Ran } from "../../../base/programs.ts";
+import type { Progress } from "../../../base/progress.ts";
+import type { Context } from "../../../projects/context.ts";
 
 /** A machine from the `remotes` setting. */
 export interface Remote {
@@ -41,18 +41,6 @@ export function isSupported({ platform }: Context): boolean {
   return platform.name !== "windows";
 }
 
-/** The one connection that all of a command's work shares. The first script logs in, so let it end before the next. */
-export async function connect(
-  context: Context,
-  remote: Remote,
-  { interactive = false }: Reach = {},
-): Promise<Connection> {
-  if (!isSupported(context)) throw new Refused("Windows cannot reach other machines yet. Run aht under WSL for that.");
-  const folders = context.env.AHT_MACHINE_FOLDERS;
-  if (folders) return (await import("./folder_machine.ts")).folderMachine(folders, remote);
-  return (await import("./ssh.ts")).openSsh(context, remote, interactive);
-}
-
 /** Where programs often are, and a shell that ssh starts for a command does not look. */
 export const WIDER_PATH = "$PATH:$HOME/.local/bin:$HOME/bin:/usr/local/bin:/opt/homebrew/bin";
 
@@ -72,7 +60,7 @@ has() { command -v "$1" >/dev/null 2>&1; }
 as_user() {
   told=$("\${SHELL:-sh}" -l -i -c 'exec sh -c "echo AHT-ENV; export -p"' 2>/dev/null)
   case $told in *AHT-ENV*) command eval "\${told#*AHT-ENV}" 2>/dev/null;; esac
-  dropped=$(IFS=:; for folder in $given; do case :$PATH: in *:"$folder":*) ;; *) printf %s: "$folder";; esac; done)
+  dropped=$(IFS=:; for folder in $given; do case :$PATH: in (*:"$folder":*) ;; (*) printf %s: "$folder";; esac; done)
   PATH=$dropped${WIDER_PATH}
 }
 cd || exit`;

@@ -1,21 +1,21 @@
 import { basename, join, posix, resolve } from "node:path";
-import { liveSessions } from "../../agents/shared/abilities.ts";
-import type { LiveSession } from "../../agents/contract/agent.ts";
-import { inside } from "../../agents/contract/bundle.ts";
-import type { RemoteStore } from "../../agents/contract/remote.ts";
-import { agentNamed, AGENTS } from "../../agents/mod.ts";
-import { processesOf } from "../../agents/shared/running.ts";
-import { FileFacts } from "../../base/file_facts.ts";
-import { discard, writeAtomic } from "../../base/files.ts";
-import { thisBuild } from "../../base/self.ts";
-import { shellWord } from "../../base/text.ts";
-import type { Process } from "../../platform/platform.ts";
-import type { Context } from "../../projects/context.ts";
-import { ask, type Connection, SCRIPT_SHELL } from "./connection.ts";
-import type { Subject } from "./entries.ts";
-import type { FarMachine } from "./machine.ts";
-import { farStoreOf } from "./staging.ts";
-import type { Belongings } from "./trip.ts";
+import { liveSessions } from "../../../agents/shared/abilities.ts";
+import type { LiveSession } from "../../../agents/contract/agent.ts";
+import { inside } from "../../../agents/contract/bundle.ts";
+import type { RemoteStore } from "../../../agents/contract/remote.ts";
+import { agentNamed, AGENTS } from "../../../agents/mod.ts";
+import { processesOf } from "../../../agents/shared/running.ts";
+import { FileFacts } from "../../../base/file_facts.ts";
+import { discard, writeAtomic } from "../../../base/files.ts";
+import { thisBuild } from "../../../base/self.ts";
+import { shellWord } from "../../../base/text.ts";
+import type { Process } from "../../../platform/platform.ts";
+import type { Context } from "../../../projects/context.ts";
+import { ask, type Connection, SCRIPT_SHELL } from "../remote/connection.ts";
+import type { TrackedProject } from "../entries.ts";
+import type { RemoteMachine } from "../remote/machine.ts";
+import { remoteStoreOf } from "../remote/store.ts";
+import type { ProjectHistory } from "../remote_copy.ts";
 
 export interface OpenSession extends Omit<LiveSession, "release"> {
   agent: string;
@@ -64,8 +64,8 @@ function ancestorsOf(pid: number | undefined, all: readonly Process[]): Set<numb
 /** What runs in a project on this machine, but for aht and what started this one. */
 export async function runningHere(
   context: Context,
-  { folder, entry }: Subject,
-  { surveys, holdings }: Belongings,
+  { folder, entry }: TrackedProject,
+  { surveys, holdings }: ProjectHistory,
 ): Promise<Running> {
   const { spelling, processes } = context.platform, sessions: OpenSession[] = [];
   const ids = new Set(holdings.flatMap(({ item }) => "id" in item ? [item.id] : []));
@@ -95,7 +95,8 @@ async function processesThere(connection: Connection, folder: string): Promise<P
   const reply = await ask(
     connection,
     "list processes",
-    `proc=\${AHT_PROC:-/proc}
+    `
+proc=/proc
 if [ -d "$proc" ]; then
   for p in "$proc"/[0-9]*; do
     [ "$p" != "$proc/$$" ] && [ -O "$p" ] && cd -P "$p/cwd" 2>/dev/null || continue
@@ -132,7 +133,7 @@ fi`,
 export async function runningThere(
   context: Context,
   connection: Connection,
-  machine: FarMachine,
+  machine: RemoteMachine,
   folder = "/",
 ): Promise<Running> {
   const listed = await processesThere(connection, folder);
@@ -141,7 +142,7 @@ export async function runningThere(
   for (const { name: agent, programs, remote } of AGENTS) {
     if (!remote) continue;
     const { liveFiles } = await remote();
-    const store = farStoreOf(context, machine, agentNamed(agent)!);
+    const store = remoteStoreOf(context, machine, agentNamed(agent)!);
     const get = (pid: number) => all.find((process) => process.pid === pid);
     const platform = { ...store.platform, processes: { ...store.platform.processes, all: () => all, get } };
     const found = processesOf({ ...store, platform }, ...programs);

@@ -1,12 +1,12 @@
-import { messageOf } from "../../base/errors.ts";
-import { findProgram, run } from "../../base/programs.ts";
-import { compareReleases } from "../../base/releases.ts";
-import type { Context } from "../../projects/context.ts";
-import { forgetMosh } from "./attach.ts";
-import { ask, connect, type Reach, type Remote } from "./connection.ts";
+import { messageOf } from "../../../base/errors.ts";
+import { findProgram, run } from "../../../base/programs.ts";
+import { compareReleases } from "../../../base/releases.ts";
+import type { Context } from "../../../projects/context.ts";
+import { forgetMosh } from "../session/attach.ts";
+import { ask, type Reach, type Remote } from "./connection.ts";
 import { AGENT_PROGRAMS, multiplexerOf, MULTIPLEXERS, probe } from "./machine.ts";
-import { rsyncHere } from "./ssh.ts";
-import { versionIn } from "./versions.ts";
+import { connect, rsyncHere } from "./ssh.ts";
+import { versionIn } from "../session/versions.ts";
 
 export interface Check {
   check: string;
@@ -48,7 +48,7 @@ export async function checkRemote(context: Context, remote: Remote, reach: Reach
   const { stdout } = await run([rsyncHere(context) ?? "rsync", "--version"], { env: context.env });
   const checks = [rsyncCheck("rsync here", stdout, "Install rsync 3 on this machine, or set rsync_path.")];
   try {
-    await using connection = await connect(context, remote, reach);
+    await using connection = connect(context, remote, reach);
     const wanted = [...MULTIPLEXERS, ...AGENT_PROGRAMS, ...Object.keys(INSTALLERS), ...CHECKSUMS, "mosh-server"];
     const machine = await probe(connection, wanted), has = (program: string) => machine.programs.has(program);
     const installer = INSTALLERS[Object.keys(INSTALLERS).find(has)!];

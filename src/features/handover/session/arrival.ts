@@ -1,18 +1,18 @@
 import { dirname, join, posix } from "node:path";
-import type { PackedSession } from "../../agents/contract/bundle.ts";
-import { writeAtomic } from "../../base/files.ts";
-import { mask } from "../../base/mask.ts";
-import { printable, shellWord } from "../../base/text.ts";
-import { localTime } from "../../base/time.ts";
-import { realPath } from "../../base/typed_path.ts";
-import { Lineage, lineageFile, readLineage } from "../../projects/lineage.ts";
-import { bullets, section, summaryMarkdown } from "../summary/markdown.ts";
-import { summarise } from "../summary/summarise.ts";
-import { some } from "../trees/warnings.ts";
-import { ask } from "./connection.ts";
-import { writeScript } from "./machine.ts";
-import type { Parcel } from "./send_history.ts";
-import type { Trip } from "./trip.ts";
+import type { PackedSession } from "../../../agents/contract/bundle.ts";
+import { writeAtomic } from "../../../base/files.ts";
+import { mask } from "../../../base/mask.ts";
+import { printable, shellWord } from "../../../base/text.ts";
+import { localTime } from "../../../base/time.ts";
+import { realPath } from "../../../base/typed_path.ts";
+import { Lineage, lineageFile, readLineage } from "../../../projects/lineage.ts";
+import { bullets, section, summaryMarkdown } from "../../summary/markdown.ts";
+import { summarise } from "../../summary/summarise.ts";
+import { some } from "../../trees/warnings.ts";
+import { ask } from "../remote/connection.ts";
+import { writeScript } from "../remote/machine.ts";
+import type { PackedItem } from "../history/send.ts";
+import type { RemoteCopy } from "../remote_copy.ts";
 
 /** What a session is told when it arrives. */
 export interface Briefing {
@@ -24,18 +24,18 @@ export interface Briefing {
 }
 
 export function brief(
-  trip: Trip,
+  copy: RemoteCopy,
   stamp: string,
-  { parcel, left, task }: { parcel?: Parcel<PackedSession>; left: string[]; task?: string },
+  { packed, left, task }: { packed?: PackedItem<PackedSession>; left: string[]; task?: string },
 ): Briefing {
-  const { context, folder, there, remote, extras } = trip, { spelling } = context.platform;
+  const { context, folder, there, remote, extras } = copy, { spelling } = context.platform;
   const name = `.aht/handover/${stamp}.md`,
     lineage = new Lineage(readLineage(lineageFile(context.dataFolder)), spelling);
-  const summary = parcel && summarise(parcel.survey.reader, parcel.item, {
+  const summary = packed && summarise(packed.survey.reader, packed.item, {
     folder,
-    sessionFolder: trip.homeward.apply(parcel.to),
+    sessionFolder: copy.homeward.apply(packed.to),
     spelling,
-    moved: (path, at) => lineage.resolve(parcel.survey.agent.name, parcel.item.id, path, at),
+    moved: (path, at) => lineage.resolve(packed.survey.agent.name, packed.item.id, path, at),
   });
   const missing = summary?.outside.filter((path) => !extras.some(({ from }) => spelling.contains(from, path))) ?? [];
   const moves = [{ from: folder, to: there }, ...extras].map(({ from, to }) => `${from} is now ${to}`);
@@ -55,7 +55,10 @@ export function brief(
 }
 
 /** Puts the summary into the project on both machines. */
-export async function placeSummary({ connection, folder, there }: Trip, { name, markdown }: Briefing): Promise<void> {
+export async function placeSummary(
+  { connection, folder, there }: RemoteCopy,
+  { name, markdown }: Briefing,
+): Promise<void> {
   const path = join(folder, name), wordFor = (name: string) => shellWord(posix.join(there, name));
   // A cloned repository can bring a link of that name.
   if (realPath(dirname(path)) === dirname(path)) writeAtomic(path, markdown, { durable: false });

@@ -1,15 +1,15 @@
 import { join } from "node:path";
-import { BadInput } from "../../base/errors.ts";
-import { discard, readText, writeAtomic } from "../../base/files.ts";
-import { parseObject } from "../../base/json.ts";
-import { findProgram } from "../../base/programs.ts";
-import { shellWord } from "../../base/text.ts";
-import type { Context } from "../../projects/context.ts";
-import { type Remote, WIDER_PATH } from "./connection.ts";
-import { projectAround } from "./entries.ts";
-import { MULTIPLEXERS } from "./machine.ts";
-import { safeId } from "./record.ts";
-import { remoteNamed } from "./remotes.ts";
+import { BadInput } from "../../../base/errors.ts";
+import { discard, readText, writeAtomic } from "../../../base/files.ts";
+import { parseObject } from "../../../base/json.ts";
+import { findProgram } from "../../../base/programs.ts";
+import { shellWord } from "../../../base/text.ts";
+import type { Context } from "../../../projects/context.ts";
+import { type Remote, WIDER_PATH } from "../remote/connection.ts";
+import { projectAround } from "../entries.ts";
+import { MULTIPLEXERS } from "../remote/machine.ts";
+import { safeId } from "../record.ts";
+import { remoteNamed } from "../remote/remotes.ts";
 
 const FORMAT = 1;
 
@@ -37,7 +37,7 @@ export async function attachment(
   folder: string,
   succeeds?: (command: string[]) => Promise<boolean>,
 ): Promise<Attachment> {
-  const subject = projectAround(context, folder), away = subject?.entry.away;
+  const tracked = projectAround(context, folder), away = tracked?.entry.away;
   if (!away) throw new BadInput(`${folder} is not on another machine. aht handover sends it.`);
   const remote = remoteNamed(context, away.remote, away.host), file = verdictFile(context, remote);
   const mux = MULTIPLEXERS.find((name) => name.startsWith(away.mux ?? "tmux")) ?? "tmux";
@@ -56,5 +56,5 @@ export async function attachment(
   const command = via === "mosh"
     ? ["mosh", "--", remote.ssh, "sh", "-c", script]
     : ["ssh", "-t", "-oRemoteCommand=none", "--", remote.ssh, `sh -c ${shellWord(script)}`];
-  return { project: subject.folder, remote: remote.name, via, command };
+  return { project: tracked.folder, remote: remote.name, via, command };
 }

@@ -11,29 +11,30 @@ import { Registry } from "../../projects/registry.ts";
 import { loadState } from "../../projects/state.ts";
 import { type Survey, surveyStores } from "../../projects/stores.ts";
 import { tag } from "../tether/track.ts";
-import { connect, type Connection, type Reach, type Remote } from "./connection.ts";
-import { type Subject, travellers } from "./entries.ts";
-import { canHoldLogin, loginsOf } from "./extras.ts";
-import { AGENT_PROGRAMS, type FarMachine, MULTIPLEXERS, probe } from "./machine.ts";
+import type { Connection, Reach, Remote } from "./remote/connection.ts";
+import { connect } from "./remote/ssh.ts";
+import { handoverEntries, type TrackedProject } from "./entries.ts";
+import { canHoldLogin, loginsOf } from "./files/extras.ts";
+import { AGENT_PROGRAMS, MULTIPLEXERS, probe, type RemoteMachine } from "./remote/machine.ts";
 import { CopyRecord, projectFolder, safeId } from "./record.ts";
 
 /** Long enough for a mirror's run. */
 const LOCK_WAIT_MS = 60_000;
 
 /** A folder as a project, which is tracked from now on if `apply` is set. */
-export async function projectAt(context: Context, folder: string, apply: boolean): Promise<Subject> {
+export async function projectAt(context: Context, folder: string, apply: boolean): Promise<TrackedProject> {
   const { uuid: id } = await tag(context, folder, apply);
-  return { id, folder, entry: travellers(new Registry(context)).get(id) ?? { real_path: folder } };
+  return { id, folder, entry: handoverEntries(new Registry(context)).get(id) ?? { real_path: folder } };
 }
 
 /** The stores here, and what the project has in them. */
-export interface Belongings {
+export interface ProjectHistory {
   surveys: Survey[];
   holdings: Holding[];
 }
 
 /** Projects inside the folder travel with it, and so does their history. */
-export async function belongingsOf(context: Context, { folder }: Subject): Promise<Belongings> {
+export async function projectHistoryOf(context: Context, { folder }: TrackedProject): Promise<ProjectHistory> {
   const state = loadState(context), { spelling } = context.platform, owners = new Owners(state, spelling);
   const surveys = await surveyStores(context, state, [folder]);
   const holdings = surveys.flatMap((survey) =>
@@ -44,11 +45,11 @@ export async function belongingsOf(context: Context, { folder }: Subject): Promi
 }
 
 /** A project, another machine, and the open connection between them. */
-export interface Trip extends Subject, AsyncDisposable {
+export interface RemoteCopy extends TrackedProject, AsyncDisposable {
   context: Context;
   connection: Connection;
   remote: Remote;
-  machine: FarMachine;
+  machine: RemoteMachine;
   record: CopyRecord;
   /** The project's folder there. */
   there: string;
@@ -68,19 +69,19 @@ export interface Trip extends Subject, AsyncDisposable {
   progress(what: string, done?: number, total?: number): void;
 }
 
-export interface TripOptions extends Reach {
+export interface CopyOptions extends Reach {
   apply: boolean;
   /** The folder there, if not the remembered or the usual one. */
   path?: string;
 }
 
-export async function openTrip(
+export async function openRemoteCopy(
   context: Context,
-  subject: Subject,
+  tracked: TrackedProject,
   remote: Remote,
-  options: TripOptions,
-): Promise<Trip> {
-  const { id, folder, entry } = subject, { spelling } = context.platform, own = projectFolder(context, id);
+  options: CopyOptions,
+): Promise<RemoteCopy> {
+  const { id, folder, entry } = tracked, { spelling } = context.platform, own = projectFolder(context, id);
   await using stack = new AsyncDisposableStack();
   if (options.apply && !stack.use(await retry(LOCK_WAIT_MS, () => lockFile(join(own, ".lock"))))) {
     throw new Refused(`Another aht is copying ${folder} right now. Try again when it is done.`);
@@ -95,7 +96,7 @@ export async function openTrip(
   );
   const wanted = [options.path ?? record.path ?? noted ?? usual(folder), ...outside.map(usual)];
 
-  const connection = stack.use(await connect(context, remote, options));
+  const connection = stack.use(connect(context, remote, options));
   // Logging in takes the longest of all steps, so what is slow to load is loaded meanwhile.
   const [machine] = await together(
     probe(connection, ["rsync", ...MULTIPLEXERS, ...AGENT_PROGRAMS], wanted),
@@ -107,7 +108,7 @@ export async function openTrip(
   }
   record.path = there;
 
-  const scratch = options.apply ? join(own, "scratch") : Deno.makeTempDirSync({ prefix: "aht-trip-" });
+  const scratch = options.apply ? join(own, "scratch") : Deno.makeTempDirSync({ prefix: "aht-handover-" });
   makeFolder(scratch);
   discard(join(scratch, "stores"));
   stack.defer(() => discard(options.apply ? join(scratch, "stores") : scratch));
@@ -115,7 +116,7 @@ export async function openTrip(
   const pairs = [...extras, ...(entry.aliases ?? []).map((from) => ({ from, to: there })), { from: folder, to: there }];
   const held = stack.move(), { mirror } = entry;
   return {
-    ...subject,
+    ...tracked,
     context,
     connection,
     remote,

@@ -1,13 +1,13 @@
 import { basename, dirname, join, posix, relative } from "node:path";
-import { Failure, Refused } from "../../base/errors.ts";
-import { stat } from "../../base/files.ts";
-import { sleep } from "../../base/locks.ts";
-import { some } from "../trees/warnings.ts";
+import { Failure, Refused } from "../../../base/errors.ts";
+import { stat } from "../../../base/files.ts";
+import { sleep } from "../../../base/locks.ts";
+import { some } from "../../trees/warnings.ts";
 import { type Excludes, excludesOf, trackedHere, trackedThere } from "./excludes.ts";
 import { loginsOf } from "./extras.ts";
-import type { Agreement } from "./record.ts";
+import type { Agreement } from "../record.ts";
 import { parentsOf, scanHere, scanThere, taking, type Tree } from "./tree.ts";
-import { together, type Trip } from "./trip.ts";
+import { type RemoteCopy, together } from "../remote_copy.ts";
 
 /** The project's folder or one of its extras, as it is on both machines. */
 export interface Part {
@@ -24,14 +24,14 @@ export interface Part {
 }
 
 /** Reads the project and its extras on both machines. With `returning`, what git tracks there counts too. */
-export async function readParts(trip: Trip, returning = false): Promise<Part[]> {
-  const parts = [], allLogins = loginsOf(trip.context, trip);
-  trip.progress("Comparing files");
-  for (const { from, to } of [{ from: trip.folder, to: trip.there }, ...trip.extras]) {
-    const info = stat(from), agreement = trip.record.about(to);
+export async function readParts(copy: RemoteCopy, returning = false): Promise<Part[]> {
+  const parts = [], allLogins = loginsOf(copy.context, copy);
+  copy.progress("Comparing files");
+  for (const { from, to } of [{ from: copy.folder, to: copy.there }, ...copy.extras]) {
+    const info = stat(from), agreement = copy.record.about(to);
     if (!info) continue;
     const excludes: Excludes = info.isDirectory
-      ? await excludesFor(trip, from, to, returning)
+      ? await excludesFor(copy, from, to, returning)
       : { stays: (name) => name !== basename(from), matters: () => false, prune: [] };
     const [hereRoot, thereRoot] = info.isDirectory ? [from, to] : [dirname(from), posix.dirname(to)];
     const pick = taking([info.isDirectory ? "." : basename(from)]);
@@ -39,12 +39,12 @@ export async function readParts(trip: Trip, returning = false): Promise<Part[]> 
     const stays = (name: string) => excludes.stays(name) || (isLogin(name) && Boolean(logins.add(name)));
     // The other machine reads its copy while this one is read.
     const [there, { tree: here, left }] = await together(
-      scanThere(trip.connection, thereRoot, { ...excludes, stays, pick, known: agreement.base }),
+      scanThere(copy.connection, thereRoot, { ...excludes, stays, pick, known: agreement.base }),
       sleep(0).then(() => scanHere(hereRoot, stays, agreement.base)),
     );
     const astray = there.keys().find((name) => parentsOf(name).some((parent) => there.get(parent)?.kind !== "folder"));
     if (astray) {
-      throw new Failure(`${trip.remote.name} listed ${JSON.stringify(astray)}, which is in no folder of ${to}.`);
+      throw new Failure(`${copy.remote.name} listed ${JSON.stringify(astray)}, which is in no folder of ${to}.`);
     }
     // Either side's version would take the place of the other's, with all that is in it.
     const reshaped = [...logins].flatMap(parentsOf)
@@ -64,7 +64,7 @@ export async function readParts(trip: Trip, returning = false): Promise<Part[]> 
 }
 
 /** Tells the user what stays because it can hold a login, if anything does. */
-export function loginNotes({ folder, barred }: Trip, parts: readonly Part[]): string[] {
+export function loginNotes({ folder, barred }: RemoteCopy, parts: readonly Part[]): string[] {
   const names = parts.flatMap(({ hereRoot, logins }) =>
     logins.map((name) => hereRoot === folder ? name : join(hereRoot, name))
   );
@@ -76,7 +76,7 @@ export function loginNotes({ folder, barred }: Trip, parts: readonly Part[]): st
 
 /** The same for both machines: a name that only one of them left out would pass for deleted. */
 async function excludesFor(
-  { context, connection, entry }: Trip,
+  { context, connection, entry }: RemoteCopy,
   from: string,
   to: string,
   returning: boolean,

@@ -1,12 +1,12 @@
 import { posix } from "node:path";
-import { AGENTS } from "../../agents/mod.ts";
-import type { SharedFile } from "../../agents/contract/remote.ts";
-import { Failure } from "../../base/errors.ts";
-import { shellWord } from "../../base/text.ts";
+import { AGENTS } from "../../../agents/mod.ts";
+import type { SharedFile } from "../../../agents/contract/remote.ts";
+import { Failure } from "../../../base/errors.ts";
+import { shellWord } from "../../../base/text.ts";
 import { ask, type Connection } from "./connection.ts";
 
 /** What another machine is like. */
-export interface FarMachine {
+export interface RemoteMachine {
   home: string;
   /** The variables that can move an agent's store. */
   env: Record<string, string>;
@@ -19,7 +19,7 @@ export interface FarMachine {
 }
 
 /** A path there as a shell word. One that is not absolute is relative to the home. */
-function farWord(path: string): string {
+function remoteWord(path: string): string {
   return path.startsWith("/") ? shellWord(path) : `"$HOME"/${shellWord(path.replace(/^~(\/|$)/, ""))}`;
 }
 
@@ -27,7 +27,7 @@ export async function probe(
   connection: Connection,
   programs: readonly string[],
   paths: readonly string[] = [],
-): Promise<FarMachine> {
+): Promise<RemoteMachine> {
   const reply = await ask(
     connection,
     "look around",
@@ -37,7 +37,7 @@ real() (
   while [ ! -d "$at" ]; do rest=/\${at##*/}$rest; at=\${at%/*}; at=\${at:-/}; done
   cd -P "$at" && printf '%s\\0' "$PWD$rest"
 )
-for path in "$HOME" ${paths.map(farWord).join(" ")}; do real "$path" || exit; done
+for path in "$HOME" ${paths.map(remoteWord).join(" ")}; do real "$path" || exit; done
 for program in ${programs.map(shellWord).join(" ")}; do has "$program" && printf '%s ' "$program"; done
 printf '\\0'
 env | grep -E '^[A-Z_]+_(HOME|DIR|DB)=/'
@@ -62,7 +62,7 @@ export const MULTIPLEXERS = ["tmux", "byobu-tmux"];
 export const AGENT_PROGRAMS = AGENTS.filter(({ remote }) => remote).map(({ programs }) => programs[0]);
 
 /** The program that keeps a session alive there. byobu's takes tmux's arguments. */
-export function multiplexerOf({ programs }: FarMachine): string | undefined {
+export function multiplexerOf({ programs }: RemoteMachine): string | undefined {
   return MULTIPLEXERS.find((name) => programs.has(name));
 }
 

@@ -1,6 +1,6 @@
 import { gitDirsOf, isGitNoise } from "./git_dirs.ts";
 import { type Action, type Conflict, type MergeOptions, planMerge, type Sides } from "./merge.ts";
-import type { Refs } from "./record.ts";
+import type { Refs } from "../record.ts";
 import { sameContent, type Tree } from "./tree.ts";
 
 export interface Merge {
