@@ -24,3 +24,8 @@ export function cloneFile(system: System, from: string, to: string): Promise<boo
 export function keepOutOfBackups(system: System, folder: string): Promise<boolean> {
   return succeeds(system, SYSTEMS[system.platform.name].keepOutOfBackups?.(folder));
 }
+
+/** Waits until all that was written to the disk of a path would outlast a power cut. */
+export function flushDisk(system: System, path: string): Promise<boolean> {
+  return succeeds(system, SYSTEMS[system.platform.name].flushDisk?.(path));
+}

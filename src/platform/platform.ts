@@ -15,12 +15,19 @@ export interface Process {
   startTicks?: string;
 }
 
+export interface Writer {
+  pid: number;
+  path: string;
+}
+
 /** The user's running processes. `all` and `get` throw when the system does not tell, which never means none. */
 export interface ProcessTable {
   all(): Process[];
   get(pid: number): Process | undefined;
   /** The process that holds the lock on a file, where the system tells. */
   lockHolder(path: string): number | undefined;
+  /** The files below a folder that are open for writing. */
+  writers(folder: string): Writer[];
 }
 
 /** What one of the system's listing tools prints. */
@@ -37,6 +44,6 @@ export interface Platform {
   appDataFolder: string;
   /** Places for documents that only this system has. */
   documentFolders(): string[];
-  /** Copies a folder to a path that does not exist yet, with its links, modes and times. */
+  /** Copies a folder or a file to a path that does not exist yet, with its links, modes and times. */
   copyFolder(from: string, to: string): Promise<void>;
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Task } from "../agents/contract/agent.ts";
 import { agentNamed } from "../agents/mod.ts";
 import { attempt, messageOf, Refused } from "../base/errors.ts";
-import { makeFolder } from "../base/files.ts";
+import { list, makeFolder } from "../base/files.ts";
 import { lockFile, retry } from "../base/locks.ts";
 import { Executor, expireSaved, type Result } from "../plan/executor.ts";
 import type { Kept } from "../plan/perform.ts";
@@ -16,6 +16,7 @@ import type { Registry } from "./registry.ts";
 import { startingSessions } from "./starting.ts";
 import { loadState, type State } from "./state.ts";
 import { openStore, rememberStores, Survey } from "./stores.ts";
+import { transfersFolder } from "./transfers/names.ts";
 
 const LOCK_WAIT_MS = 60_000;
 
@@ -128,6 +129,9 @@ export class Transaction implements State {
 
   /** Finishes what a crash or an error left part-way. What it had not begun is planned again from the claims. */
   async recover(): Promise<void> {
+    if (list(transfersFolder(this.context)).length > 0) {
+      this.note(...await (await import("./transfers/transfer.ts")).recoverTransfers(this.context));
+    }
     for (const executor of this.earlier) {
       for (const result of await executor.resume((placements) => this.anyOpen(placements))) {
         if (this.remark(result).status !== "unfinished") continue;

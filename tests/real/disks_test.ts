@@ -17,3 +17,24 @@ realTest("claude: carries on after moves to another disk and back, by aht mv and
   await home.aht("reconcile", "--apply");
   assert.match(await home.carryOn("claude", "code/thesis"), /otter17/);
 });
+
+realTest(
+  "a move to another disk is refused under an open file, and loses no save of a program that works inside",
+  [],
+  async (home) => {
+    const other = `${Deno.makeTempDirSync({ dir: "/dev/shm" })}/paper`;
+    for (let i = 0; i < 2000; i++) home.write(`code/paper/data/${i}`, `${i}`);
+    {
+      using _log = Deno.openSync(home.path("code/paper/log"), { write: true, create: true });
+      const { code, err } = await home.run(["mv", "code/paper", other]);
+      assert.deepEqual([code, /paper\/log open for writing/.test(err)], [3, true]);
+    }
+    // It saves until its folder is gone, and then tells how often it could.
+    const script = "n=0; while echo $n > save-$n; do n=$((n+1)); sleep 0.005; done; echo $n";
+    const saving = home.exec(["/bin/sh", "-c", script], { cwd: "code/paper", timeoutMs: 60_000 });
+    await home.aht("mv", "code/paper", other);
+    const saves = Number((await saving).out);
+    assert.ok(saves > 0);
+    for (let n = 0; n < saves; n++) assert.equal(home.read(`${other}/save-${n}`), `${n}\n`);
+  },
+);

@@ -11,7 +11,7 @@ import { type Presence, presenceOf } from "../../projects/presence.ts";
 import type { Project } from "../../projects/registry.ts";
 import { walkFolders } from "../../projects/roots.ts";
 import type { State } from "../../projects/state.ts";
-import { isHalfway } from "./halfway.ts";
+import { isHalfway } from "../../projects/transfers/names.ts";
 
 export interface FoundMove {
   uuid: string;

@@ -1,27 +1,13 @@
 import { dirname } from "node:path";
-import { attempt, messageOf, Refused } from "../../base/errors.ts";
-import { discard, isInUse, renameOver, stat } from "../../base/files.ts";
+import { messageOf, Refused } from "../../base/errors.ts";
+import { isInUse, renameOver, stat } from "../../base/files.ts";
 import type { PathMap } from "../../base/path_map.ts";
 import { run } from "../../base/programs.ts";
 import { isCrossDevice } from "../../platform/disks.ts";
-import type { Context } from "../../projects/context.ts";
 import { mainCheckoutOf, worktreesOf } from "../../projects/git.ts";
 import { walkFolders } from "../../projects/roots.ts";
 import type { Transaction } from "../../projects/transaction.ts";
-import { hiddenBeside } from "./halfway.ts";
-
-/** Copies a folder. It appears at `to` only once it is complete. */
-export async function copyFolder({ platform }: Context, from: string, to: string): Promise<void> {
-  const partial = hiddenBeside(to, "copying");
-  Deno.mkdirSync(dirname(to), { recursive: true });
-  try {
-    await platform.copyFolder(from, partial);
-    renameOver(partial, to);
-  } catch (error) {
-    attempt(() => discard(partial));
-    throw error;
-  }
-}
+import { moveAcrossDisks } from "../../projects/transfers/transfer.ts";
 
 /** Moves a folder, also to another disk, and repairs git's links between the checkouts in it and their worktrees. */
 export async function moveFolder(transaction: Transaction, from: string, to: string, paths: PathMap): Promise<void> {
@@ -44,14 +30,7 @@ export async function moveFolder(transaction: Transaction, from: string, to: str
       );
     }
     if (!isCrossDevice(error)) throw error;
-    await copyFolder(context, from, to);
-    const old = hiddenBeside(from, "moved");
-    renameOver(from, old);
-    try {
-      discard(old);
-    } catch (error) {
-      transaction.note(`What is left of the old folder is in ${old}, and can be deleted: ${messageOf(error)}`);
-    }
+    transaction.note(...await moveAcrossDisks(context, from, to));
   }
 
   for (const { main, worktrees } of repositories) {

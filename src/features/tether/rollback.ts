@@ -66,6 +66,8 @@ export function rollback(
     const folder = moves.find((move) => move.folder && canMoveBack(transaction, move));
     const back = new PathMap(folder ? [{ from: folder.to, to: folder.from }] : [], spelling);
 
+    // First, so that a folder which cannot be moved keeps its history.
+    if (folder && options.apply) await moveFolder(transaction, folder.to, folder.from, back);
     transaction.describe({ kind: "rollback", title: `Rollback of ${operation.id}` });
     const claimed = claims.byItem();
     for (const { uuid: project, from, sameDirectory } of moves) {
@@ -91,7 +93,6 @@ export function rollback(
     unbind(transaction, surveys, operation);
     transaction.save();
     if (options.apply) saveOperation(context, { ...operation, rolled_back_by: transaction.id });
-    if (folder && options.apply) await moveFolder(transaction, folder.to, folder.from, back);
     for (const { uuid, from } of moves.filter(({ uuid, from }) => back.apply(places.get(uuid)!) === from)) {
       registry.place(uuid, from);
       claims.sightings.delete(uuid);

@@ -8,10 +8,11 @@ import { identityOf } from "../../projects/markers.ts";
 import { presenceOf } from "../../projects/presence.ts";
 import { surveyStores } from "../../projects/stores.ts";
 import { transact, type Transaction } from "../../projects/transaction.ts";
+import { copyFolder } from "../../projects/transfers/transfer.ts";
 import { bindMoves } from "./bind.ts";
 import { confirmCopies, conflictsOf } from "./decide.ts";
 import type { Findings, FoundMove } from "./detect.ts";
-import { copyFolder, moveFolder } from "./folders.ts";
+import { moveFolder } from "./folders.ts";
 import { type Choices, follow, type Followed } from "./follow.ts";
 import { track } from "./track.ts";
 
@@ -55,10 +56,11 @@ export function moveProject(context: Context, options: TransferOptions): Promise
     try {
       if (apply) await moveFolder(transaction, from, to, paths);
     } catch (error) {
-      if (lstat(to)) throw error;
+      if (!lstat(from)) throw error;
       for (const { uuid } of moves) transaction.claims.sightings.delete(uuid);
       transaction.save();
-      throw new Failure(`${from} could not be moved, and is where it was: ${messageOf(error)}`);
+      const Kind = error instanceof Refused ? Refused : Failure;
+      throw new Kind(`${from} could not be moved, and is where it was: ${messageOf(error)}`);
     }
     const followed = await follow(transaction, surveys, { ...NOTHING, moves }, {
       ...ALL,

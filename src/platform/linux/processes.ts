@@ -1,7 +1,7 @@
 import { attempt } from "../../base/errors.ts";
 import { list } from "../../base/files.ts";
 import { wholeListing } from "../../base/programs.ts";
-import type { Process, ProcessTable } from "../platform.ts";
+import type { Process, ProcessTable, Writer } from "../platform.ts";
 
 const MS_PER_TICK = 10;
 
@@ -28,8 +28,27 @@ function get(pid: number, booted = bootTime()): Process | undefined {
   };
 }
 
+function writers(folder: string): Writer[] {
+  const pids = list("/proc").filter(({ name }) => /^\d+$/.test(name)).map(({ name }) => Number(name));
+  return pids.flatMap((pid) => filesWrittenBy(pid, `${folder}/`).map((path) => ({ pid, path })));
+}
+
+function filesWrittenBy(pid: number, prefix: string): string[] {
+  const opened = (attempt(() => list(`/proc/${pid}/fd`)) ?? []).flatMap(({ name }) => {
+    const link = `/proc/${pid}/fd/${name}`;
+    const path = attempt(() => Deno.readLinkSync(link));
+    // The link's own mode tells how the file was opened.
+    const isWritten = path?.startsWith(prefix) &&
+      attempt(() => Deno.lstatSync(link).mode! & 0o200 && Deno.statSync(link).isFile);
+    return isWritten ? [path!] : [];
+  });
+  const mapped = [...(read(`${pid}/maps`) ?? "").matchAll(/^\S+ .w.s \S+ \S+ \S+ +(.+)$/gm)].map(([, path]) => path);
+  return [...opened, ...mapped].filter((path) => path.startsWith(prefix) && !path.endsWith(" (deleted)"));
+}
+
 export const processes: ProcessTable = {
   get,
+  writers,
   all() {
     const booted = bootTime(), user = Deno.uid();
     const found = list("/proc")

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { wholeListing } from "../../base/programs.ts";
-import type { Process, ProcessTable, SystemOutput } from "../platform.ts";
+import type { Process, ProcessTable, SystemOutput, Writer } from "../platform.ts";
 
 /** Paths come as UTF-8, and times in the one form that no region changes. */
 const LOCALE = { LC_ALL: "", LC_CTYPE: "en_US.UTF-8", LC_TIME: "C" };
@@ -21,6 +21,13 @@ export function parseProcesses(ps: string, lsof: string): Process[] {
   });
 }
 
+/** The regular files that are open for writing, from `lsof -Fpfatn`. */
+export function parseWriters(lsof: string): Writer[] {
+  return lsof.split(/^p/m).flatMap((process) =>
+    [...process.matchAll(/^a[wu]\ntREG\nn(.*)$/gm)].map(([, path]) => ({ pid: parseInt(process), path }))
+  );
+}
+
 export function tableFrom(output: SystemOutput): ProcessTable {
   const ps = (...flags: string[]) => output("/bin/ps", "-ww", ...flags, "-o", "pid=,ppid=,lstart=,args=");
   const lsof = (...flags: string[]) => output("/usr/sbin/lsof", "-a", ...flags, "-d", "cwd", "-Fpn");
@@ -36,6 +43,9 @@ export function tableFrom(output: SystemOutput): ProcessTable {
     get: (pid) =>
       parseProcesses(ps("-p", `${pid}`), lsof("-p", `${pid}`))[0] ?? listAll().find((process) => process.pid === pid),
     lockHolder: (path) => parseInt(output("/usr/sbin/lsof", "-t", "--", path)) || undefined,
+    writers: (folder) =>
+      parseWriters(output("/usr/sbin/lsof", "-nP", "-u", `${Deno.uid()}`, "-Fpfatn"))
+        .filter(({ path }) => path.startsWith(`${folder}/`)),
   };
 }
 

@@ -22,6 +22,8 @@ export function tableFrom(output: SystemOutput): ProcessTable {
       return (csv.trim() ? parseProcesses(csv) : all()).find((process) => process.pid === pid);
     },
     lockHolder: () => undefined,
+    // Windows itself refuses to rename a folder with an open file in it.
+    writers: () => [],
   };
 }
 
