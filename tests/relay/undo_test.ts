@@ -125,14 +125,14 @@ Deno.test("an unchanged file is not read again and takes no room, unless its pac
   assert.equal(again.added, 0);
   assert.deepEqual(opened.filter((path) => path.startsWith(p) || path.endsWith(".pack")), []);
 
-  const [shelf] = list(home.path(".aht/checkpoint-store")).filter(({ isDirectory }) => isDirectory);
-  home.remove(`.aht/checkpoint-store/${shelf.name}/content`);
+  const [store] = list(home.path(".aht/checkpoint-store")).filter(({ isDirectory }) => isDirectory);
+  home.remove(`.aht/checkpoint-store/${store.name}/content`);
   await take();
   home.remove(join(p, "src"));
   await home.aht("undo", p, "--apply");
   assert.equal(home.read(join(p, "src/b.txt")), "first src/b.txt\n");
 
-  home.remove(`.aht/checkpoint-store/${shelf.name}/content`);
+  home.remove(`.aht/checkpoint-store/${store.name}/content`);
   home.write(join(p, "a.txt"), "mine");
   const before = treeOf(p), { code, err } = await home.run(["undo", p, "--apply"]);
   assert.deepEqual([code, treeOf(p)], [1, before]);

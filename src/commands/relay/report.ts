@@ -2,7 +2,7 @@
 import { Exit } from "../../base/errors.ts";
 import type { Difference } from "../../features/trees/describe.ts";
 import type { Objections } from "../../features/trees/in_use.ts";
-import type { Checkpoint } from "../../features/checkpoint/shelf.ts";
+import type { Checkpoint } from "../../features/checkpoint/store.ts";
 import type { View } from "../../frontends/cli/view.ts";
 
 const LISTED = 200;

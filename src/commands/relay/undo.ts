@@ -1,7 +1,7 @@
 import { byteSize, count } from "../../base/text.ts";
 import { ago } from "../../base/time.ts";
 import { expandPath, realPath } from "../../base/typed_path.ts";
-import type { Checkpoint } from "../../features/checkpoint/shelf.ts";
+import type { Checkpoint } from "../../features/checkpoint/store.ts";
 import { checkpointsAround, undo as undoTo } from "../../features/checkpoint/undo.ts";
 import type { Context } from "../../projects/context.ts";
 import type { Handler, Output } from "../../frontends/cli/command.ts";
@@ -46,8 +46,8 @@ function occasionOf({ cause, agent, session }: Checkpoint): string {
 }
 
 function listing(context: Context, path: string): Output {
-  const { project = path, checkpoints = [], shelf } = checkpointsAround(context, path) ?? {};
-  const missed = shelf?.label?.cut_off?.reason, warnings = missed ? [`The latest one was not taken. ${missed}`] : [];
+  const { project = path, checkpoints = [], store } = checkpointsAround(context, path) ?? {};
+  const missed = store?.label?.cut_off?.reason, warnings = missed ? [`The latest one was not taken. ${missed}`] : [];
   return {
     data: { project, checkpoints: checkpoints.map(describeCheckpoint), warnings },
     text: (view) =>

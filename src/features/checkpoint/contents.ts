@@ -1,4 +1,4 @@
-// The bytes of files: into a shelf, out of it, and compared with it.
+// The bytes of files: into a store, out of it, and compared with it.
 import { join } from "node:path";
 import { digest } from "../../base/builtins.ts";
 import { attempt } from "../../base/errors.ts";
@@ -10,13 +10,13 @@ import { runJobs } from "../archive/content/parallel.ts";
 import { Damaged } from "../archive/content/store.ts";
 import { type Contents, filesAt, readNext, requireSpace } from "../trees/contents.ts";
 import type { Entry } from "../trees/scan.ts";
-import type { Shelf } from "./shelf.ts";
+import type { CheckpointStore } from "./store.ts";
 
 /** Below this size, compressing a file is quicker than starting the program that clones it. */
 const CLONE_FROM = 8 << 20;
 
 export interface Stored {
-  /** Bytes that the shelf has grown by. */
+  /** Bytes that the store has grown by. */
   written: number;
   /** The files that changed while they were read. */
   changed: string[];
@@ -25,7 +25,7 @@ export interface Stored {
 /** Stores the files among the entries that have no content yet. One that cannot be read becomes `skipped`. */
 export async function storeFiles(
   context: Context,
-  shelf: Shelf,
+  store: CheckpointStore,
   folder: string,
   entries: readonly Entry[],
   progress?: Progress,
@@ -33,8 +33,8 @@ export async function storeFiles(
   const files = entries.filter(({ kind, chunks, clone }) => kind === "file" && !chunks && !clone);
   if (files.length === 0) return { written: 0, changed: [] };
   for (const file of files.filter(({ size }) => size! >= CLONE_FROM)) {
-    const clone = crypto.randomUUID(), path = shelf.path("clones", clone);
-    makeFolder(shelf.path("clones"));
+    const clone = crypto.randomUUID(), path = store.path("clones", clone);
+    makeFolder(store.path("clones"));
     if (await cloneFile(context, join(folder, file.name), path) && lstat(path)?.size === file.size) file.clone = clone;
     else {
       discard(path);
@@ -42,9 +42,9 @@ export async function storeFiles(
     }
   }
   const rest = files.filter(({ clone }) => !clone);
-  requireSpace(shelf.folder, rest);
+  requireSpace(store.folder, rest);
   const { results, written } = await runJobs(
-    shelf.content,
+    store.content,
     rest.map(({ name, size }) => ({ path: join(folder, name), size: size! })),
     (done, total) => progress?.("Recording", done, total),
   );
@@ -59,17 +59,17 @@ export async function storeFiles(
   return { written, changed: changed.map(({ name }) => name) };
 }
 
-export function isStored(shelf: Shelf, { chunks, clone, size }: Entry): boolean {
-  return clone ? lstat(shelf.path("clones", clone))?.size === size : Boolean(chunks && shelf.content.hasAll(chunks));
+export function isStored(store: CheckpointStore, { chunks, clone, size }: Entry): boolean {
+  return clone ? lstat(store.path("clones", clone))?.size === size : Boolean(chunks && store.content.hasAll(chunks));
 }
 
-/** The content of the files that a shelf has stored. */
-export function storedOn(shelf: Shelf): Contents {
-  const clones = filesAt(({ clone }) => shelf.path("clones", clone!));
+/** The content of the files that a store has stored. */
+export function storedIn(store: CheckpointStore): Contents {
+  const clones = filesAt(({ clone }) => store.path("clones", clone!));
   return {
     sourceOf(entry) {
-      if (!isStored(shelf, entry)) throw new Damaged(`The recorded ${entry.name} is missing from ${shelf.folder}.`);
-      return entry.clone ? clones.sourceOf(entry) : { stream: (from) => shelf.content.read(entry.chunks!, from) };
+      if (!isStored(store, entry)) throw new Damaged(`The recorded ${entry.name} is missing from ${store.folder}.`);
+      return entry.clone ? clones.sourceOf(entry) : { stream: (from) => store.content.read(entry.chunks!, from) };
     },
     isIn: (entry, file) =>
       entry.chunks?.every(([hash, size]) => digest("sha256", readNext(file, size)) === hash) ??

@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { digest } from "../../base/builtins.ts";
 import { ContentWriter } from "../archive/content/writer.ts";
 import type { Entry } from "../trees/scan.ts";
-import type { Page, Shelf } from "./shelf.ts";
+import type { CheckpointStore, Page } from "./store.ts";
 
 const USUAL_LENGTH = 256, LONGEST = 2048;
 
@@ -35,11 +35,14 @@ export function signatureOf(entries: readonly Entry[]): string | undefined {
 }
 
 /** Throws Damaged. */
-export function readPages({ lists }: Shelf, pages: readonly Page[]): Entry[] {
+export function readPages({ lists }: CheckpointStore, pages: readonly Page[]): Entry[] {
   return pages.flatMap(({ chunks }) => JSON.parse(Buffer.concat([...lists.read(chunks)]).toString()));
 }
 
-export async function writePages({ lists }: Shelf, pages: readonly Entry[][]): Promise<[Page[], written: number]> {
+export async function writePages(
+  { lists }: CheckpointStore,
+  pages: readonly Entry[][],
+): Promise<[Page[], written: number]> {
   using writer = new ContentWriter(lists);
   const written = pages.map((entries) => {
     const bytes = Buffer.from(JSON.stringify(entries));

@@ -9,7 +9,7 @@ import { isStored, storeFiles } from "./contents.ts";
 import { paginate, readPages, signatureOf, writePages } from "./pages.ts";
 import { isObstacle } from "../trees/left_out.ts";
 import { type Entry, excessOf, excludesOf, limitsOf, scan } from "../trees/scan.ts";
-import { type Checkpoint, type Shelf, shelfFor, writeRecord } from "./shelf.ts";
+import { type Checkpoint, type CheckpointStore, storeFor, writeRecord } from "./store.ts";
 import { tidy } from "./upkeep.ts";
 
 export interface Occasion extends Pick<Checkpoint, "cause" | "agent" | "session"> {
@@ -36,18 +36,18 @@ export function isCovered(context: Context, folder: string): boolean {
 export async function takeCheckpoint(context: Context, within: string, occasion: Occasion): Promise<Taken> {
   const folder = markedAround(context, within), since = occasion.since ?? context.now();
   requireProject(context, folder);
-  const shelf = await shelfFor(context, folder);
-  using _lock = await shelf.lock();
+  const store = await storeFor(context, folder);
+  using _lock = await store.lock();
   let taken;
   try {
-    taken = await record(context, shelf, folder, { ...occasion, since });
+    taken = await record(context, store, folder, { ...occasion, since });
   } catch (error) {
     // An undo must not pass off an older checkpoint as this session's.
-    attempt(() => shelf.labelWith(folder, { at: since, reason: messageOf(error) }));
+    attempt(() => store.labelWith(folder, { at: since, reason: messageOf(error) }));
     throw error;
   }
-  shelf.labelWith(folder);
-  await tidy(context, shelf).catch((error) => context.log.write("warn", `Old checkpoints stay: ${messageOf(error)}`));
+  store.labelWith(folder);
+  await tidy(context, store).catch((error) => context.log.write("warn", `Old checkpoints stay: ${messageOf(error)}`));
   return taken;
 }
 
@@ -56,27 +56,32 @@ function markedAround(context: Context, folder: string): string {
   return ancestry(folder).find((path) => !isOffLimits(context, path) && attempt(() => readMarker(path))) ?? folder;
 }
 
-/** Adds a checkpoint of a folder to a shelf that the caller has to itself. */
-export async function record(context: Context, shelf: Shelf, folder: string, occasion: Occasion): Promise<Taken> {
+/** Adds a checkpoint of a folder to a store that the caller has to itself. */
+export async function record(
+  context: Context,
+  store: CheckpointStore,
+  folder: string,
+  occasion: Occasion,
+): Promise<Taken> {
   const { cause, agent, session, since: at = context.now(), progress } = occasion;
   const excludes = excludesOf(context), limits = limitsOf(context);
   const found = await scan(context, folder, { excludes, limits, since: at }), excess = excessOf(found, limits);
   if (excess) throw new Refused(`${folder} has ${excess}. aht checkpoint --coverage shows what to leave out.`);
 
-  const [last] = shelf.checkpoints(), earlier = last?.pages ?? [];
+  const [last] = store.checkpoints(), earlier = last?.pages ?? [];
   // If a pack has gone since, every file has to be looked up in what is left.
-  const trusted = last?.inventory === shelf.inventory() ? earlier : [];
+  const trusted = last?.inventory === store.inventory() ? earlier : [];
   const bySignature = new Map(trusted.filter(({ signature }) => signature).map((page) => [page.signature, page]));
   const stretches = paginate(found.entries), held = stretches.map((entries) => bySignature.get(signatureOf(entries)));
   const fresh = stretches.filter((_, i) => !held[i]), reused = new Set(held);
   const known = earlier.filter((page) => !reused.has(page))
-    .flatMap((page) => attempt(() => readPages(shelf, [page])) ?? []);
-  inherit(fresh.flat(), trusted.length > 0 ? known : known.filter((entry) => isStored(shelf, entry)));
+    .flatMap((page) => attempt(() => readPages(store, [page])) ?? []);
+  inherit(fresh.flat(), trusted.length > 0 ? known : known.filter((entry) => isStored(store, entry)));
 
-  const { written, changed } = await storeFiles(context, shelf, folder, fresh.flat(), progress);
-  const [pages, listed] = await writePages(shelf, fresh), next = pages.values();
+  const { written, changed } = await storeFiles(context, store, folder, fresh.flat(), progress);
+  const [pages, listed] = await writePages(store, fresh), next = pages.values();
   const checkpoint: Checkpoint = {
-    id: freeId(shelf, at),
+    id: freeId(store, at),
     at,
     project: folder,
     cause,
@@ -88,9 +93,9 @@ export async function record(context: Context, shelf: Shelf, folder: string, occ
     skipped: found.leftOut.filter(isObstacle).slice(0, MOST_NAMED).map(({ name }) => name),
     overtaken: [...new Set([...found.overtaken, ...changed])].slice(0, MOST_NAMED),
     pages: held.map((page) => page ?? next.next().value!),
-    inventory: shelf.inventory(),
+    inventory: store.inventory(),
   };
-  writeRecord(shelf.path("checkpoints", `${checkpoint.id}.json`), checkpoint);
+  writeRecord(store.path("checkpoints", `${checkpoint.id}.json`), checkpoint);
   return { checkpoint, added: written + listed };
 }
 
@@ -104,9 +109,9 @@ function inherit(entries: readonly Entry[], earlier: readonly Entry[]): void {
 }
 
 /** Later than every id of the same second, so that one which has been dropped does not come back. */
-function freeId(shelf: Shelf, at: number): string {
+function freeId(store: CheckpointStore, at: number): string {
   const stamp = localStamp(at);
-  const used = shelf.names("checkpoints").filter((name) => name.startsWith(stamp))
+  const used = store.names("checkpoints").filter((name) => name.startsWith(stamp))
     .map((name) => parseInt(name.slice(stamp.length + 1)) || 1);
   return used.length > 0 ? `${stamp}-${Math.max(...used) + 1}` : stamp;
 }

@@ -12,9 +12,9 @@ import { Present } from "../trees/present.ts";
 import { upFrom } from "../trees/names.ts";
 import { excludesOf } from "../trees/scan.ts";
 import { overtakenWarning, some } from "../trees/warnings.ts";
-import { storedOn } from "./contents.ts";
+import { storedIn } from "./contents.ts";
 import { readPages } from "./pages.ts";
-import { type Checkpoint, findShelf, type Shelf, shelfLastAt } from "./shelf.ts";
+import { type Checkpoint, type CheckpointStore, findStore, storeLastAt } from "./store.ts";
 
 export interface UndoOptions {
   /** A checkpoint's id, or the beginning of a session's. Default: the latest checkpoint. */
@@ -40,9 +40,9 @@ export interface Undone extends Objections {
 export function checkpointsAround(context: Context, path: string) {
   for (const project of ancestry(path)) {
     // A folder that was deleted or emptied can be known only by its path.
-    const shelf = attempt(() => findShelf(context, project)) ??
-      (attempt(() => list(project).length === 0) ? shelfLastAt(context, project) : undefined);
-    if (shelf) return { shelf, project, checkpoints: shelf.checkpoints() };
+    const store = attempt(() => findStore(context, project)) ??
+      (attempt(() => list(project).length === 0) ? storeLastAt(context, project) : undefined);
+    if (store) return { store, project, checkpoints: store.checkpoints() };
   }
 }
 
@@ -50,15 +50,15 @@ export function checkpointsAround(context: Context, path: string) {
 export function undo(context: Context, path: string, options: UndoOptions): Promise<Undone> {
   const found = checkpointsAround(context, path);
   if (!found?.checkpoints.length) {
-    const why = found?.shelf.label?.cut_off?.reason ?? "One is taken when an agent starts there, or by aht checkpoint.";
+    const why = found?.store.label?.cut_off?.reason ?? "One is taken when an agent starts there, or by aht checkpoint.";
     throw new Failure(`There is no checkpoint of ${path}. ${why}`);
   }
-  const { shelf, project } = found, within = relative(project, path).replaceAll(sep, "/");
+  const { store, project } = found, within = relative(project, path).replaceAll(sep, "/");
   return transact(context, options, async (transaction) => {
-    using _lock = options.apply ? await shelf.lock() : undefined;
+    using _lock = options.apply ? await store.lock() : undefined;
     if (options.apply) clearStages(context, project);
-    const checkpoint = choose(shelf.checkpoints(), options), contents = storedOn(shelf);
-    const stored = readPages(shelf, checkpoint.pages);
+    const checkpoint = choose(store.checkpoints(), options), contents = storedIn(store);
+    const stored = readPages(store, checkpoint.pages);
     const present = await Present.of(context, project, [...checkpoint.excludes, ...excludesOf(context)], stored);
     const above = new Set(upFrom(within)),
       isMeant = (name: string) => !within || upFrom(name).some((up) => up === within);
@@ -67,13 +67,13 @@ export function undo(context: Context, path: string, options: UndoOptions): Prom
         .filter(({ name, from }) => isMeant(name) || (above.has(name) && !from)),
     );
     const { blockers, warnings } = await objectionsToChanging(context, transaction, project);
-    warnings.push(...caveats(shelf, checkpoint, [...checkpoint.skipped, ...present.skipped].filter(isMeant), staying));
+    warnings.push(...caveats(store, checkpoint, [...checkpoint.skipped, ...present.skipped].filter(isMeant), staying));
     const changes = await describe(present, contents, possible, options.diff);
     const result = { applied: false, project, within, checkpoint, changes, blockers, warnings };
     if (!options.apply || blockers.length > 0 || possible.length === 0) return result;
     const title = `Undo of ${path} to checkpoint ${checkpoint.id}`;
     const set_aside = await applyChanges(transaction, present, contents, possible, { kind: "undo", title });
-    shelf.labelWith(project, shelf.label?.cut_off);
+    store.labelWith(project, store.label?.cut_off);
     return { ...result, applied: true, operation: transaction.id, set_aside };
   });
 }
@@ -93,8 +93,13 @@ function choose(checkpoints: Checkpoint[], { checkpoint: id, session }: UndoOpti
   );
 }
 
-function caveats(shelf: Shelf, { at, overtaken }: Checkpoint, skipped: string[], staying: string[]): string[] {
-  const missed = shelf.label?.cut_off;
+function caveats(
+  store: CheckpointStore,
+  { at, overtaken }: Checkpoint,
+  skipped: string[],
+  staying: string[],
+): string[] {
+  const missed = store.label?.cut_off;
   return [
     missed && missed.at > at &&
     `No checkpoint could be taken at ${localTime(missed.at)}, so this one is from before that. ${missed.reason}`,

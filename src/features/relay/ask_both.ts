@@ -12,7 +12,7 @@ import { readMarker } from "../../projects/markers.ts";
 import { Registry } from "../../projects/registry.ts";
 import { openStore, rootsOf } from "../../projects/stores.ts";
 import { readPages } from "../checkpoint/pages.ts";
-import { makeLocalFolder, Shelf, writeRecord } from "../checkpoint/shelf.ts";
+import { CheckpointStore, makeLocalFolder, writeRecord } from "../checkpoint/store.ts";
 import { requireProject } from "../../projects/roots.ts";
 import { record } from "../checkpoint/take.ts";
 import { makeEntries, setMode } from "../trees/contents.ts";
@@ -57,10 +57,10 @@ export async function askBoth(context: Context, project: string, request: Reques
   const opinion: Opinion = { id, at, project, marker: trackedId(context, project), task: mask(task), links: [], runs };
   const save = () => writeRecord(join(folder, "opinion.json"), opinion);
   try {
-    const shelf = new Shelf(join(folder, "base"));
-    makeFolder(shelf.folder);
-    const { checkpoint } = await record(context, shelf, project, { cause: "manual" });
-    opinion.links = readPages(shelf, checkpoint.pages).flatMap((entry) => inwardLink(context, project, entry));
+    const store = new CheckpointStore(join(folder, "base"));
+    makeFolder(store.folder);
+    const { checkpoint } = await record(context, store, project, { cause: "manual" });
+    opinion.links = readPages(store, checkpoint.pages).flatMap((entry) => inwardLink(context, project, entry));
     for (const { copy } of runs) await makeCopy(context, opinion, join(folder, copy));
     save();
   } catch (error) {

@@ -7,9 +7,9 @@ import { isLocked } from "../../base/locks.ts";
 import type { Context } from "../../projects/context.ts";
 import { Registry } from "../../projects/registry.ts";
 import { transact } from "../../projects/transaction.ts";
-import { storedOn } from "../checkpoint/contents.ts";
+import { storedIn } from "../checkpoint/contents.ts";
 import { readPages } from "../checkpoint/pages.ts";
-import { readRecord, Shelf } from "../checkpoint/shelf.ts";
+import { CheckpointStore, readRecord } from "../checkpoint/store.ts";
 import { applyChanges } from "../trees/apply.ts";
 import { filesAt, setMode } from "../trees/contents.ts";
 import { describe, type Difference } from "../trees/describe.ts";
@@ -86,15 +86,15 @@ function opinionNamed(context: Context, id: string): Opinion {
 
 /** The project as it was when the copies were made, and as the copies began. */
 export function baseOf(context: Context, { id, links }: Pick<Opinion, "id" | "links">) {
-  const shelf = new Shelf(opinionsFolder(context, id, "base")), [checkpoint] = shelf.checkpoints();
-  if (!checkpoint) throw new Failure(`The record of the project is missing from ${shelf.folder}.`);
-  const original = readPages(shelf, checkpoint.pages), targets = new Map(links);
+  const store = new CheckpointStore(opinionsFolder(context, id, "base")), [checkpoint] = store.checkpoints();
+  if (!checkpoint) throw new Failure(`The record of the project is missing from ${store.folder}.`);
+  const original = readPages(store, checkpoint.pages), targets = new Map(links);
   const copied = original.map((entry): Entry => ({
     ...entry,
     stamp: undefined,
     target: targets.get(entry.name) ?? entry.target,
   }));
-  return { original, copied, contents: storedOn(shelf), excludes: [...checkpoint.excludes, ...excludesOf(context)] };
+  return { original, copied, contents: storedIn(store), excludes: [...checkpoint.excludes, ...excludesOf(context)] };
 }
 
 /** A run's copy as it is now, and the changes that would take it back to its beginning. */
