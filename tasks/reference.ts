@@ -1,9 +1,9 @@
 // Writes docs/commands.md and docs/settings.md from the declarations of the commands and the settings.
 import { join } from "node:path";
 import { SETTING_NAMES, SETTINGS } from "../src/base/settings.ts";
-import type { Command } from "../src/frontends/cli/command.ts";
-import { flagSyntax, usageOf } from "../src/frontends/cli/help.ts";
-import { COMMAND_GROUPS } from "../src/frontends/cli/table.ts";
+import type { Spec } from "../src/commands/contract/spec.ts";
+import { specGroups } from "../src/frontends/cli/catalog.ts";
+import { flagSyntax, listedFlags, usageOf } from "../src/frontends/cli/flags.ts";
 import { deno, ROOT } from "./support/deno.ts";
 
 const code = (text: string): string => `\`${text}\``;
@@ -14,8 +14,8 @@ function table(head: string[], rows: string[][]): string {
   return [head, head.map(() => "---"), ...rows].map(line).join("\n");
 }
 
-function commandSection(command: Command): string[] {
-  const flags = Object.entries(command.flags ?? {}).map((
+function commandSection(command: Spec): string[] {
+  const flags = Object.entries(listedFlags(command)).map((
     [name, flag],
   ) => [code(flagSyntax(name, flag)), prose(flag.help)]);
   return [
@@ -45,7 +45,11 @@ export function referencePages(): Record<string, string> {
     "# Commands",
     "Every command takes `--json` and `--help`. A flag can be cut short while it stays unambiguous, and a value that " +
     "starts with a dash is written `--flag=VALUE`. Exit codes: 0 done, 1 failed, 2 bad usage or input, 3 refused.",
-    ...COMMAND_GROUPS.flatMap(({ title, commands }) => [`## ${title}`, ...commands.flatMap(commandSection)]),
+    "A command that changes something has an `outcome` in its JSON: `planned`, `done`, `nothing to do`, `partly done`, " +
+    "`left to you`, `refused` or `failed`. A dry run also has a `plan_id`. With `--apply --plan-id ID`, the command " +
+    "plans again, and if that gives another plan it changes nothing and exits with 3. Each change is listed by " +
+    "`aht operations`, and `aht rollback` takes it back or says why it cannot.",
+    ...specGroups().flatMap(({ title, specs }) => [`## ${title}`, ...specs.flatMap(commandSection)]),
   ];
   const settings = [
     "# Settings",

@@ -11,6 +11,9 @@ export class BadInput extends Failure {
   override readonly exit: number = Exit.badInput;
 }
 
+/** A command was given operands or flags that it does not take. */
+export class BadUsage extends BadInput {}
+
 /** The request is understood, and carrying it out would not be safe. */
 export class Refused extends Failure {
   override readonly exit: number = Exit.refused;

@@ -24,11 +24,17 @@ export interface Context extends Machine, Whereabouts {
   configFile: string;
   /** Read at first use, which throws BadInput if the file is broken. */
   readonly settings: Settings;
+  /** Has the next use of `settings` read the file again. */
+  rereadSettings(): void;
   log: Log;
   now(): number;
   ask: Prompter;
   /** What was read from each store's files, by cache file. A long-running process keeps it between looks. */
   facts: Map<string, FileFacts>;
+  /** The runner has taken aht's lock for a whole command, so its transactions need not. */
+  holdsLock?: boolean;
+  /** Hears of each operation as it is first recorded. */
+  onOperation?(operation: { id: string; irreversible?: string }): void;
 }
 
 export function createContext(env: Environment, cwd: string, prompter?: Prompter): Context {
@@ -45,6 +51,7 @@ export function createContext(env: Environment, cwd: string, prompter?: Prompter
     get settings() {
       return settings ??= loadSettings(configFile);
     },
+    rereadSettings: () => settings = undefined,
     log: new Log(join(dataFolder, "aht.log"), () => context.settings.log_level, Date.now),
     now: Date.now,
     ask: (question) =>

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { list, lstat, readText, writeAtomic } from "../base/files.ts";
-import { parseObject } from "../base/json.ts";
+import { type Json, parseObject } from "../base/json.ts";
 import { compareText } from "../base/text.ts";
 import { localStamp } from "../base/time.ts";
 import type { ItemName } from "./claims.ts";
@@ -23,8 +23,18 @@ export interface Operation {
   bound?: Bound[];
   /** It changed the files of a project. The list is with what it set aside. */
   files?: { folder: string; identity?: string; marker?: string };
+  settings?: SettingChange[];
+  /** Why it cannot be rolled back, and what takes it back instead. */
+  irreversible?: string;
   /** The rollback that took it back. */
   rolled_back_by?: string;
+}
+
+/** A key of `config.json`. A value that is absent stands for the default. */
+export interface SettingChange {
+  name: string;
+  before?: Json;
+  after?: Json;
 }
 
 /** History that the user attached to a folder. */
@@ -47,6 +57,13 @@ export function newOperationId({ dataFolder, now }: Context): string {
       ![`operations/${id}.json`, `journal/${id}.jsonl`, `saved/${id}`].some((name) => lstat(join(dataFolder, name)))
     ) return id;
   }
+}
+
+/** Adds an operation to the list and to the log. */
+export function recordOperation(context: Context, operation: Omit<Operation, "at">): void {
+  saveOperation(context, { ...operation, at: context.now() });
+  context.log.write("info", `${operation.title} (operation ${operation.id})`);
+  context.onOperation?.(operation);
 }
 
 export function saveOperation({ dataFolder }: Context, operation: Operation): void {

@@ -11,7 +11,7 @@ import { type Claims, keyOf, type Placement } from "./claims.ts";
 import type { Context } from "./context.ts";
 import { recordLineage } from "./lineage.ts";
 import { OpenSessions } from "./open_sessions.ts";
-import { newOperationId, type Operation, saveOperation } from "./operations.ts";
+import { newOperationId, type Operation, recordOperation } from "./operations.ts";
 import type { Registry } from "./registry.ts";
 import { startingSessions } from "./starting.ts";
 import { loadState, type State } from "./state.ts";
@@ -63,8 +63,7 @@ export class Transaction implements State {
   /** Puts this run in the list of operations. Call it before the first change. */
   describe(operation: Omit<Operation, "id" | "at">): void {
     if (!this.options.apply) return;
-    saveOperation(this.context, { id: this.id, at: this.context.now(), ...operation });
-    this.context.log.write("info", `${operation.title} (operation ${this.id})`);
+    recordOperation(this.context, { id: this.id, ...operation });
   }
 
   /** Writes the claims, then the registry: a project's path may change only once its history is bound to it. */
@@ -172,7 +171,8 @@ export class Transaction implements State {
 }
 
 /** Takes aht's one lock, which every change to its state or to history needs. Never ask a question while holding it. */
-export async function lockState({ dataFolder }: Context, waitMs = LOCK_WAIT_MS): Promise<Disposable> {
+export async function lockState({ dataFolder, holdsLock }: Context, waitMs = LOCK_WAIT_MS): Promise<Disposable> {
+  if (holdsLock) return { [Symbol.dispose]() {} };
   makeFolder(dataFolder);
   attempt(() => Deno.chmodSync(dataFolder, 0o700));
   const lock = await retry(waitMs, () => lockFile(join(dataFolder, ".lock")));

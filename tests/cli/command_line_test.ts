@@ -1,14 +1,15 @@
 import assert from "node:assert/strict";
-import { COMMAND_GROUPS } from "../../src/frontends/cli/table.ts";
+import { commandNamed, specGroups } from "../../src/frontends/cli/catalog.ts";
 import { fakeHome } from "../support/fake_home.ts";
 
 Deno.test("every command is in the help, has a page of its own and a handler", async () => {
   await using home = fakeHome();
-  const help = await home.shows();
-  for (const { name, summary, load } of COMMAND_GROUPS.flatMap(({ commands }) => commands)) {
+  const help = await home.shows("help", "--all");
+  for (const { name, summary } of specGroups().flatMap(({ specs }) => specs)) {
     assert.ok(help.includes(summary));
     assert.match(await home.shows(name, "--help"), new RegExp(`Usage: aht ${name}`));
-    assert.equal(typeof await load(), "function");
+    const { load, modes = {} } = commandNamed(name) ?? {};
+    for (const loader of load ? [load, ...Object.values(modes)] : []) assert.ok((await loader()).kind);
   }
 });
 

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { COMMAND_GROUPS } from "../../src/frontends/cli/table.ts";
+import { flagName } from "../../src/commands/contract/fields.ts";
+import { acceptedFlags } from "../../src/frontends/cli/flags.ts";
+import { specGroups } from "../../src/frontends/cli/catalog.ts";
 import { bucket, transcript } from "../agents/claude/fake.ts";
 import { remoteTest } from "../handover/support.ts";
 import { fakeHome } from "../support/fake_home.ts";
@@ -35,11 +37,12 @@ function track(home, entries) {
 }
 
 Deno.test("every command and flag of the older tool exists", () => {
-  const commands = COMMAND_GROUPS.flatMap((group) => group.commands);
+  const commands = specGroups().flatMap(({ specs }) => specs);
   for (const [name, ...flags] of COMMAND_LINES.split(/[;\n]/).map((line) => line.trim().split(" "))) {
     const command = commands.find((command) => command.name === name);
     assert.ok(command, name);
-    assert.deepEqual(flags.filter((flag) => !command.flags?.[flag]), [], name);
+    const accepted = Object.keys(acceptedFlags(command)).map(flagName);
+    assert.deepEqual(flags.filter((flag) => !accepted.includes(`--${flag}`)), [], name);
   }
 });
 

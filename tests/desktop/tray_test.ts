@@ -8,8 +8,8 @@ import { sessionsOf } from "../../src/features/ledger/sessions.ts";
 import { parseHotkey } from "../../src/platform/hotkey.ts";
 import { MENU_BAR_SCRIPT } from "../../src/platform/macos/tray.ts";
 import { openTray, reordered } from "../../src/platform/tray.ts";
-import { Arguments } from "../../src/frontends/cli/arguments.ts";
-import { COMMAND_GROUPS } from "../../src/frontends/cli/table.ts";
+import { parseCommandLine } from "../../src/frontends/cli/parse.ts";
+import { specGroups } from "../../src/frontends/cli/catalog.ts";
 import { KEY, linux, openClaude, posix, program } from "../live/support.ts";
 import { fakeHome } from "../support/fake_home.ts";
 import { until } from "../support/home.ts";
@@ -26,10 +26,10 @@ Deno.test("the menu shows what waits, and each of its command lines is one that 
   assert.equal(view.title, "∞ 1");
   assert.match(menu.items[1].label, /^a: otter17 /);
   assert.ok(!JSON.stringify(menu).includes(KEY.slice(0, 20)));
-  const commands = COMMAND_GROUPS.flatMap(({ commands }) => commands);
+  const commands = specGroups().flatMap(({ specs }) => specs);
   for (const [name, ...words] of flat(menu.items).map(({ action }) => action?.words).filter(Boolean)) {
     const command = commands.find((command) => command.name === name);
-    assert.ok(command && new Arguments(command, words), name);
+    assert.ok(command && parseCommandLine(command, words), name);
     if (name === "link") await home.aht(name, "--print", ...words);
     if (name === "config") await home.aht(name, ...words);
   }

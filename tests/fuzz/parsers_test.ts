@@ -7,8 +7,9 @@ import { mapStrings } from "../../src/base/json.ts";
 import { blocks, lines, LONGEST_TEXT, toRaw } from "../../src/base/lines.ts";
 import { findSecrets, mask } from "../../src/base/mask.ts";
 import { localTime, parsePeriod } from "../../src/base/time.ts";
-import { Arguments } from "../../src/frontends/cli/arguments.ts";
-import { COMMAND_GROUPS } from "../../src/frontends/cli/table.ts";
+import { parseCommandLine } from "../../src/frontends/cli/parse.ts";
+import { flagName } from "../../src/commands/contract/fields.ts";
+import { specGroups } from "../../src/frontends/cli/catalog.ts";
 import { fold, locator, matchExpression, parseQuery } from "../../src/features/ledger/words.ts";
 import { writeContent } from "../../src/plan/content.ts";
 import { runs, soup, unlessRefused } from "./support.ts";
@@ -82,14 +83,15 @@ Deno.test("any query is valid for the index, and finds and marks its own text", 
 
 fuzz(
   "a command line is parsed or refused",
-  fc.constantFrom(...COMMAND_GROUPS.flatMap(({ commands }) => commands)).chain((command) => {
-    const flags = Object.keys(command.flags ?? {}).map((name) => `--${name}`);
+  fc.constantFrom(...specGroups().flatMap(({ specs }) => specs)).chain((command) => {
+    const flags = Object.keys(command.flags ?? {}).map(flagName);
     const word = soup([...flags, "--", "-", "=", "-1", "-h", "a", "--json", "--constructor", "__proto__"], 3);
     return fc.tuple(fc.constant(command), fc.array(word, { maxLength: 5 }));
   }),
   ([command, words]) => {
-    const parsed = unlessRefused(() => new Arguments(command, words));
-    for (const operand of parsed?.operands ?? []) assert.ok(words.includes(operand));
+    const parsed = unlessRefused(() => parseCommandLine(command, words));
+    const operands = Object.keys(command.operands ?? {}).flatMap((key) => parsed?.given[key] ?? []);
+    for (const operand of operands) assert.ok(words.includes(operand));
   },
 );
 

@@ -1,6 +1,6 @@
 import { type Shell, wordFor } from "../../base/shells.ts";
 import type { Command, Flag, Handler } from "../../frontends/cli/command.ts";
-import { COMMON_FLAGS } from "../../frontends/cli/help.ts";
+import { COMMON_FLAGS } from "../../frontends/cli/legacy_help.ts";
 
 const flagsOf = ({ flags }: Command): [string, Flag][] => Object.entries({ ...flags, ...COMMON_FLAGS });
 

@@ -7,6 +7,10 @@ import { Arguments } from "../../frontends/cli/arguments.ts";
 import { COMMAND_GROUPS } from "../../frontends/cli/table.ts";
 import type { Terminal } from "../../frontends/cli/terminal.ts";
 import { View } from "../../frontends/cli/view.ts";
+import { draw } from "../../frontends/cli/draw.ts";
+import { parseCommandLine } from "../../frontends/cli/parse.ts";
+import { findCommand } from "../catalog.ts";
+import { runCommand } from "../runner/run.ts";
 
 const facts = new Map<string, FileFacts>();
 
@@ -28,6 +32,14 @@ answerCalls(async ({ words: [name, ...words], env }: CommandCall, report): Promi
     },
     input: () => Promise.resolve(""),
   };
+  const ported = findCommand(name);
+  if (ported) {
+    const { given, request } = parseCommandLine(ported.spec, words);
+    const frontend = { name: "window" as const, env, cwd: context.cwd, loadContext: () => Promise.resolve(context) };
+    const answer = await runCommand(frontend, ported, given, request);
+    const text = await draw(answer.view(), { home: context.home, colour: true, commandLine: () => "" });
+    return { data: answer.data, text, raw: answer.raw, exit: answer.exit };
+  }
   const args = new Arguments(command, words), handler = await command.load();
   const output = await handler({ args, terminal, groups: COMMAND_GROUPS, context: () => Promise.resolve(context) });
   const text = args.has("json") ? "" : printed + view.render(output.raw?.split("\n") ?? output.text(view));

@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { BadInput } from "../../base/errors.ts";
 import { didYouMean } from "../../base/text.ts";
 import type { Command, Flag } from "./command.ts";
-import { COMMON_FLAGS, usageOf } from "./help.ts";
+import { COMMON_FLAGS, usageOf } from "./legacy_help.ts";
 
 /** A parsed command line. */
 export class Arguments {

@@ -5,13 +5,13 @@ import type { Terminal } from "./terminal.ts";
 const PIECE = 1 << 16;
 
 /** Writes long text as it comes: through `$PAGER` or less where a person is at the terminal. */
-export async function page(terminal: Terminal, texts: Iterable<string>): Promise<void> {
+export async function page(terminal: Terminal, texts: AsyncIterable<string> | Iterable<string>): Promise<void> {
   const { env } = terminal, typed = (env.PAGER ?? "less").trim();
   const [name = "", ...args] = typed.match(/"[^"]*"|'[^']*'|\S+/g)?.map((word) => word.replace(/^["']|["']$/g, "")) ??
     [];
   const program = terminal.isInteractive && (/[\\/]/.test(name) ? name : name && findProgram(name, env));
   if (!program) {
-    for (const piece of joined(texts)) terminal.out(piece);
+    for await (const piece of joined(texts)) terminal.out(piece);
     return;
   }
   using _interrupts = leaveInterrupts();
@@ -19,7 +19,7 @@ export async function page(terminal: Terminal, texts: Iterable<string>): Promise
   const options = { args, env: definedVariables({ LESS: "FRX", ...env }), clearEnv: true };
   const pager = new Deno.Command(program, { ...options, stdin: "piped" }).spawn(), input = pager.stdin.getWriter();
   try {
-    for (const piece of joined(texts)) await input.write(new TextEncoder().encode(piece));
+    for await (const piece of joined(texts)) await input.write(new TextEncoder().encode(piece));
   } catch (error) {
     if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
   } finally {
@@ -27,9 +27,9 @@ export async function page(terminal: Terminal, texts: Iterable<string>): Promise
   }
 }
 
-function* joined(texts: Iterable<string>): Generator<string> {
+async function* joined(texts: AsyncIterable<string> | Iterable<string>): AsyncGenerator<string> {
   let piece = "";
-  for (const text of texts) {
+  for await (const text of texts) {
     if ((piece += text).length < PIECE) continue;
     yield piece;
     piece = "";

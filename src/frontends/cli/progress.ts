@@ -20,5 +20,9 @@ export function progressLine(terminal: Terminal): Progress & Disposable {
     const bar = "█".repeat(Math.round(share * BAR)).padEnd(BAR, "░");
     terminal.err(`${CLEAR}${printable(what)} ${bar} ${Math.floor(share * 100)}%`);
   };
-  return Object.assign(report, { [Symbol.dispose]: () => void (shown && terminal.err(CLEAR)) });
+  function wipe(): void {
+    if (shown) terminal.err(CLEAR);
+    shown = false;
+  }
+  return Object.assign(report, { [Symbol.dispose]: wipe });
 }

@@ -9,7 +9,6 @@ import { live } from "../../commands/live/table.ts";
 import { orphans } from "../../commands/orphans/table.ts";
 import { overview } from "../../commands/overview/table.ts";
 import { relay } from "../../commands/relay/table.ts";
-import { settings } from "../../commands/settings/table.ts";
 import { setup } from "../../commands/setup/table.ts";
 import { team } from "../../commands/team/table.ts";
 import { tether } from "../../commands/tether/table.ts";
@@ -34,6 +33,5 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
   desktop,
   badges,
   overview,
-  settings,
   update,
 ];

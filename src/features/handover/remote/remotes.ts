@@ -7,7 +7,7 @@ import { didYouMean } from "../../../base/text.ts";
 import type { Context } from "../../../projects/context.ts";
 import { matcher } from "../../../projects/excludes.ts";
 import { Registry } from "../../../projects/registry.ts";
-import { changeConfig } from "../../settings/config.ts";
+import { changeConfig } from "../../settings/change.ts";
 import type { Remote } from "./connection.ts";
 
 const DEEPEST_INCLUDE = 8;

@@ -1,0 +1,23 @@
+import type { Command, DataOf } from "./contract/command.ts";
+import type { Given } from "./contract/spec.ts";
+import { settings } from "./settings/mod.ts";
+
+/** Every command, in the order that help shows them. */
+export const COMMAND_GROUPS = [
+  settings,
+] as const;
+
+type AnyCommand = (typeof COMMAND_GROUPS)[number]["commands"][number];
+type Named<Name> = Extract<AnyCommand, { spec: { name: Name } }>;
+
+export type CommandName = AnyCommand["spec"]["name"];
+
+/** What a caller passes to the command of this name. */
+export type GivenTo<Name extends CommandName> = Given<Named<Name>["spec"]>;
+
+/** The data that it answers with. */
+export type DataFrom<Name extends CommandName, G = GivenTo<Name>> = DataOf<Named<Name>, G>;
+
+export function findCommand(name: string): Command | undefined {
+  return COMMAND_GROUPS.flatMap(({ commands }): readonly Command[] => commands).find(({ spec }) => spec.name === name);
+}

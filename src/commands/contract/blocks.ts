@@ -1,0 +1,132 @@
+// What a command shows to a person, as data. Each front end draws it in its own way.
+import type { Given, Spec } from "./spec.ts";
+
+export type Tone = "strong" | "muted" | "good" | "warning" | "bad";
+
+/** A stretch of one line. A path is drawn with `~` for the home folder. */
+export interface Span {
+  text: string;
+  tone?: Tone;
+  isPath?: boolean;
+}
+
+/** One line, or part of one. What is false or missing is left out. */
+export type Text = string | number | Span | false | null | undefined | readonly Text[];
+
+/** A command with its input: a line to type on a terminal, and a button in the window. */
+export interface NextStep {
+  /** What it is for, as a button would say it: "Relink it". */
+  label: string;
+  command: string;
+  input: object;
+  /** A line to type carries `--apply`. A button shows the plan first all the same. */
+  apply?: boolean;
+}
+
+export type Block =
+  | { type: "text"; lines: Span[][] }
+  | { type: "table"; title?: Span[]; rows: Span[][][] }
+  /** A unified diff. */
+  | { type: "diff"; text: string }
+  | { type: "markdown"; text: string }
+  /** Text to copy as it is, such as another program's command line. */
+  | { type: "code"; text: string }
+  | { type: "steps"; steps: NextStep[] }
+  /** Blocks that belong together, such as a problem and the step that mends it. */
+  | { type: "group"; blocks: Block[] };
+
+/** Blocks as a view writes them. Text stands for a paragraph, and what is false or empty is left out. */
+export type Drawing = Block | string | false | null | undefined | readonly Drawing[];
+
+export function spansOf(text: Text): Span[] {
+  if (text === false || text === null || text === undefined || text === "") return [];
+  if (typeof text !== "object") return [{ text: `${text}` }];
+  return "text" in text ? [text] : text.flatMap(spansOf);
+}
+
+/** Joins text and spans: t`${pathText(from)} has moved`. */
+export function t(literals: TemplateStringsArray, ...values: Text[]): Span[] {
+  return spansOf(literals.map((literal, i) => [literal, values[i]]));
+}
+
+export function pathText(path: string): Span {
+  return { text: path, isPath: true };
+}
+
+export function toned(tone: Tone, text: Text): Span[] {
+  return spansOf(text).map((span) => ({ tone, ...span }));
+}
+
+/** The parts that are not empty, with a separator between them. */
+export function joined(parts: readonly Text[], separator = ", "): Span[] {
+  const filled = parts.map(spansOf).filter((spans) => spans.length > 0);
+  return filled.flatMap((spans, i) => i > 0 ? [{ text: separator }, ...spans] : spans);
+}
+
+/** Lines that stand together. Empty ones are left out. */
+export function lines(texts: readonly Text[]): Block {
+  return { type: "text", lines: texts.map(spansOf).filter((spans) => spans.length > 0) };
+}
+
+export function paragraph(text: Text): Block {
+  return lines([text]);
+}
+
+/** Rows that are false are left out. */
+export function table(rows: readonly (readonly Text[] | false | undefined)[], title?: Text): Block {
+  const cells = rows.flatMap((row) => row ? [row.map(spansOf)] : []);
+  return { type: "table", title: title === undefined ? undefined : spansOf(title), rows: cells };
+}
+
+export function diff(text: string): Block {
+  return { type: "diff", text };
+}
+
+export function markdown(text: string): Block {
+  return { type: "markdown", text };
+}
+
+export function code(text: string): Block {
+  return { type: "code", text };
+}
+
+export function nextStep<S extends Spec>(label: string, spec: S, input: Given<S>, { apply = false } = {}): Block {
+  return { type: "steps", steps: [{ label, command: spec.name, input, apply }] };
+}
+
+export function group(...parts: Drawing[]): Block {
+  return { type: "group", blocks: blocksOf(parts) };
+}
+
+/** The blocks of a drawing that have something to show. Next steps that follow each other become one block. */
+export function blocksOf(drawing: Drawing): Block[] {
+  const blocks: Block[] = [];
+  for (const block of flattened(drawing).filter(hasContent)) {
+    const last = blocks.at(-1);
+    if (block.type === "steps" && last?.type === "steps") {
+      blocks[blocks.length - 1] = { type: "steps", steps: [...last.steps, ...block.steps] };
+    } else blocks.push(block);
+  }
+  return blocks;
+}
+
+function flattened(drawing: Drawing): Block[] {
+  if (!drawing) return [];
+  if (typeof drawing === "string") return [paragraph(drawing)];
+  return "type" in drawing ? [drawing] : drawing.flatMap(flattened);
+}
+
+function hasContent(block: Block): boolean {
+  switch (block.type) {
+    case "text":
+      return block.lines.length > 0;
+    case "table":
+      return block.rows.length > 0 || block.title !== undefined;
+    case "steps":
+      return block.steps.length > 0;
+    case "group":
+      return block.blocks.length > 0;
+    default:
+      return block.text !== "";
+  }
+}

@@ -1,0 +1,51 @@
+import type { Progress } from "../../base/progress.ts";
+import type { Place } from "../../base/typed_path.ts";
+import type { Context } from "../../projects/context.ts";
+import type { Drawing, Text } from "./blocks.ts";
+import type { FrontendName } from "./spec.ts";
+
+/** What the runner needs from whoever calls it. */
+export interface Frontend extends Pick<Place, "env" | "cwd"> {
+  name: FrontendName;
+  /** Made on demand: loading it takes longer than all of `aht version`. */
+  loadContext(): Promise<Context>;
+  progress?: Progress;
+  /** Only a command line has one. */
+  terminal?: TerminalAccess;
+}
+
+/** What a command can do on a command line, beyond giving its report. */
+export interface TerminalAccess {
+  /** What is shown goes to a person: there is no pipe and no `--json`. */
+  hasReader: boolean;
+  wantsJson: boolean;
+  /** Present when a person can answer. */
+  prompts?: Prompts;
+  /** All of standard input. */
+  input(): Promise<string>;
+  /** Shows something at once, ahead of the report. */
+  show(drawing: Drawing): Promise<void>;
+  /** Writes text for a program at once, as it is. */
+  write(text: string): void;
+  /** Says something beside the report, on standard error. */
+  say(text: Text): void;
+  /** Shows parts as they come, through a pager if a person is there. For text that can be larger than memory. */
+  page(parts: Iterable<Drawing>): Promise<void>;
+  /** Gives the terminal to a program until it ends, and gives its exit code. */
+  runProgram(command: readonly string[], cwd: string): Promise<number>;
+}
+
+export interface Option<Value> {
+  value: Value;
+  label: Text;
+}
+
+/** Questions to the person at the terminal. Each gives undefined on Escape or Ctrl-C. */
+export interface Prompts {
+  confirm(question: Text, labels?: { yes: string; no: string }): Promise<boolean | undefined>;
+  select<Value>(question: Text, options: readonly Option<Value>[]): Promise<Value | undefined>;
+  selectMany<Value>(question: Text, options: readonly Option<Value>[], chosen?: Value[]): Promise<Value[] | undefined>;
+  /** `check` gives what is wrong with an answer, if anything. */
+  text(question: Text, check?: (typed: string) => string | undefined): Promise<string | undefined>;
+  password(question: Text): Promise<string | undefined>;
+}

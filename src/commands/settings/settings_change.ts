@@ -1,0 +1,43 @@
+// What the commands that change settings have in common.
+import { isObject, type Json } from "../../base/json.ts";
+import { applySettings, type ConfigChange, planSettings, type SettingsPlan } from "../../features/settings/change.ts";
+import { joined, pathText, table, type Text, toned } from "../contract/blocks.ts";
+import type { Spec } from "../contract/spec.ts";
+import { type Call, type Change, change, type Report } from "../contract/work.ts";
+
+/** A change of the settings that `wanted` names. `show` reports how things are afterwards. */
+export function settingsChange<S extends Spec, Data>(
+  spec: S,
+  wanted: (call: Call<S>) => ConfigChange,
+  show: (call: Call<S>) => Report<Data> | Promise<Report<Data>>,
+): Change<S, SettingsPlan, Data> {
+  return change(spec, {
+    verb: "change the settings",
+    async plan(call) {
+      const plan = await planSettings(call.context, wanted(call));
+      return { data: plan, effects: { changes: changesOf(plan) }, view: () => planView(plan) };
+    },
+    async apply(call, plan) {
+      await applySettings(call.context, plan);
+      return { ...await show(call), effects: { changes: changesOf(plan) } };
+    },
+  });
+}
+
+function changesOf({ changes, reset }: SettingsPlan): unknown[] {
+  return reset ? ["reset", ...changes] : changes;
+}
+
+function planView({ changes, reset }: SettingsPlan) {
+  const shown = (value?: Json) => value === undefined ? toned("muted", "the default") : valueText(value);
+  return [
+    reset && "Every setting goes back to its default, and the file is kept beside the new one.",
+    table(changes.map(({ name, before, after }) => [name, shown(before), "→", shown(after)])),
+    !reset && changes.length === 0 && "The settings are like that already.",
+  ];
+}
+
+export function valueText(value: Json): Text {
+  if (Array.isArray(value)) return joined(value.map(valueText));
+  return isObject(value) ? JSON.stringify(value) : pathText(`${value ?? ""}`);
+}

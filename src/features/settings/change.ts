@@ -1,0 +1,67 @@
+import { checkSetting, readConfig, writeConfig } from "../../base/config.ts";
+import { attempt, BadInput } from "../../base/errors.ts";
+import { lstat } from "../../base/files.ts";
+import type { Json } from "../../base/json.ts";
+import { isSettingName, SETTING_NAMES, type SettingName } from "../../base/settings.ts";
+import { didYouMean } from "../../base/text.ts";
+import { localStamp } from "../../base/time.ts";
+import type { Context } from "../../projects/context.ts";
+import { newOperationId, recordOperation, type SettingChange } from "../../projects/operations.ts";
+import { lockState } from "../../projects/transaction.ts";
+import { storedValue } from "./values.ts";
+
+export interface ConfigChange {
+  /** Values as JSON has them, or as typed. */
+  set?: [name: string, value: unknown][];
+  unset?: string[];
+  /** Go back to the defaults first. The old file is kept beside the new one, which also frees a broken one. */
+  reset?: boolean;
+}
+
+export interface SettingsPlan {
+  changes: SettingChange[];
+  reset: boolean;
+}
+
+/** Checks a change, and works out what it does to the file. Throws BadInput if one value is not valid. */
+export function planSettings(context: Context, { set = [], unset = [], reset = false }: ConfigChange): SettingsPlan {
+  const path = context.configFile;
+  const before = reset ? attempt(() => readConfig(path)) ?? {} : readConfig(path);
+  const after: Record<string, Json | undefined> = reset ? {} : { ...before };
+  for (const name of unset) delete after[Object.hasOwn(before, name) ? name : knownSetting(name)];
+  for (const [name, value] of set) after[name] = storedValue(context, knownSetting(name), value);
+  for (const [name, value] of Object.entries(after)) {
+    if (isSettingName(name) && value !== null && value !== undefined) checkSetting(name, value, `${path}: `);
+  }
+  const changes = Object.keys({ ...before, ...after })
+    .map((name) => ({ name, before: before[name], after: after[name] }))
+    .filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after));
+  return { changes, reset: reset && lstat(path) !== undefined };
+}
+
+/** Writes what was planned, as an operation. */
+export async function applySettings(context: Context, { changes, reset }: SettingsPlan): Promise<void> {
+  if (changes.length === 0 && !reset) return;
+  using _lock = await lockState(context);
+  const path = context.configFile;
+  const title = reset ? "Reset the settings" : `Set ${changes.map(({ name }) => name).join(", ")}`;
+  recordOperation(context, { id: newOperationId(context), kind: "config", title, settings: changes });
+  if (reset) {
+    const kept = attempt(() => readConfig(path)) ?? {};
+    Deno.copyFileSync(path, `${path}.${localStamp(context.now())}.bak`);
+    Deno.writeTextFileSync(path, "{}\n");
+    writeConfig(path, kept);
+  }
+  writeConfig(path, Object.fromEntries(changes.map(({ name, after }) => [name, after])));
+  context.rereadSettings();
+}
+
+/** Changes settings: all of them, or none if one is not valid. */
+export async function changeConfig(context: Context, change: ConfigChange): Promise<void> {
+  await applySettings(context, await planSettings(context, change));
+}
+
+function knownSetting(name: string): SettingName {
+  if (isSettingName(name)) return name;
+  throw new BadInput(`There is no setting ${name}.${didYouMean(name, SETTING_NAMES)} aht config lists them.`);
+}

@@ -1,0 +1,43 @@
+import { AGENTS } from "../../agents/mod.ts";
+import { checkSetting } from "../../base/config.ts";
+import { BadInput } from "../../base/errors.ts";
+import type { Json } from "../../base/json.ts";
+import type { SettingName } from "../../base/settings.ts";
+import { didYouMean } from "../../base/text.ts";
+import { expandPath } from "../../base/typed_path.ts";
+import { parseHotkey } from "../../platform/hotkey.ts";
+import type { Context } from "../../projects/context.ts";
+
+/** An empty value unsets these. For `watch_roots` it is a list with no roots. */
+const PATH_SETTINGS: SettingName[] = [
+  "backup_dir",
+  "workspace_export_dir",
+  "rsync_path",
+  "backend_roots",
+  "report_areas",
+];
+
+/** Paths are stored absolute, since the file is read from other folders than the one they were typed in. */
+export function storedValue(context: Context, name: SettingName, typed: unknown): Json | undefined {
+  const holdsPaths = PATH_SETTINGS.includes(name);
+  if (typed === null || typed === "null" || (holdsPaths && typeof typed === "string" && !typed.trim())) {
+    return undefined;
+  }
+  const value = checkSetting(name, typed);
+  const absolute = (path: string) => expandPath(path, context);
+  if (name === "backends") (value as string[]).forEach(knownAgent);
+  if (name === "hotkey") parseHotkey(value as string);
+  if (name === "watch_roots") return (value as string[]).map(absolute);
+  if (!holdsPaths) return value;
+  if (typeof value === "string") return absolute(value);
+  return Object.fromEntries(
+    Object.entries(value as Record<string, string | string[]>)
+      .map(([key, paths]) => [key, typeof paths === "string" ? absolute(paths) : paths.map(absolute)]),
+  );
+}
+
+export function knownAgent(name: string): string {
+  const names = AGENTS.map((agent) => agent.name);
+  if (names.includes(name)) return name;
+  throw new BadInput(`There is no agent ${name}.${didYouMean(name, names)} aht backends lists them.`);
+}

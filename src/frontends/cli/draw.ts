@@ -1,0 +1,90 @@
+// Turns blocks into a terminal's text. Whatever they hold, no control character gets through.
+import { printable, tilde } from "../../base/text.ts";
+import {
+  type Block,
+  blocksOf,
+  type Drawing,
+  type NextStep,
+  type Span,
+  spansOf,
+  type Text,
+  type Tone,
+} from "../../commands/contract/blocks.ts";
+import { widthMeasure } from "./width.ts";
+
+const COLOURS: Record<Tone, [on: number, off: number]> = {
+  strong: [1, 22],
+  muted: [2, 22],
+  good: [32, 39],
+  warning: [33, 39],
+  bad: [31, 39],
+};
+
+export interface Style {
+  home?: string;
+  colour: boolean;
+  commandLine(step: NextStep): string;
+}
+
+/** Blocks with an empty line between them, and a line end after the last. */
+export async function draw(drawing: Drawing, style: Style): Promise<string> {
+  const drawn = await Promise.all(blocksOf(drawing).map((block) => linesOf(block, style)));
+  return drawn.map((lines) => lines.map((line) => `${line}\n`).join("")).join("\n");
+}
+
+export function drawLine(text: Text, style: Style): string {
+  return spansOf(text).map((span) => coloured(plain(span, style), span.tone, style)).join("");
+}
+
+function plain({ text, isPath }: Span, { home }: Style): string {
+  return printable(isPath && home ? tilde(text, home) : text);
+}
+
+function coloured(text: string, tone: Tone | undefined, { colour }: Style): string {
+  return colour && tone ? `\x1b[${COLOURS[tone][0]}m${text}\x1b[${COLOURS[tone][1]}m` : text;
+}
+
+async function linesOf(block: Block, style: Style): Promise<string[]> {
+  switch (block.type) {
+    case "text":
+      return block.lines.map((line) => drawLine(line, style));
+    case "table": {
+      const rows = await alignedRows(block.rows, style);
+      return block.title ? [drawLine(block.title, style), ...rows.map((row) => `  ${row}`)] : rows;
+    }
+    case "diff":
+      return verbatim(block.text, style, (line) => line[0] === "+" ? "good" : line[0] === "-" ? "bad" : undefined);
+    case "markdown":
+      return verbatim(block.text, style, (line) => /^#+ /.test(line) ? "strong" : undefined);
+    case "code":
+      return verbatim(block.text, style, () => undefined);
+    case "steps":
+      return block.steps.map((step) =>
+        drawLine([`${step.label}: `, { text: style.commandLine(step), tone: "good" }], style)
+      );
+    case "group":
+      return (await Promise.all(block.blocks.map((part) => linesOf(part, style)))).flat();
+  }
+}
+
+function verbatim(text: string, style: Style, toneOf: (line: string) => Tone | undefined): string[] {
+  const lines = text.trimEnd().replaceAll("\t", "    ").split(/\r?\n/);
+  return lines.map((line) => drawLine({ text: line, tone: toneOf(line) }, style));
+}
+
+/** A column that is empty throughout is left out. A row's last cell is not padded, and so not measured. */
+async function alignedRows(rows: Span[][][], style: Style): Promise<string[]> {
+  const filled = rows.map((row) => row.slice(0, row.findLastIndex((cell) => cell.length > 0) + 1));
+  const padded = filled.map((row) => row.slice(0, -1).map((cell) => cell.map((span) => plain(span, style)).join("")));
+  const widthOf = await widthMeasure(padded.flat());
+  const widths: number[] = [];
+  for (const row of padded) {
+    row.forEach((cell, column) => widths[column] = Math.max(widths[column] ?? 0, widthOf(cell)));
+  }
+  return filled.map((row, i) =>
+    row.map((cell, column) => {
+      const isPadded = column < padded[i].length && widths[column] > 0;
+      return drawLine(cell, style) + (isPadded ? " ".repeat(widths[column] - widthOf(padded[i][column]) + 2) : "");
+    }).join("")
+  );
+}
