@@ -38,6 +38,7 @@ export const SETTINGS = {
   notifications: setting(flag, true, "Show desktop notices"),
   debounce_seconds: setting(amount, 0.05, "How long the watcher lets changes settle before it looks"),
   watcher_owner: setting(oneOf("agent", "none"), "agent", "Whether the watcher is started at login"),
+  shell_functions: setting(flag, true, "Whether aht install has your shells relink before an agent starts"),
   backup_enabled: setting(flag, true, "Back history up automatically"),
   backup_interval_hours: setting(amount, 24, "Hours between automatic backups"),
   backup_keep: setting(whole(1), 10, "Snapshots kept for each project"),

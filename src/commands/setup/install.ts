@@ -47,7 +47,7 @@ export const uninstall: Handler = async (invocation) => {
       view.paragraphs(
         data.pieces.length + data.notes.length > 0 ? installedLines(view, data) : "Nothing was installed.",
         data.ok
-          ? "Your agents' history and aht's backups are as they were. If your shell runs aht shell-init, take that line out."
+          ? "Your agents' history and aht's backups are as they were."
           : "Fix what failed, and run aht uninstall again.",
       ),
   };

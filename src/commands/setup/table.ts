@@ -23,7 +23,7 @@ export const setup: CommandGroup = {
     },
     {
       name: "install",
-      summary: "Start the watcher at login, add the agents' hooks, and put aht on the PATH",
+      summary: "Start the watcher at login, add the hooks and shell functions, and put aht on the PATH",
       details: "Run it again after you have installed another agent. It changes only what is missing.",
       flags: {
         src: { value: "FOLDER", help: "Copy the build in this folder into aht's data folder, and install that" },
@@ -68,8 +68,8 @@ export const setup: CommandGroup = {
     {
       name: "shell-init",
       summary: "Print shell functions that relink a moved folder before an agent looks",
-      details: 'Add eval "$(aht shell-init bash)" to ~/.bashrc, or the same for zsh. For fish: aht shell-init fish | ' +
-        "source. For PowerShell: aht shell-init powershell | Out-String | Invoke-Expression.",
+      details: 'aht install loads them for you. By hand: eval "$(aht shell-init bash)", or the same for zsh. ' +
+        "For fish: aht shell-init fish | source. For PowerShell: aht shell-init powershell | Out-String | Invoke-Expression.",
       operands: ["SHELL"],
       choices: SHELLS,
       load: async () => (await import("./shell.ts")).shellInit,

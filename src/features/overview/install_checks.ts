@@ -7,6 +7,7 @@ import { VERSION } from "../../base/version.ts";
 import { dialogProgram } from "../../platform/dialogs.ts";
 import { launcherOf } from "../setup/installation.ts";
 import { earlierWatchers } from "../setup/login.ts";
+import { filesWithoutFunctions, loadingLine } from "../setup/shell_functions.ts";
 import { type Check, failed, orPassed, passed, warned } from "./check.ts";
 
 const INSTALL = "aht install";
@@ -57,6 +58,15 @@ export const INSTALL_CHECKS: readonly Check[] = [{
       }),
       "no agent with hooks is in use",
     ),
+}, {
+  name: "shell functions",
+  run(context) {
+    if (!context.settings.shell_functions) return passed("off, as shell_functions says");
+    const lacking = filesWithoutFunctions(context).map(({ shell, path }) =>
+      warned(`${tilde(path, context.home)} does not load them`, `${INSTALL}, or add: ${loadingLine(context, shell)}`)
+    );
+    return orPassed(lacking, "loaded by every shell that is set up here");
+  },
 }, {
   name: "dialogs",
   run(context, { policies }) {

@@ -19,6 +19,7 @@ import { Installation, launcherOf, type Piece } from "./installation.ts";
 import { installLogin, restartWatcher, uninstallLogin } from "./login.ts";
 import { isInPassing } from "./origin.ts";
 import { installProgram, keepProgram, programFolderOf, uninstallProgram } from "./program.ts";
+import { installShellFunctions, uninstallShellFunctions } from "./shell_functions.ts";
 import { tellWatcher, watcherFiles, watcherReport } from "./watcher_control.ts";
 
 export interface Installed {
@@ -37,7 +38,7 @@ function summary(applied: boolean, { pieces, notes }: Pick<Installation, "pieces
   return { applied, pieces, notes: [...new Set(notes)], ok: pieces.every(({ status }) => status !== "failed") };
 }
 
-/** Installs the launcher, the hooks and the watcher. `source` is a build to copy and install instead of this one. */
+/** Installs the launcher, the hooks, the shell functions and the watcher. `source` is a build to copy and install instead of this one. */
 export async function install(
   context: Context,
   { apply, source }: { apply: boolean; source?: string },
@@ -55,6 +56,7 @@ export async function install(
     }
     await installProgram(installation, build);
     await installHooks(installation);
+    await installShellFunctions(installation);
     await installFolderMenus(installation, build);
     await installDesktop(installation, build);
     const manager = await installLogin(installation);
@@ -103,6 +105,7 @@ export async function uninstall(
     await uninstallLogin(installation);
     await uninstallDesktop(installation);
     await uninstallHooks(installation);
+    await uninstallShellFunctions(installation);
     await uninstallFolderMenus(installation);
     // A hook that could not be taken out would fail at every start without its launcher.
     if (summary(true, installation).ok) await uninstallProgram(installation);

@@ -50,13 +50,20 @@ export class Installation {
   readonly created: Set<string>;
   /** For each file that aht has put something in: the agent whose hook it is, or `PATH`. */
   readonly edited: Map<string, string>;
+  /** The start-up files that have been given the line which loads the shell functions. */
+  readonly startUpFiles: Set<string>;
   private readonly path: string;
 
   constructor(readonly transaction: Transaction) {
     this.path = join(transaction.context.dataFolder, "install.json");
-    const schema = v.looseObject({ created: v.array(v.string()), edited: v.record(v.string(), v.string()) });
+    const schema = v.looseObject({
+      created: v.array(v.string()),
+      edited: v.record(v.string(), v.string()),
+      start_up_files: v.optional(v.array(v.string())),
+    });
     const saved = readState(this.path, { schema, version: FORMAT, fix: "Delete it, and run aht install again." });
     this.created = new Set(saved?.created);
+    this.startUpFiles = new Set(saved?.start_up_files);
     this.edited = new Map(Object.entries(saved?.edited ?? {}));
   }
 
@@ -75,20 +82,21 @@ export class Installation {
       .catch((error) => Object.assign(piece, { status: "failed", error: messageOf(error) }));
   }
 
-  /** Takes a piece away, if it is there. */
-  async remove(piece: string, place: string, plan: () => Step[]): Promise<void> {
+  /** Takes a piece away, if it is there. `keepRecord` is for a file that may hold another piece too. */
+  async remove(piece: string, place: string, plan: () => Step[], { keepRecord = false } = {}): Promise<void> {
     const { status, error } = await this.carryOut(plan);
     if (status !== "unchanged") {
       this.pieces.push({ piece, place, status: status === "done" ? "removed" : status, error });
     }
-    if (status !== "failed") this.edited.delete(place);
+    if (status !== "failed" && !keepRecord) this.edited.delete(place);
   }
 
   save(): void {
     if (!this.transaction.options.apply) return;
     const created = [...this.created].filter((path) => lstat(path)), edited = Object.fromEntries(this.edited);
-    if (created.length + this.edited.size === 0) return discard(this.path);
-    writeAtomic(this.path, `${JSON.stringify({ version: FORMAT, created, edited }, null, 2)}\n`);
+    if (created.length + this.edited.size + this.startUpFiles.size === 0) return discard(this.path);
+    const record = { version: FORMAT, created, edited, start_up_files: [...this.startUpFiles] };
+    writeAtomic(this.path, `${JSON.stringify(record, null, 2)}\n`);
   }
 
   private async carryOut(plan: () => Step[]): Promise<{ status: "done" | "unchanged" | "failed"; error?: string }> {

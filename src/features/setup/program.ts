@@ -8,8 +8,9 @@ import { realPath } from "../../base/typed_path.ts";
 import { launcherName, launcherScript, pathLine, SIGNATURE, userProgramFolder } from "../../platform/launchers.ts";
 import { executableName } from "../../platform/targets.ts";
 import type { Context } from "../../projects/context.ts";
-import { changeText, endOfLine } from "./file_steps.ts";
+import { changeText } from "./file_steps.ts";
 import { type Installation, launcherOf } from "./installation.ts";
+import { leavesAlone, withLine, withoutLines } from "./start_up_lines.ts";
 import { isManagersCommand, versionOfExecutable } from "./origin.ts";
 
 /** A launcher is a few lines. Anything longer is a program, and is not read. */
@@ -107,11 +108,13 @@ export async function installProgram(installation: Installation, build: Build): 
   const startUp = pathLine(context, folder);
   if (!startUp) return void installation.notes.push(`Add ${folder} to your PATH.`);
   const { file, line } = startUp;
-  const { status } = await installation.put(PATH_LINE, file, false, () =>
-    changeText(file, (text = "") => {
-      const eol = endOfLine(text);
-      return text.includes(line) ? text : text === "" || text.endsWith("\n") ? text + line + eol : text + eol + line;
-    }, 0o644));
+  if (leavesAlone(installation, file, line)) return;
+  const { status } = await installation.put(
+    PATH_LINE,
+    file,
+    false,
+    () => changeText(file, (text = "") => text.includes(line) ? text : withLine(text, line), 0o644),
+  );
   if (status !== "failed") installation.edited.set(file, "PATH");
   installation.notes.push(`aht is a command in new terminals. In this one, it is ${tilde(command, context.home)}.`);
 }
@@ -120,10 +123,9 @@ export async function installProgram(installation: Installation, build: Build): 
 export async function uninstallProgram(installation: Installation): Promise<void> {
   const { context } = installation.transaction;
   for (const [file] of [...installation.edited].filter(([, what]) => what === "PATH")) {
-    const line = `.*# ${SIGNATURE}`, ours = new RegExp(`^${line}\\r?\\n|\\r?\\n${line}$(?!\\r?\\n)`, "gm");
     await installation.remove(PATH_LINE, file, () =>
       changeText(file, (text) => {
-        const rest = text?.replace(ours, "");
+        const rest = text && withoutLines(text, `# ${SIGNATURE}`);
         return rest === "" && installation.created.has(file) ? undefined : rest;
       }));
   }

@@ -1,60 +1,130 @@
+import { AGENTS } from "../../agents/mod.ts";
 import { programOf } from "../../agents/shared/abilities.ts";
 import { attempt } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { findProgram } from "../../base/programs.ts";
 import { selfCommand } from "../../base/self.ts";
-import { lineFor, type Shell } from "../../base/shells.ts";
-import { AGENTS } from "../../agents/mod.ts";
+import { type Shell, wordFor } from "../../base/shells.ts";
 import type { Context } from "../../projects/context.ts";
 import { enabledAgents } from "../../projects/stores.ts";
 import { launcherOf } from "./installation.ts";
 
-/** The commands of the agents that are installed. A broken config must not break the start of every shell. */
-export function agentCommands(context: Context): Map<string, string> {
+const HOOK = ["hook", "--shell"];
+
+/** The command of each agent that aht looks after. A broken config must not break the start of every shell. */
+function allCommands(context: Context): [agent: string, command: string][] {
   const agents = attempt(() => enabledAgents(context)) ?? AGENTS;
   const named = agents.map((agent): [string, string] => [agent.name, programOf(agent) ?? ""]);
-  return new Map(named.filter(([, command]) => /^[\w-]+$/.test(command) && findProgram(command, context.env)));
+  return named.filter(([, command]) => /^[\w-]+$/.test(command));
+}
+
+/** The commands of the agents that are installed, by agent. */
+export function agentCommands(context: Context): Map<string, string> {
+  const commands = allCommands(context);
+  return new Map(commands.filter(([, command]) => findProgram(command, context.env)));
+}
+
+/** A path as one word of a shell. One in the home folder goes through `$HOME`, so that it holds under any user name. */
+export function pathWord({ home, platform }: Context, shell: Shell, path: string): string {
+  const rest = platform.spelling.contains(home, path) ? path.slice(home.length) : "";
+  return /^[\w./\\-]+$/.test(rest) ? `"$HOME${rest.replaceAll("\\", "/")}"` : wordFor(shell, path);
 }
 
 /**
- * Each gives the lines that define `_aht_before` and wrap one command. Standard input reaches aht only when it is a
- * terminal, its output goes beside the agent's, and a function that the user has under an agent's name stays.
+ * The functions in one shell's language. Standard input reaches aht only when it is a terminal, its output goes beside
+ * the agent's, and a function that the user has under an agent's name stays.
  */
-const WRAPPERS: Record<Shell, { before(aht: string): string[]; wrap(name: string): string }> = {
-  get zsh() {
-    return this.bash;
-  },
-  bash: {
-    before: (aht) => [
-      "function _aht_before {",
-      `  if [ -t 0 ]; then ${aht} >&2; else ${aht} >&2 </dev/null; fi || true`,
-      "}",
-    ],
-    wrap: (name) =>
-      `typeset -f ${name} >/dev/null || eval 'function ${name} { _aht_before || true; command ${name} "$@"; }'`,
-  },
-  fish: {
-    before: (aht) => ["function _aht_before", `  if isatty stdin; ${aht} >&2; else; ${aht} >&2 </dev/null; end`, "end"],
-    wrap: (name) => `functions -q ${name}; or function ${name}; _aht_before; command ${name} $argv; end`,
-  },
-  powershell: {
-    before: (aht) => [
-      "function global:_aht_before($piped) {",
-      `  try { if ($piped) { $null | ${aht} } else { ${aht} } } catch { }`,
-      "}",
-    ],
-    wrap: (name) =>
-      `if (-not (Test-Path Function:${name})) { function global:${name} { ` +
-      "_aht_before ($MyInvocation.ExpectingInput -or [Console]::IsInputRedirected); " +
-      `$agent = @(Get-Command ${name} -CommandType Application, ExternalScript)[0]; ` +
-      "if ($MyInvocation.ExpectingInput) { $input | & $agent @args } else { & $agent @args } } }",
-  },
+interface Dialect {
+  /** Defines `_aht_before`, which runs a command line of aht if `program` is still there. */
+  before(program: string, aht: string): string[];
+  wrap(command: string): string;
+  /** The same, if the command exists when the shell starts. */
+  wrapIfFound(command: string): string;
+}
+
+const BOURNE: Dialect = {
+  before: (program, aht) => [
+    "function _aht_before {",
+    `  [ -x ${program} ] || return 0`,
+    `  if [ -t 0 ]; then ${aht} >&2; else ${aht} >&2 </dev/null; fi || true`,
+    "}",
+    "function _aht_run {",
+    "  _aht_before",
+    '  "$@"',
+    "}",
+    "function _aht_wrap {",
+    // Claude Code copies a shell's functions into its own, except those whose name begins with an underscore.
+    '  typeset -f "$1" >/dev/null ||',
+    '    eval "function $1 { if typeset -f _aht_before >/dev/null; then _aht_before; fi; command $1 \\"\\$@\\"; }"',
+    // An alias that names the program by its path passes a function by.
+    '  alias "$1" >/dev/null 2>&1 || return 0',
+    '  set -- "$1" "$(alias "$1")"',
+    '  case "${2#*=}" in',
+    "    /* | \\'[/~$]* | \\'\\\"[/$]*) eval \"alias $1='_aht_run '${2#*=}\" ;;",
+    "  esac",
+    "}",
+  ],
+  wrap: (command) => `_aht_wrap ${command}`,
+  wrapIfFound: (command) => `if command -v ${command} >/dev/null; then _aht_wrap ${command}; fi`,
 };
 
-/** A script for a shell's start-up file, which has aht look at the folder before an installed agent does. */
+const FISH: Dialect = {
+  before: (program, aht) => [
+    "function _aht_before",
+    `  test -x ${program}; or return 0`,
+    `  if isatty stdin; ${aht} >&2; else; ${aht} >&2 </dev/null; end`,
+    "end",
+  ],
+  wrap: (command) => `functions -q ${command}; or function ${command}; _aht_before; command ${command} $argv; end`,
+  wrapIfFound: (command) => `if command -q ${command}; ${FISH.wrap(command)}; end`,
+};
+
+const POWERSHELL: Dialect = {
+  before: (_, aht) => [
+    "function global:_aht_before($piped) {",
+    `  try { if ($piped) { $null | & ${aht} } else { & ${aht} } } catch { }`,
+    "}",
+    // Get-Command loads every module to look for a name that is missing.
+    "function global:_aht_found($name) {",
+    "  foreach ($folder in $env:PATH.Split([IO.Path]::PathSeparator)) {",
+    "    foreach ($ending in '', '.exe', '.cmd') { if ([IO.File]::Exists(\"$folder/$name$ending\")) { return $true } }",
+    "  }",
+    "}",
+  ],
+  wrap: (command) =>
+    `if (-not (Test-Path Function:${command})) { function global:${command} { ` +
+    "_aht_before ($MyInvocation.ExpectingInput -or [Console]::IsInputRedirected); " +
+    `$agent = @(Get-Command ${command} -CommandType Application, ExternalScript)[0]; ` +
+    "if ($MyInvocation.ExpectingInput) { $input | & $agent @args } else { & $agent @args } } }",
+  wrapIfFound: (command) => `if (_aht_found ${command}) { ${POWERSHELL.wrap(command)} }`,
+};
+
+const DIALECTS: Record<Shell, Dialect> = { bash: BOURNE, zsh: BOURNE, fish: FISH, powershell: POWERSHELL };
+
+function launcherCall(context: Context, shell: Shell): string[] {
+  const launcher = pathWord(context, shell, launcherOf(context));
+  return DIALECTS[shell].before(launcher, [launcher, ...HOOK].join(" "));
+}
+
+function ownCall(shell: Shell): string[] {
+  const words = selfCommand(HOOK).map((word) => wordFor(shell, word));
+  return DIALECTS[shell].before(words[0], words.join(" "));
+}
+
+/** A script to evaluate at a shell's start, which has aht look at the folder before an installed agent does. */
 export function shellInit(context: Context, shell: Shell): { commands: string[]; script: string[] } {
-  const commands = [...new Set(agentCommands(context).values())], launcher = launcherOf(context);
-  const args = ["hook", "--shell"], { before, wrap } = WRAPPERS[shell];
-  const aht = lineFor(shell, stat(launcher) ? [launcher, ...args] : selfCommand(args));
-  return { commands, script: [...before(aht), ...commands.map(wrap)] };
+  const commands = [...new Set(agentCommands(context).values())];
+  const before = stat(launcherOf(context)) ? launcherCall(context, shell) : ownCall(shell);
+  return { commands, script: [...before, ...commands.map(DIALECTS[shell].wrap)] };
+}
+
+/**
+ * The same as a script to keep. It also covers agents that are installed later. Those that are here now are wrapped
+ * without a look at the PATH, which a login file may extend only after it has read this.
+ */
+export function lastingScript(context: Context, shell: Shell): string[] {
+  const { wrap, wrapIfFound } = DIALECTS[shell];
+  const commands = new Set(allCommands(context).map(([, command]) => command));
+  const wrappers = [...commands].map((command) => (findProgram(command, context.env) ? wrap : wrapIfFound)(command));
+  return [...launcherCall(context, shell), ...wrappers];
 }
