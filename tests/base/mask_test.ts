@@ -15,6 +15,13 @@ const KEYS = [
   ["Slack token", `xo${"xb"}-1234567890-${body(24)}`],
   ["Stripe key", `sk_${"live"}_${body(24)}`],
   ["Hugging Face token", `hf_${body(34)}`],
+  ["GitLab token", `gl${"pat"}-${body(30)}.01${body(7).toLowerCase()}`],
+  ["Azure secret", `abc8${"Q"}~${body(34)}`],
+  ["Grafana token", `gl${"c"}_${body(20)}${body(20)}+/${body(20)}==`],
+  ["Sentry token", `sntry${"u"}_${body(64)}`],
+  ["API key", `dp.${"pt"}.${body(43)}`],
+  ["API key", `da${"pi"}${"0a1b".repeat(8)}`],
+  ["API key", `sha256${"~"}${body(43)}`],
   ["JWT", `ey${"J"}${body(20)}.ey${"J"}${body(40)}.${body(43)}`],
 ];
 const armour = (side) => `-----${side} RSA PRIVATE ${"KEY"}-----`;
@@ -46,6 +53,58 @@ Deno.test("values are masked by what they are called, also when JSON-escaped", (
     "postgres://app:§@db.example/x",
     "https://example.com/?access_token=§&page=2",
     "//registry.example/:_authToken=§",
+    'os.environ["WEATHER_API_KEY"] = "§"',
+    'const apiKey: string = "§";',
+    'const API_KEY: &str = "§";',
+    'var token string = "§"',
+    'char password[] = "§";',
+    'const clientSecret =\n  "§";',
+    'password := "§"',
+    "'password' => '§',",
+    'password            = "§"',
+    'api_key <- "§"',
+    "SECRET_KEY = b'§'",
+    "define('DB_PASSWORD', '§');",
+    'os.getenv("API_TOKEN", "§")',
+    'process.env.API_TOKEN || "§"',
+    'source.setPassword("§");',
+    'requests.get(url, auth=("me", "§"))',
+    '{"name":"DB_PASSWORD","value":"§"}',
+    "- name: API_TOKEN\n  value: §\n",
+    '<add key="ClearTextPassword" value="§" />',
+    "<password>§</password>",
+    "<key>API_KEY</key>\n\t<string>§</string>",
+    "spring.datasource.password=§",
+    "token: >-\n  §\n",
+    "Server=db;User Id=sa;Pwd=§;",
+    "AccountName=a;AccountKey=§;EndpointSuffix=b",
+    "ENV API_KEY §",
+    "docker login -u me --password §",
+    "docker login -u me -p § example.com",
+    "echo § | docker login --password-stdin",
+    "vercel deploy --token §",
+    "mysql -u root -p§ appdb",
+    "sshpass -p '§' ssh -p 2222 far",
+    "redis-cli -h db -a § ping",
+    "curl -s -u admin:§ https://api.example.com",
+    "openssl rsa -passin pass:§ -in a.pem",
+    "aws configure set aws_secret_access_key §",
+    "CREATE USER app WITH PASSWORD '§';",
+    "ALTER USER 'a'@'%' IDENTIFIED WITH caching_sha2_password BY '§';",
+    "machine api.example.com login me password §",
+    "the password is §.",
+    '{"auths":{"ghcr.io":{"auth":"§"}}}',
+    "client-key-data: §",
+    "kind: Secret\nmetadata:\n  name: a\ndata:\n  anything: §\n",
+    "apiVersion: v1\ndata:\n  anything: §\nkind: Secret",
+    "X-Api-Key: §",
+    "Cookie: theme=dark; sessionid=§; lang=en",
+    "Set-Cookie: id=§; Path=/; HttpOnly",
+    "https://§@example.com/a.git",
+    "app:§@tcp(db:3306)/x",
+    `https://discord.com/api/${"webhooks"}/123456789012345678/§`,
+    `https://hooks.slack.com/${"services"}/T00000001/B00000001/§`,
+    "https://acct.example.net/c?sv=2022-11-02&sig=§&sp=rw",
   ];
   for (const template of cases) {
     for (const form of [template, JSON.stringify(template), JSON.stringify(JSON.stringify(template))]) {
@@ -56,6 +115,30 @@ Deno.test("values are masked by what they are called, also when JSON-escaped", (
   }
   assert.equal(mask("PASSWORD=hunter"), "PASSWORD=[masked password]");
   assert.equal(mask("redis://:p@ss@host"), "redis://:[masked password]@host");
+});
+
+Deno.test("a password that a person chose is masked whole", () => {
+  for (
+    const [template, password] of [
+      ["POSTGRES_PASSWORD: §", "correcthorsebattery"],
+      ["db:\n  password: §\n  port: 5432", "sunshine"],
+      ["[db]\npassword = §\n", "sunshine"],
+      ["db_password: §", "ab&cd,9;efgh"],
+      ['password = "§"', "correct horse battery staple"],
+      ['password = "§"', "it's-mine"],
+      ['{"password": "§"}', 'ab\\"cd9'],
+      ["session({ secret: '§' })", "keyboard cat"],
+      ["PGPASSWORD=§ psql", "$3cr3t!"],
+      ["Server=db;Password=§;", "sunshine"],
+      ["mysql -uroot -p§", "sunshine"],
+      ["tool login --password § --verbose", "sunshine"],
+      ["create role app with login password '§';", "sunshine"],
+      ["machine a login me password §", "sunshine"],
+      ["my password is §", "otter1717"],
+      ["smtp://me@example.com:§@mail.example.com", "sunshine"],
+      ["https://api.telegram.org/bot123456789:§/getMe", `AA${body(33)}`],
+    ]
+  ) assert.equal(mask(template.replace("§", () => password)).replace(/\[masked [^\]]+\]/, "§"), template);
 });
 
 Deno.test("a private key is masked whole, escaped, numbered or cut", () => {
@@ -79,6 +162,13 @@ Deno.test("hashes, ids and code stay readable", () => {
       "max_tokens=4096 MAX_TOKEN=100000000 TOKEN_FILE=run1/secrets OLD_PWD=/home/dev cache_key = user123456",
       "task-management-and-scheduling-v2 risk-assessment1234567890abcdefgh sk-learn-compatible-estimators",
       "http://localhost:8080/a@b git@example.com:a/b.git postgres://app:${PASSWORD}@db",
+      "interface Login {\n  password: string\n  secret: SecretStr\n}\nself.password = password\npassword = new_password",
+      'login({ password: typed, token: oauth2Token }); log("password: " + typed + "!"); PWD=/home/dev/code',
+      'labels = { password: "Enter your password", INVALID_TOKEN: "invalid_token" }; ["password", "email"]',
+      "mkdir -p src/base; ssh -p 2222 far; docker run -u 1000:1000 -p 8080:80 mysql; mysql -u root -p appdb",
+      "Use the --password option, or --password-stdin. The password is required. --token TOKEN",
+      '--- PASS: TestLogin2 (0.01s)\n{"sessionId":"0b5e1c52-7c1e-4f0e-a1d2-9f6f4f1b2c3d","author":"jsmith1984"}',
+      "password: ${{ secrets.DB }}\ntoken: {{ vault_token }}\nCookie: theme=dark\nkind: ConfigMap\ndata:\n  a: bcde",
       "Bearer authentication is used if (token === other123456)",
       `if (pem.startsWith("${armour("BEGIN")}")) return pem.endsWith("${armour("END")}");`,
     ]
@@ -88,7 +178,11 @@ Deno.test("hashes, ids and code stay readable", () => {
 // With quadratic time these would not end.
 Deno.test("input made of near misses is got through", () => {
   for (
-    const unit of ["sk-", "eyJ", "-eyJaaaaaaaaaaa", "a://b:", "token=$", "bearer ", armour("BEGIN"), "\\", "token:"]
+    const unit of [
+      ...["sk-", "eyJ", "-eyJaaaaaaaaaaa", "a://b:", "token=$", "bearer ", armour("BEGIN"), "\\", "token:", "key"],
+      ...["password ", "password='", "pass>", " -p", "curl -u ", "cookie:a=", "&sig=", "echo ", "identified by "],
+      ...["kind: Secret\ndata:\n", "token:a.", "pwd=)", "secret  \t"],
+    ]
   ) {
     const text = unit.repeat(300_000 / unit.length);
     assert.ok(mask(text).length > 0);

@@ -56,6 +56,44 @@ Deno.test("local paths go in every spelling, and other text stays", async () => 
   ) assert.equal(scrub(text), expected);
 });
 
+Deno.test("a name that is an ordinary word goes only where it names an account", async () => {
+  await using home = fakeHome();
+  const { platform } = home.context();
+  const scrubber = new Scrubber({ platform, home: "/home/dev", env: { USER: "dev", LOGNAME: "jsmith" } }, []);
+  scrubber.learn({ kind: "output", text: "/Users/test/demo /home/build/x /home/k.tanaka/y" }, false);
+  const scrub = scrubber.ready();
+  for (
+    const [text, expected = text] of [
+      ["npm run dev, go test, then build on the dev branch; npm i --save-dev a@dev >/dev/null"],
+      ["dev@laptop:~$ ssh test@far", "[user]:~$ ssh [user]"],
+      ["-rw-r--r-- 1 dev dev 12 Jan 2 dev", "-rw-r--r-- 1 [user] 12 Jan 2 dev"],
+      ["uid=1000(dev) USER=dev sudo -u dev ls ~dev", "uid=1000([user]) USER=[user] sudo -u [user] ls ~[user]"],
+      ["ask jsmith or k.tanaka", "ask [user] or [user]"],
+    ]
+  ) assert.equal(scrub(text), expected);
+});
+
+Deno.test("masking a word elsewhere does not give away that it is the password", async () => {
+  await using home = fakeHome();
+  const answer = "Start postgres, open shop2027/README.md, and tell me what shop2027 lacks.";
+  const prompt = "POSTGRES_PASSWORD=postgres\nREDIS_PASSWORD=shop2027";
+  claudeSession(home, "code/paper", ["user", prompt], ["assistant", answer]);
+  const { content } = await home.aht("share", "code/paper");
+  assert.ok(content.includes(answer), content);
+  assert.doesNotMatch(content, /PASSWORD=\w/);
+});
+
+Deno.test("sharing to a file keeps what the file held, and says where", async () => {
+  await using home = fakeHome();
+  claudeSession(home, "code/paper", ["user", "tidy up"]);
+  Deno.writeTextFileSync(home.path("notes.md"), "my notes");
+  const { replaced } = await home.aht("share", "code/paper", "--out", "notes.md");
+  assert.equal(Deno.readTextFileSync(replaced), "my notes");
+  assert.match(home.read("notes.md"), /tidy up/);
+  assert.equal((await home.aht("share", "code/paper", "--out", "notes.md")).replaced, null);
+  assert.equal((await home.aht("share", "code/paper", "--out", "new.md")).replaced, null);
+});
+
 Deno.test("no text becomes HTML, an image or a hidden link in Markdown", () => {
   const pieces = [
     "`",

@@ -3,7 +3,7 @@ import { BadInput } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { expandPath } from "../../base/typed_path.ts";
 import { sessionToShare, sharedOf } from "../../features/insight/share/share.ts";
-import { rewriteText } from "../../features/insight/user_files.ts";
+import { writePage } from "../../features/insight/share/write_page.ts";
 import type { Handler } from "../../frontends/cli/command.ts";
 import { fromLedger } from "../ledger/query.ts";
 import { oneSessionFilter } from "./flags.ts";
@@ -21,7 +21,7 @@ export const share: Handler = async (invocation) => {
     ? await import("../../features/insight/share/as_html.ts")
     : await import("../../features/insight/share/as_markdown.ts");
   const content = render(shared);
-  if (out) await rewriteText(context, out, () => content);
+  const replaced = out && await writePage(context, out, content);
   return {
     data: {
       agent: session.agent,
@@ -29,11 +29,13 @@ export const share: Handler = async (invocation) => {
       title: shared.title,
       format,
       out,
+      replaced,
       content: out ? null : content,
     },
     raw: out ? undefined : content,
     text: (view) => [
       `Wrote "${shared.title}" to ${view.path(out!)}.`,
+      ...replaced ? [`That replaced a file. What it held is in ${view.path(replaced)}.`] : [],
       "Read it before you publish it: aht cannot recognise everything that is private.",
     ],
   };

@@ -45,10 +45,10 @@ export async function rewriteText(
   context: Context,
   path: string,
   change: (text: string | undefined) => string,
-  steps: () => Step[] = () => [],
+  steps: (operation: string) => Step[] = () => [],
 ): Promise<void> {
   if (stat(path) && !(stat(path)!.isFile && attempt(() => savedText(path)) !== undefined)) {
     throw new BadInput(`${path} is not a file of UTF-8 text that aht can read, so it was left alone.`);
   }
-  await applySteps(context, () => [...steps(), ...changeText(path, change, 0o644)]);
+  await applySteps(context, (id) => [...steps(id), ...changeText(path, change, 0o644)]);
 }

@@ -6,6 +6,7 @@ import { readText } from "../../../base/files.ts";
 import { findSecrets } from "../../../base/mask.ts";
 import type { Context } from "../../../projects/context.ts";
 import { textsOf } from "../../../agents/shared/edits.ts";
+import { accountPattern, isDistinctive, isOwnWord, isSafeToRepeat } from "./words.ts";
 
 /** Letters without the Unicode tables, which take longer to compile than a session takes to scrub. */
 const LETTER = "A-Za-z\\u00c0-\\u1fff";
@@ -24,26 +25,28 @@ const EMAIL = new RegExp(
   "g",
 );
 const AUTHOR = /((?:Author|Committer|-by|From): +)[^<>\n]{1,80}(?= <\[email\]>)/gi;
-/** Account names that say nothing about a person, and are ordinary words too. */
-const NOBODY = /^(root|user|users|admin|home|shared|public|default)$/i;
+/** Account names that say nothing about a person. */
+const NOBODY = /^(root|user|users|admin|home|shared|public|default|git)$/i;
 
 /** Learns the names in a session from its events, and then scrubs its masked texts. */
 export class Scrubber {
   private readonly folders: Set<string>;
-  private readonly people: Set<string | undefined>;
+  /** The user's own names, and those of other home folders. */
+  private readonly own: string[];
+  private readonly others = new Set<string>();
   private readonly secrets = new Set<string>();
 
   constructor(private readonly context: Context, folders: readonly string[]) {
     const { home, env } = context, gitConfig = attempt(() => readText(join(home, ".gitconfig"))) ?? "";
     const gitName = /^\s*name\s*=\s*"?([^"\r\n]+)/m.exec(gitConfig)?.[1].trim();
-    this.people = new Set([basename(home), env.USER, env.USERNAME, env.LOGNAME, gitName]);
+    this.own = [basename(home), env.USER, env.USERNAME, env.LOGNAME, gitName].filter((name) => name !== undefined);
     this.folders = new Set(folders);
   }
 
   learn(event: Event, hasSecrets: boolean): void {
     if (event.kind === "context" && event.folder) this.folders.add(event.folder);
     const text = "text" in event ? event.text : event.kind === "edit" ? event.path : "";
-    for (const [, name] of text.matchAll(HOMES)) this.people.add(name.replace(/\.+$/, ""));
+    for (const [, name] of text.matchAll(HOMES)) this.others.add(name.replace(/\.+$/, ""));
     // A password is recognised by what stands before it, and may be repeated without that.
     if (!hasSecrets) return;
     const content = event.kind === "edit" ? textsOf(event).join("\n") : text;
@@ -52,12 +55,24 @@ export class Scrubber {
     }
   }
 
-  ready(): (text: string) => string {
-    return scrubbing(this.context, this.folders, this.people, this.secrets);
+  /** `texts` are all that will be scrubbed. */
+  ready(texts: readonly string[] = []): (text: string) => string {
+    const accounts = [...this.own, ...this.others].filter((name) => name.length > 1 && !NOBODY.test(name));
+    const names = accounts.filter((name) => isDistinctive(name) || (this.own.includes(name) && isOwnWord(name)));
+    const secrets = [...this.secrets].filter((secret) => isSafeToRepeat(secret, [...this.folders, ...texts]));
+    return scrubbing(this.context, this.folders, { accounts, names, secrets });
   }
 }
 
-function scrubbing(context: Context, own: Set<string>, people: Set<string | undefined>, secrets: Set<string>) {
+interface Words {
+  /** Replaced where they stand as the name of an account. */
+  accounts: string[];
+  /** These two are replaced wherever they stand. */
+  names: string[];
+  secrets: string[];
+}
+
+function scrubbing(context: Context, own: Set<string>, { accounts, names, secrets }: Words) {
   const { home, platform: { spelling } } = context;
   const projects = [...own].filter((folder) => /[\\/]./.test(folder) && !spelling.contains(folder, home));
   // A session that has changed into a subfolder records that too.
@@ -65,9 +80,7 @@ function scrubbing(context: Context, own: Set<string>, people: Set<string | unde
     !projects.some((other) => other !== folder && spelling.contains(other, folder))
   );
   const tops = [...PERSONAL.split(" "), ...[home, ...own].flatMap((folder) => /^\/([^/]+)\//.exec(folder)?.[1] ?? [])];
-  const names = [...people].filter((name): name is string => Boolean(name) && name!.length > 1 && !NOBODY.test(name!));
 
-  const secret = anyOf([...secrets], RegExp.escape);
   const project = new RegExp(
     `${START}(?:${anyOf(roots, spelledPath)})(?:(${SEPARATOR})(?=${NAME})|(?![${LETTER}\\d_-]|\\.\\w))`,
     "gi",
@@ -89,14 +102,15 @@ function scrubbing(context: Context, own: Set<string>, people: Set<string | unde
     `(?<=^|[^${LETTER}\\d]|\\\\[nrt])(?:${anyOf(names, RegExp.escape)})(?![${LETTER}\\d]|/null)(?:@[\\w.-]+)?`,
     "gi",
   );
-  const repeated = new RegExp(secret, "g");
+  const account = accountPattern(anyOf(accounts, RegExp.escape));
+  const repeated = new RegExp(anyOf(secrets, RegExp.escape), "g");
 
   return (text: string) =>
     withoutAddresses(text.replace(repeated, "[masked secret]"))
       .replace(project, (_, separator) => separator ? "" : ".")
       .replace(local, (path) =>
         `[path]${/[/\\][^/\\.][^/\\]*\.[a-z\d]{1,8}\.?$/i.exec(path)?.[0] ?? (path.endsWith(".") ? "." : "")}`)
-      .replace(dashed, "[path]").replace(person, "[user]");
+      .replace(dashed, "[path]").replace(person, "[user]").replace(account, "[user]");
 }
 
 function withoutAddresses(text: string): string {

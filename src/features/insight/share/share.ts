@@ -59,7 +59,7 @@ export async function sharedOf(ledger: Ledger, session: LedgerSession, { tools }
     else if (event.kind !== "call" && event.kind !== "output") shown.push(event);
     else if (tools) shown.push({ ...event, text: roughly(event.text) });
   }
-  const scrub = scrubber.ready();
+  const scrub = scrubber.ready(shown.flatMap((event) => "text" in event ? event.text : []));
   const clean = (text: string) =>
     scrub(mask(text.replace(/\r\n?|[\u2028\u2029]/g, "\n").replace(UNSEEN, "").toWellFormed())).trimEnd();
   const { label } = session.listing.keeper.agent, turns: Turn[] = [], calls = new Map<string | undefined, ToolUse>();

@@ -1,0 +1,69 @@
+// Passwords that only the program or the statement around them gives away.
+import { endOf, matchAt, QUOTE, scan, scanIfHas, type Span } from "./scan.ts";
+import { isPlaceholder, spanOf, type Value, valueAt } from "./values.ts";
+
+/** The rest of the same command, up to the option. */
+const ARGUMENTS = "(?:\\.exe)?(?: (?:[^\\n|;&]|(?<=\\\\)\\n){0,300})?";
+const after = (programs: string): RegExp => new RegExp(`(?<=(?:\\b|\\\\n)(?:${programs})${ARGUMENTS}\\s)`, "y");
+
+interface Option {
+  flag: RegExp;
+  program: RegExp;
+  /** What stands before the password within the value, such as `user:`. */
+  lead?: RegExp;
+}
+
+const OPTIONS: Option[] = [
+  { flag: /-p(?=\S)/y, program: after("mysql(?:dump|admin|import|sh)?|mariadb(?:-dump|-admin)?|7z[az]?|unrar") },
+  { flag: /-p ?/y, program: /(?<=sshpass )/y },
+  {
+    flag: /-p[ =]/y,
+    program: after("(?:docker|podman|az|oc|cf|registry) login|mongo(?:sh|dump|restore|export|import)?"),
+  },
+  { flag: /-P ?/y, program: after("sqlcmd|bcp|(?:un)?zip|ipmitool|mosquitto_[ps]ub") },
+  { flag: /-a /y, program: after("redis-cli|valkey-cli") },
+  { flag: /-w /y, program: after("ldap(?:search|add|modify|delete|whoami)|add-generic-password") },
+  { flag: /-[uU] ?|--(?:proxy-)?user[ =]/y, program: after("curl"), lead: /^[^:]*:/ },
+  { flag: /-a |--auth[ =]/y, program: after("https?|xh"), lead: /^[^:]*:/ },
+  { flag: /-U ?/y, program: after("smbclient"), lead: /^[^%]*%/ },
+  { flag: /-pass(?:in|out|word)? /y, program: after("openssl"), lead: /^pass:/ },
+];
+const FLAG = /-(?<=\s-)(?:[pPawuU]|-(?:user|proxy-user|auth))/g;
+
+/** Each of these is followed by the password. */
+const SQL = /identified(?: with \w{1,40})? by (?=\\{0,7}["']|\w{0,64}\d)/gi;
+const CALL = new RegExp(
+  `(?:BasicAuth|DigestAuth|NetworkCredential|auth=)\\(${QUOTE}[^"'\\n]{0,64}${QUOTE}, ?(?=${QUOTE})|` +
+    `SecureString (?:-String )?(?=${QUOTE})`,
+  "g",
+);
+/** `echo … | docker login --password-stdin`, `echo user:… | chpasswd` */
+const PIPED =
+  /echo (?:-n )?(?=[^\s|]{4,200} ?\| ?(?:(?:sudo )?(chpasswd)|sudo -S|[^\n|]{0,120}--(?:password-stdin|with-token)))/g;
+
+export function commandPasswords(text: string): Span[] {
+  const following = (match: RegExpExecArray) => password(valueAt(text, endOf(match)));
+  return [
+    ...scan(text, FLAG, ({ index }) => optionPassword(text, index)),
+    ...scan(text, SQL, following),
+    ...scanIfHas(["Auth(", "NetworkCredential(", "auth=(", "SecureString "], text, CALL, following),
+    ...scan(text, PIPED, (match) => password(valueAt(text, endOf(match)), match[1] ? /^[^:]*:/ : undefined)),
+  ];
+}
+
+function optionPassword(text: string, at: number): Span | undefined {
+  for (const { flag, program, lead } of OPTIONS) {
+    const match = matchAt(flag, text, at);
+    if (match && matchAt(program, text, at)) return password(valueAt(text, endOf(match)), lead);
+  }
+}
+
+function password(value: Value, lead = /^/): Span | undefined {
+  const skipped = lead.exec(value.text)?.[0].length;
+  if (skipped === undefined) return undefined;
+  const rest = value.text.slice(skipped);
+  const text = value.quoted ? rest : rest.replace(/[;|)]$/, "");
+  // `docker run mysql -p3306:3306` publishes a port.
+  if (isPlaceholder(text) || /^-|^[\d.]+:\d/.test(text)) return undefined;
+  return spanOf({ ...value, text, start: value.start + skipped }, "password");
+}
