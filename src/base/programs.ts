@@ -24,12 +24,24 @@ export function definedVariables(env: Environment): Record<string, string> {
   return Object.fromEntries(Object.entries(env).filter((entry): entry is [string, string] => entry[1] !== undefined));
 }
 
-/** Where a program is on the PATH of an environment. */
+/**
+ * Where a program is on the PATH of an environment. Not the `which` package: loading it would add a whole Deno start-up
+ * to `aht status`, and on Windows it prefers a program in the current folder, which is often a project's.
+ */
 export function findProgram(name: string, env: Environment): string | undefined {
+  const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter(Boolean);
   const endings = env.PATHEXT?.toLowerCase().split(";") ?? [""];
-  return (env.PATH ?? env.Path ?? "").split(delimiter).filter(Boolean)
-    .flatMap((folder) => endings.map((ending) => join(folder, name + ending)))
-    .find((path) => attempt(() => Deno.statSync(path).isFile));
+  return folders.flatMap((folder) => endings.map((ending) => join(folder, name + ending))).find(isExecutable);
+}
+
+function isExecutable(path: string): boolean {
+  const info = attempt(() => Deno.statSync(path));
+  if (!info?.isFile) return false;
+  const user = Deno.uid();
+  // Windows has no user ids, and goes by the file's ending.
+  if (user === null) return true;
+  const bits = user === 0 ? 0o111 : user === info.uid ? 0o100 : 0o011;
+  return (info.mode! & bits) !== 0;
 }
 
 /** Runs a program to its end, with no shell and no input. One that cannot start counts as failed. */
