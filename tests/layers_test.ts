@@ -44,10 +44,52 @@ Deno.test("features form no cycle, and none imports the overview", () => {
   }
 });
 
-Deno.test("only the platform layer knows the system, and only an agent's folder its name", () => {
+Deno.test("only the platform layer knows the system", () => {
   assert.deepEqual(filesWith(/Deno\.build\.os|Deno\.dlopen/, (file) => !file.startsWith("platform/")), []);
-  const named = new RegExp(`[=!]== "(${AGENTS.map(({ name }) => name).join("|")})"`);
-  assert.deepEqual(filesWith(named, (file) => !file.startsWith("agents/")), []);
+});
+
+/** Documented defaults, which have to name an agent. */
+const NAMED_DEFAULTS = [/limit_switch_to: setting\(.*/, /const USUAL_PAIR = .*/];
+
+Deno.test("an agent's name is a string or a key only in its own folder", () => {
+  const found = AGENTS.flatMap(({ name, succeeds }) => {
+    // `cursor` is also a word of ours, for a place in a file, so as a key it counts only before an import.
+    const key = name === "cursor" ? `${name}: \\(\\) =>` : `${name}\\??:`;
+    const named = RegExp(`["'\`]${name}["'\`]|(^|[{,]) *${key}|drivers/${name}/`, "m");
+    const kin = [name, succeeds, ...AGENTS.filter((other) => other.succeeds === name).map((other) => other.name)];
+    const isOwn = (file) => file === "agents/mod.ts" || kin.some((one) => file.startsWith(`agents/drivers/${one}/`));
+    const withoutDefaults = (text) => NAMED_DEFAULTS.reduce((rest, allowed) => rest.replace(allowed, ""), text);
+    return sources.filter(({ file, text }) => !isOwn(file) && named.test(withoutDefaults(text)))
+      .map(({ file }) => `${file} names ${name}`);
+  });
+  assert.deepEqual(found, []);
+});
+
+Deno.test("src/agents holds the list, the contract, what is shared, and a folder for each agent", () => {
+  const inAgents = sources.filter(({ file }) => file.startsWith("agents/")).map(({ file }) => file.split("/"));
+  assert.deepEqual(new Set(inAgents.map(([, top]) => top)), new Set(["contract", "drivers", "mod.ts", "shared"]));
+  const folders = inAgents.filter(([, top]) => top === "drivers").map(([, , name]) => name);
+  assert.deepEqual(new Set(folders), new Set(AGENTS.map(({ name }) => name)));
+});
+
+Deno.test("no files in src/agents import each other in a cycle", () => {
+  const importsOf = new Map(sources.map(({ file, imports }) => [file, imports]));
+  for (const file of importsOf.keys().filter((file) => file.startsWith("agents/"))) {
+    const reached = new Set(importsOf.get(file));
+    for (const other of reached) for (const next of importsOf.get(other) ?? []) reached.add(next);
+    assert.ok(!reached.has(file), `${file} is in a cycle`);
+  }
+});
+
+Deno.test("listing an agent's sessions loads nothing of its mover", () => {
+  const textOf = new Map(sources.map(({ file, text }) => [file, text]));
+  const loaded = new Set(["agents/mod.ts", ...AGENTS.map(({ name }) => `agents/drivers/${name}/reader.ts`)]);
+  for (const file of loaded) {
+    for (const [, path] of textOf.get(file).matchAll(/^import (?!type)[^;]*from "(\.[^"]+)"/gm)) {
+      loaded.add(posix.join(file, "..", path));
+    }
+  }
+  assert.deepEqual([...loaded].filter((file) => /drivers\/.*\/(mover|relink|unpack|remove|live)\.ts/.test(file)), []);
 });
 
 Deno.test("nothing below the front doors prints, exits or reads the environment", () => {

@@ -1,4 +1,4 @@
-import { moverOf } from "../agents/shared/abilities.ts";
+import { readOnlyReason } from "../agents/shared/abilities.ts";
 import type { Arrivals, ArrivingSession, Destination, Session, Task } from "../agents/contract/agent.ts";
 import type { PackedFolder, PackedSession } from "../agents/contract/bundle.ts";
 import { compareVersions, turnsOf } from "../agents/shared/conversation.ts";
@@ -48,7 +48,7 @@ export async function deliver(
   fetch?: (items: Delivery["item"][]) => Promise<Map<object, string>>,
 ): Promise<Map<Delivery, Delivered>> {
   const { reader, store, history } = survey, { spelling } = store.platform;
-  const mover = await moverOf(survey.agent);
+  const mover = await survey.agent.mover?.();
   const present = history.sessions.filter((session) => !ignoring.includes(session));
   const byId = Map.groupBy(present, ({ id }) => id), byStart = Map.groupBy(present, ({ began }) => began);
   const standingTo = async (item: PackedSession, there: Session) =>
@@ -76,7 +76,7 @@ export async function deliver(
         /same|behind/.test(await standingTo(item, other));
       if (covers) return { as: "present", id: other.id, result: DONE };
     }
-    return { item, to, paths, id: mover.freshId(id), touched };
+    return { item, to, paths, id: mover?.freshId(id) ?? id, touched };
   }
 
   const delivered = new Map<Delivery, Delivered>(), arrivals: Arrivals = { sessions: [], folders: [] };
@@ -91,6 +91,16 @@ export async function deliver(
       .catch((error): Delivered => ({ as: "added", result: { status: "failed", reason: messageOf(error) } }));
     if ("item" in verdict) arrivals.sessions.push(verdict);
     else delivered.set(delivery, verdict);
+  }
+
+  if (!mover) {
+    const result: Result = { status: "failed", reason: readOnlyReason(survey.agent) };
+    for (const { item } of arrivals.sessions) delivered.set(byItem.get(item)!, { as: "added", result });
+    for (const { item, to } of arrivals.folders) {
+      const isThere = history.folders.some(({ kind, folder }) => kind === item.kind && spelling.same(folder, to));
+      delivered.set(byItem.get(item)!, isThere ? { as: "present", result: DONE } : { as: "added", result });
+    }
+    return delivered;
   }
 
   const settled = [...delivered].flatMap(([{ placement }, { result }]) =>

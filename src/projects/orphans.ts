@@ -14,9 +14,13 @@ import type { Survey } from "./stores.ts";
  */
 export function settledHistory(state: State, surveys: readonly Survey[], spelling: Spelling): Holding[] {
   const claimed = state.claims.byItem();
-  return [...new Owners(state, spelling).holdings(surveys)].flatMap(([id, held]) => {
+  const owners = new Owners(state, spelling);
+  return [...owners.holdings(surveys)].flatMap(([id, held]) => {
     const project = id && state.registry.projects.get(id);
     if (project && presenceOf(id, project) === "unreachable") return [];
+    if (project && project.left_behind && presenceOf(id, project) !== "absent") {
+      held = held.filter(({ survey, item }) => !owners.leftBehind.ownerOf(survey.nameOf(item)));
+    }
     return claimed.size > 0 ? held.filter(({ survey, item }) => !claimed.has(keyOf(survey.nameOf(item)))) : held;
   });
 }

@@ -5,6 +5,7 @@ import type { Spelling } from "../base/spelling.ts";
 import { shellWord } from "../base/text.ts";
 import { realPath } from "../base/typed_path.ts";
 import { type Claim, type ItemName, keyOf } from "./claims.ts";
+import { LeftBehind } from "./left_behind.ts";
 import type { State } from "./state.ts";
 import type { Survey } from "./stores.ts";
 
@@ -20,14 +21,16 @@ export interface Holding {
   item: Session | FolderState;
 }
 
-/** Tells whose a session is: the project that has claimed it, else the innermost one around its recorded folder. */
+/** Tells whose a session is: the project that has claimed it or left it behind, else the innermost one around its recorded folder. */
 export class Owners {
   readonly places: FolderIndex<Owner>;
+  readonly leftBehind: LeftBehind;
   private readonly claimed: Map<string, Claim>;
 
   constructor(private readonly state: State, private readonly spelling: Spelling) {
     const { registry, claims } = state;
     this.claimed = claims.byItem();
+    this.leftBehind = new LeftBehind(registry, spelling);
     this.places = new FolderIndex(spelling);
     const add = (project: string, root: string) => this.places.set(root, { project, root });
     for (const [project, path] of claims.sightings) add(project, path);
@@ -39,7 +42,8 @@ export class Owners {
   }
 
   of(name: ItemName): Owner | undefined {
-    return (this.claimed.size > 0 ? this.claimed.get(keyOf(name)) : undefined) ?? this.places.around(name.folder);
+    const claim = this.claimed.size > 0 ? this.claimed.get(keyOf(name)) : undefined;
+    return claim ?? this.leftBehind.ownerOf(name) ?? this.places.around(name.folder);
   }
 
   /** Where a project's folder is, as far as aht has seen. */

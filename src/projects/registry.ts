@@ -24,6 +24,8 @@ export interface Project {
   mount?: string;
   /** Other paths that lead to the folder, and that sessions have recorded. */
   aliases?: string[];
+  /** Its sessions that are still filed under an earlier path, `root`, because aht cannot write their agent's store. */
+  left_behind?: { agent: string; root: string; sessions: string[] }[];
   /** Set while the project is handed over to another machine. */
   away?: { remote?: string; host?: string; since?: string };
   /** The copy that is kept in sync on another machine. */

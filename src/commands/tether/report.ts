@@ -14,7 +14,11 @@ export function labelOf(agent: string): string {
 
 /** A heading, and under it a line for each agent's history. */
 export function historyLines(view: View, heading: string, agents: readonly AgentOutcome[]): string[] {
-  const rows = agents.flatMap(({ agent, sessions, waiting, failed, states, states_pending, reasons }) => {
+  const rows = agents.flatMap(({ agent, sessions, waiting, failed, states, states_pending, reasons, left_behind }) => {
+    if (left_behind) {
+      const left = [...left_behind.sessions > 0 ? [count(left_behind.sessions, "session")] : [], ...left_behind.states];
+      return [[labelOf(agent), `${left.join(", ")} ${view.style("yellow", "(left behind)")}`]];
+    }
     const open = waiting > 0 &&
       `${
         waiting === 1 ? "1 is open and will follow when it ends" : `${waiting} are open and will follow when they end`
@@ -71,7 +75,8 @@ export function closingLine(agents: readonly AgentOutcome[], failed: boolean, re
   const waits = agents.some(({ waiting, states_pending }) => waiting + states_pending.length > 0);
   if (failed) return "Nothing was lost. Fix the cause, then run aht reconcile --apply to do the rest.";
   if (waits) return "Done, but for what is open. The watcher or aht reconcile --apply relinks that once it has ended.";
-  return reversible ? "Done. aht rollback takes it back." : "Done.";
+  const done = agents.some(({ left_behind }) => left_behind) ? "Done, but for what was left behind." : "Done.";
+  return reversible ? `${done} aht rollback takes it back.` : done;
 }
 
 export function exitOf({ failed, conflicts }: Followed): number {

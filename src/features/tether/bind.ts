@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
 import type { Mover } from "../../agents/contract/agent.ts";
-import { moverOf } from "../../agents/shared/abilities.ts";
 import { stat } from "../../base/files.ts";
 import { FolderIndex } from "../../base/path_map.ts";
 import { count } from "../../base/text.ts";
 import { type Binding, type Claim, type ItemName, keyOf } from "../../projects/claims.ts";
+import { LeftBehind } from "../../projects/left_behind.ts";
 import { isHistory, Owners } from "../../projects/owners.ts";
 import type { Survey } from "../../projects/stores.ts";
 import type { Transaction } from "../../projects/transaction.ts";
@@ -99,9 +99,13 @@ export async function expandBindings(transaction: Transaction, surveys: Survey[]
     }
 
     const claimed = claims.byItem();
+    const leftBehind = new LeftBehind(transaction.registry, spelling);
     for (const { except, after, ...errand } of bindings) {
+      const taker = errand.source ?? errand.project;
+      const isAnothers = (name: ItemName) => (leftBehind.ownerOf(name)?.project ?? taker) !== taker;
       const inside = candidates.at(errand.root)!.filter(({ name }) =>
-        !claimed.has(keyOf(name)) && !except.some((folder) => spelling.contains(folder, name.folder))
+        !claimed.has(keyOf(name)) && !isAnothers(name) &&
+        !except.some((folder) => spelling.contains(folder, name.folder))
       );
       const own = inside.filter(({ began, written }) =>
         began === undefined
@@ -111,7 +115,7 @@ export async function expandBindings(transaction: Transaction, surveys: Survey[]
       if (errand.source) {
         const waiting = claims.claims.filter((claim) => claim.project === errand.source && survey.holds(claim));
         const names = [...own.filter(({ copied }) => copied).map(({ name }) => name), ...waiting];
-        const mover = await moverOf(survey.agent);
+        const mover = await survey.agent.mover?.();
         claims.claims.push(...names.map((name) => copyClaim(mover, name, errand)));
         continue;
       }
@@ -157,7 +161,7 @@ async function candidatesIn(survey: Survey): Promise<Candidate[]> {
   ];
 }
 
-function copyClaim(mover: Mover, name: ItemName & { root?: string }, errand: Rule): Claim {
+function copyClaim(mover: Mover | undefined, name: ItemName & { root?: string }, errand: Rule): Claim {
   const { agent, store, session, state, folder, root = errand.root } = name;
-  return { ...errand, agent, store, session, state, folder, root, copyId: session && mover.freshId(session) };
+  return { ...errand, agent, store, session, state, folder, root, copyId: session && mover?.freshId(session) };
 }

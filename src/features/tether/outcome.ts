@@ -12,12 +12,16 @@ export interface AgentOutcome {
   /** The kinds that wait, or have failed. */
   states_pending: string[];
   reasons: string[];
+  /** Only for an agent that aht cannot write to: what stays under the old path. The fields above leave it out. */
+  left_behind?: { sessions: number; states: string[] };
 }
 
 /** For each project, what happened for each agent. */
 export function outcomesByProject(settled: readonly Settled[]): Map<string, AgentOutcome[]> {
   const outcomes = (items: Settled[]) =>
-    [...Map.groupBy(items, ({ agent }) => agent)].map(([agent, items]): AgentOutcome => {
+    [...Map.groupBy(items, ({ agent }) => agent)].map(([agent, all]): AgentOutcome => {
+      const left = all.filter(({ status }) => status === "left");
+      const items = all.filter(({ status }) => status !== "left");
       const sessions = items.filter(({ session }) => session !== undefined),
         pending = items.filter(({ status }) => status !== "done");
       const kinds = (items: Settled[]) => [...new Set(items.flatMap(({ state }) => state ?? []))];
@@ -29,6 +33,8 @@ export function outcomesByProject(settled: readonly Settled[]): Map<string, Agen
         states: kinds(items),
         states_pending: kinds(pending),
         reasons: [...new Set(items.filter(({ status }) => status === "failed").map(({ reason }) => reason!))],
+        ...left.length > 0 &&
+          { left_behind: { sessions: left.filter(({ session }) => session).length, states: kinds(left) } },
       };
     });
   return new Map(
@@ -38,7 +44,10 @@ export function outcomesByProject(settled: readonly Settled[]): Map<string, Agen
 
 /** One word for each agent, as the `stores` field of a move or a copy has it. */
 export function storeWords(outcomes: readonly AgentOutcome[], done: string): Record<string, string> {
-  const word = ({ reasons, waiting, states_pending }: AgentOutcome) =>
-    reasons.length > 0 ? "place-failed" : waiting + states_pending.length > 0 ? "waiting" : done;
+  const word = ({ reasons, waiting, states_pending, left_behind }: AgentOutcome) => {
+    if (left_behind) return "left-behind";
+    if (reasons.length > 0) return "place-failed";
+    return waiting + states_pending.length > 0 ? "waiting" : done;
+  };
   return Object.fromEntries(outcomes.map((outcome) => [outcome.agent, word(outcome)]));
 }

@@ -1,4 +1,3 @@
-import { moverOf } from "../../agents/shared/abilities.ts";
 import { eventsOf } from "../../agents/shared/conversation.ts";
 import { BadInput, Refused } from "../../base/errors.ts";
 import { lstat } from "../../base/files.ts";
@@ -173,6 +172,8 @@ async function withdrawCopies(
   for (const [survey, holdings] of Map.groupBy(held, ({ survey }): Survey => survey)) {
     const { agent, reader, store, history } = survey,
       { sessions, folders } = asHistory(holdings.map(({ item }) => item));
+    // Nothing was copied for an agent that aht can only read.
+    if (!agent.mover) continue;
     const open = new OpenSessions(await survey.live(), store.platform.spelling);
     const copies = sessions.filter(({ id }) => copiedAt.has(`${agent.name} ${id}`));
     const packed = (await reader.pack(store, history, { sessions: copies, folders: [] })).sessions;
@@ -192,7 +193,7 @@ async function withdrawCopies(
       sessions: unused,
       folders: unused.length === sessions.length ? folders.filter(({ kind }) => kinds.includes(kind)) : [],
     };
-    const mover = await moverOf(agent);
+    const mover = await agent.mover();
     const results = await transaction.run(await mover.remove(store, history, chosen));
     for (const item of [...chosen.sessions, ...chosen.folders]) {
       const result = results.get(item)!, done = result.status === "done";

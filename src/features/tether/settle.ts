@@ -9,6 +9,7 @@ import { OpenSessions } from "../../projects/open_sessions.ts";
 import { asHistory, type Survey } from "../../projects/stores.ts";
 import type { Transaction } from "../../projects/transaction.ts";
 import { expandBindings } from "./bind.ts";
+import { endClaims } from "./read_only.ts";
 
 /** What became of one session or piece of folder state. In a dry run, `done` means that it would be. */
 export interface Settled {
@@ -16,7 +17,8 @@ export interface Settled {
   agent: string;
   session?: string;
   state?: string;
-  status: "done" | "waiting" | "failed";
+  /** `left`: it stays where it is for good, because aht cannot write its agent's store. */
+  status: "done" | "waiting" | "failed" | "left";
   reason?: string;
 }
 
@@ -38,6 +40,8 @@ const OPEN: Result = { status: "busy", reason: "a session is open" };
 export async function settle(transaction: Transaction, surveys: Survey[]): Promise<Settled[]> {
   const { claims, options: { apply } } = transaction, results: Results = new Map();
   await expandBindings(transaction, surveys);
+  const readOnly = surveys.filter(({ agent, error }) => !agent.mover && !error);
+  const left = readOnly.flatMap((survey) => endClaims(transaction, survey));
   transaction.save();
   for (let survey of surveys.filter(({ error }) => !error)) {
     const due = (copies: boolean) =>
@@ -72,6 +76,9 @@ export async function settle(transaction: Transaction, surveys: Survey[]): Promi
       reason: result.reason,
     };
   });
+  for (const { project, agent, session, state } of left) {
+    settled.push({ project, agent, session, state, status: "left" });
+  }
   for (const reason of new Set(settled.filter(({ status }) => status === "failed").map(({ reason }) => reason))) {
     if (apply) transaction.context.log.write("error", `Not relinked yet: ${reason}`);
   }

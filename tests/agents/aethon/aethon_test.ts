@@ -6,7 +6,7 @@ import { lowered } from "../../support/system.ts";
 import { contract, survey } from "../contract.ts";
 import { database, fake } from "./fake.ts";
 
-contract("aethon", { command: false });
+contract("aethon");
 const test = homeTests("aethon", FakeHome);
 const memory = (key) => `.aethon/memory/projects/project-${hash("sha256", key).slice(0, 16)}`;
 

@@ -4,7 +4,7 @@ import type { Store } from "../../contract/agent.ts";
 import type { Dialect } from "../pi/history.ts";
 import { dashedName } from "../pi/places.ts";
 
-export const dialect: Dialect = { program: "omp", keys };
+export const dialect: Dialect = { program: "omp", isOmp: true, keys };
 
 /** A name relative to the home or the temporary folder, then pi's form, which omp renames when it meets one. */
 function keys({ home, env, platform: { spelling, temporaryFolders } }: Store, folder: string): string[] {

@@ -4,9 +4,8 @@ import { dirname, join } from "node:path";
 import { list, mtimeOf, readText, stampOf, stat } from "../../../base/files.ts";
 import { asMoment, asText, type Foreign, parseObject } from "../../../base/json.ts";
 import { looksAbsolute } from "../../../base/spelling.ts";
-import type { Store } from "../../contract/agent.ts";
+import type { Session, Store } from "../../contract/agent.ts";
 import { readOrReport } from "../../shared/problems.ts";
-import type { OpenCodeSession } from "./history.ts";
 import { inData } from "./layout.ts";
 
 /** Where one session's files are. */
@@ -18,6 +17,11 @@ export interface Tree {
   parts: string;
   /** In the first layout, the name of the folder in `project`. */
   key?: string;
+}
+
+interface TreeSession extends Session {
+  project: string;
+  tree: Tree;
 }
 
 export function sharedTree(data: string, project: string, id: string): Tree {
@@ -44,23 +48,23 @@ export function recordAt(folder: string, id: string): Foreign {
 }
 
 /** The folders that hold sessions' own files, the later layout first. */
-function kinds(store: Store): { project: string; infos: string; treeOf(id: string): Tree }[] {
+function projectFolders(store: Store): { project: string; infos: string; treeOf(id: string): Tree }[] {
   const data = inData(store);
-  const stateKindsIn = (folder: string, treeOf: typeof sharedTree) =>
+  const projectsIn = (folder: string, treeOf: typeof sharedTree) =>
     list(folder).filter(({ isDirectory }) => isDirectory).map(({ name: project }) => ({
       project,
       infos: dirname(treeOf(data, project, "").info),
       treeOf: (id: string) => treeOf(data, project, id),
     }));
   return [
-    ...stateKindsIn(join(data, "storage", "session"), sharedTree),
-    ...stateKindsIn(join(data, "project"), keyedTree),
+    ...projectsIn(join(data, "storage", "session"), sharedTree),
+    ...projectsIn(join(data, "project"), keyedTree),
   ];
 }
 
 /** Each upgrade left the old files behind, so those of `known` sessions are passed over. */
-export function treeSessions(store: Store, known: Set<string>, problems: string[]): OpenCodeSession[] {
-  return kinds(store).flatMap(({ project, infos, treeOf }) =>
+export function treeSessions(store: Store, known: Set<string>, problems: string[]): TreeSession[] {
+  return projectFolders(store).flatMap(({ project, infos, treeOf }) =>
     idsIn(infos).filter((id) => !known.has(id)).flatMap((id) => {
       const tree = treeOf(id);
       known.add(id);
@@ -71,7 +75,7 @@ export function treeSessions(store: Store, known: Set<string>, problems: string[
 
 /** All the files that a session has in the older layouts. */
 export function leftoversOf(store: Store, id: string): Tree[] {
-  return kinds(store).filter(({ infos }) => idsIn(infos).includes(id)).map(({ treeOf }) => treeOf(id));
+  return projectFolders(store).filter(({ infos }) => idsIn(infos).includes(id)).map(({ treeOf }) => treeOf(id));
 }
 
 /** The folder and repository of a session's first answer, which is all that the first layout records of them. */
@@ -79,7 +83,7 @@ export function firstPlace({ messages }: Tree): { cwd: string; root: string } | 
   return idsIn(messages).values().map((id) => recordAt(messages, id)?.path).find((path) => asText(path?.cwd));
 }
 
-function sessionAt(store: Store, id: string, project: string, tree: Tree): OpenCodeSession {
+function sessionAt(store: Store, id: string, project: string, tree: Tree): TreeSession {
   const file = Deno.statSync(tree.info), messages = stat(tree.messages);
   const said = messages
     ? store.facts.of(tree.messages, messages, () => ({

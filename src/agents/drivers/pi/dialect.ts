@@ -1,4 +1,4 @@
 import type { Dialect } from "./history.ts";
 import { dashedName } from "./places.ts";
 
-export const dialect: Dialect = { program: "pi", keys: (_store, folder) => [dashedName(folder)] };
+export const dialect: Dialect = { program: "pi", isOmp: false, keys: (_store, folder) => [dashedName(folder)] };

@@ -11,7 +11,9 @@ import { dashedName } from "./places.ts";
 
 /** What differs between pi and its fork omp. */
 export interface Dialect {
-  program: "pi" | "omp";
+  program: string;
+  /** It is omp, the fork of pi. Both can have sessions in one folder. */
+  isOmp: boolean;
   /** The names of the folders that hold a folder's sessions, current form first. */
   keys(store: Store, folder: string): string[];
 }
@@ -51,13 +53,13 @@ function isOmpsAlone({ root }: Store): boolean {
   return /[\\/](\.omp[\\/]|omp[\\/]sessions$)/.test(root) || (beside("agent.db") && !beside("settings.json"));
 }
 
-export function history({ program }: Dialect, store: Store): PiHistory {
+export function history({ isOmp }: Dialect, store: Store): PiHistory {
   const problems: string[] = [], sessions: PiSession[] = [], ompsAlone = isOmpsAlone(store);
   const look = (folder: string, entries: Deno.DirEntry[], omps: boolean) => {
     for (const { name, isDirectory } of entries) {
       if (isDirectory || !name.endsWith(".jsonl")) continue;
       const path = folder + sep + name, found = readOrReport(problems, path, () => sessionAt(store, path));
-      if (found && program === (omps || found.titled ? "omp" : "pi")) sessions.push(found.session);
+      if (found && isOmp === Boolean(omps || found.titled)) sessions.push(found.session);
     }
   };
   const top = list(store.root), names = new Set(top.map(({ name }) => name));
@@ -67,7 +69,7 @@ export function history({ program }: Dialect, store: Store): PiHistory {
     const bucket = store.root + sep + name;
     look(bucket, readOrReport(problems, bucket, () => list(bucket)) ?? [], ompsAlone || !name.startsWith("--"));
   }
-  if (program === "pi") return { sessions, folders: [], problems };
+  if (!isOmp) return { sessions, folders: [], problems };
 
   const owners = foldersByKey([...sessions.map(({ folder }) => folder), ...store.knownFolders], dashedName);
   const memories = join(dirname(store.root), "memories");

@@ -73,10 +73,16 @@ async function redactStores(transaction: Transaction, found: Identified, result:
   const work: { path: string; records: Records }[] = [], seen = new Set<string>();
   for (const survey of await surveyStores(context, transaction)) {
     const { name: agent, label } = survey.agent;
-    const records = await survey.agent.records!(survey.store);
+    const records = await survey.agent.records?.(survey.store);
     if (survey.error) result.failed.push(...survey.problems);
     // A session's own files may lie behind a link, which a walk does not follow.
     const known = survey.history.sessions.filter(({ id }) => found.holders.has(`${agent} ${id}`));
+    if (!records) {
+      for (const { id } of known) {
+        result.failed.push(`The ${label} session ${id} stays as it is: aht cannot change it. Delete it in ${label}.`);
+      }
+      continue;
+    }
     const places = survey.error ? [] : [...records.places, ...await pathsOf(survey, known)];
     const paths = filesIn(places).filter((path) => !seen.has(path)), holding = [];
     for (const [i, path] of paths.entries()) {

@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import { findSecrets } from "../../../src/base/mask.ts";
+import { KEY } from "../../insight/support.ts";
+import { sessionsFound, survey, testsOf } from "./support.ts";
+
+/** What an agent without a mover runs in place of the mover's tests. */
+export function readOnlyContract({ name, label, records }) {
+  const test = testsOf(name);
+  const storeOf = async (home) => home.snapshot((await survey(home, name)).store.root);
+  const foundIn = (home, folder) => sessionsFound(home, "otter17", "--project", folder);
+  const reason = RegExp(`aht can read the history of ${label}, but not write it`);
+
+  test("a move names the sessions that stay behind, and nothing waits", async (home, begin) => {
+    begin("code/paper", "remember otter17");
+    const before = await storeOf(home);
+    await home.aht("adopt", "--apply");
+    await home.rename("code/paper", "code/thesis");
+    assert.match(await home.shows("reconcile"), RegExp(`${label} +1 session \\(left behind\\)`));
+    const { applied_moves: [move], notes } = await home.aht("reconcile", "--apply");
+    assert.deepEqual(move.stores, { [name]: "left-behind" });
+    assert.match(notes.join(), reason);
+    const { waiting, orphans } = await home.aht("status");
+    assert.deepEqual([waiting, orphans, home.exists(".aht/claims.json")], [[], 0, false]);
+    assert.deepEqual((await home.aht("orphans")).orphans, []);
+    assert.deepEqual(await storeOf(home), before);
+  });
+
+  test("what stays behind remains its project's, also when another takes the old path", async (home, begin) => {
+    const ours = begin("code/paper", "remember otter17");
+    assert.match(await home.shows("mv", "code/paper", "code/thesis"), /Done, but for what was left behind/);
+    const theirs = begin("code/paper", "another otter17");
+    await home.aht("adopt", "--apply");
+    await home.aht("mv", "code/paper", "code/essay");
+    await home.aht("mv", "code/thesis", "code/book");
+    assert.deepEqual([await foundIn(home, "code/book"), await foundIn(home, "code/essay")], [[ours], [theirs]]);
+  });
+
+  test("a rollback reunites a folder with what it left behind", async (home, begin, prompts) => {
+    const id = begin("code/paper", "remember otter17");
+    await home.aht("mv", "code/paper", "code/thesis");
+    assert.doesNotMatch(await home.shows("rollback", "--apply"), /left behind/);
+    assert.deepEqual([await foundIn(home, "code/paper"), prompts("code/paper")], [[id], ["remember otter17"]]);
+    assert.doesNotMatch(home.read(".aht/registry.json"), /left_behind/);
+  });
+
+  test("a copy names the sessions that it does not get, and can be rolled back", async (home, begin, prompts) => {
+    const id = begin("code/paper", "remember otter17");
+    const text = await home.shows("cp", "code/paper", "code/twin");
+    assert.match(text, /1 session \(left behind\)/);
+    assert.match(text, reason);
+    assert.deepEqual([await foundIn(home, "code/paper"), await foundIn(home, "code/twin")], [[id], []]);
+    assert.deepEqual((await home.aht("status")).waiting, []);
+    begin("code/twin", "its own");
+    await home.aht("rollback", "--apply");
+    assert.deepEqual(prompts("code/twin"), ["its own"]);
+  });
+
+  test("a restore names the sessions that it cannot write", async (home, begin) => {
+    const id = begin("code/paper", "remember otter17");
+    await home.aht("adopt", "--apply");
+    await home.aht("backup");
+    await home.aht("restore", "code/paper", "--apply");
+    const { root } = (await survey(home, name)).store;
+    home.remove(root);
+    for (const flags of [[], ["--apply"]]) {
+      const { code, out } = await home.run(["restore", "code/paper", ...flags]);
+      assert.equal(code, 1, out);
+      assert.match(out, reason);
+      assert.ok(out.includes(id), out);
+    }
+    assert.ok(!home.exists(root));
+  });
+
+  test("history whose folder is gone is not removed", async (home, begin) => {
+    begin("code/paper", "one");
+    home.remove("code/paper");
+    const { code, err } = await home.run(["tidy", "--remove", home.path("code/paper"), "--apply"]);
+    assert.equal(code, 3, err);
+    assert.match(err, reason);
+  });
+
+  if (records) return;
+  test("a secret that cannot be redacted is named", async (home, begin) => {
+    const id = begin("code/paper", `use ${KEY}`);
+    const before = await storeOf(home);
+    const { code, out } = await home.run(["secrets", "--redact", findSecrets(KEY)[0].fingerprint, "--apply"]);
+    assert.equal(code, 1, out);
+    assert.ok(out.includes(`${id} stays as it is`), out);
+    assert.deepEqual(await storeOf(home), before);
+  });
+}
