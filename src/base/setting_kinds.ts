@@ -67,3 +67,21 @@ export function mapOf<T>(values: string, value: () => v.GenericSchema<unknown, T
       typed(parseObject, v.pipe(v.unknown(), v.check((map) => !Array.isArray(map)), v.record(v.string(), value()))),
   };
 }
+
+/** Dollars for a million tokens. */
+type ModelPrice = {
+  input: number;
+  output: number;
+  cache_read?: number;
+  cache_write?: number;
+  cache_write_1h?: number;
+};
+
+export const modelPrices: Kind<Record<string, ModelPrice | string>> = mapOf(
+  'prices such as {"input": 3, "output": 15, "cache_read": 0.3, "cache_write": 3.75}, or models that cost the same',
+  () => {
+    const price = amount.schema();
+    const cached = { cache_read: v.optional(price), cache_write: v.optional(price), cache_write_1h: v.optional(price) };
+    return v.union([v.strictObject({ input: price, output: price, ...cached }), v.pipe(v.string(), v.nonEmpty())]);
+  },
+);

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Json } from "./json.ts";
 import { LOG_LEVELS } from "./log.ts";
-import { amount, flag, type Kind, list, mapOf, oneOf, text, whole } from "./setting_kinds.ts";
+import { amount, flag, type Kind, list, mapOf, modelPrices, oneOf, text, whole } from "./setting_kinds.ts";
 
 export interface Setting<T> {
   kind: Kind<NonNullable<T>>;
@@ -56,6 +56,7 @@ export const SETTINGS = {
   rsync_path: setting(text, null, "The rsync to use. Default: the newest found"),
   night_shift: setting(flag, false, "Allow handovers that start a task at a set time, which spends tokens"),
   report_areas: setting(mapOf("folders", () => v.string()), {}, "Labels for folders, by which reports can be grouped"),
+  model_prices: setting(modelPrices, {}, "Prices for reports, in dollars for a million tokens. They outrank the list"),
   terminal_app: setting(text, null, "The terminal that new windows open in. Default: the one found"),
   notify_waiting: setting(flag, true, "Give notice when a session waits for you"),
   notify_finished: setting(flag, true, "Give notice when a session has finished long work"),

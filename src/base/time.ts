@@ -33,6 +33,22 @@ export function startOfDay(ms: number, daysLater = 0): number {
   return new Date(date.getFullYear(), date.getMonth(), date.getDate() + daysLater).getTime();
 }
 
+/** Local midnight of the Monday of a time's week, or so many weeks later. */
+export function startOfWeek(ms: number, weeksLater = 0): number {
+  return startOfDay(ms, 7 * weeksLater - (new Date(ms).getDay() + 6) % 7);
+}
+
+export function startOfMonth(ms: number, monthsLater = 0): number {
+  const date = new Date(ms);
+  return new Date(date.getFullYear(), date.getMonth() + monthsLater).getTime();
+}
+
+function startOfYear(ms: number, yearsLater = 0): number {
+  return new Date(new Date(ms).getFullYear() + yearsLater, 0).getTime();
+}
+
+const CALENDAR = { week: startOfWeek, month: startOfMonth, year: startOfYear };
+
 /** The stretch of time that a typed date names. `--since` takes its start, and `--until` its end, which is not in it. */
 export interface Period {
   start: number;
@@ -51,8 +67,9 @@ const UNITS: [name: RegExp, ms: number][] = [
 ];
 
 /**
- * A date as people type it, in local time: `today`, `week`, `7d`, `3 hours ago`, `friday`, `this month`, `2027-01-02`,
- * `2027-01`, `2 Jan`. Days, weeks and longer reach back to midnight. Throws BadInput, saying why.
+ * A date as people type it, in local time: `today`, `week`, `7d`, `3 hours ago`, `friday`, `last month`, `2027-01-02`,
+ * `2027-01`, `2 Jan`. Days, weeks and longer reach back to midnight. With `this` or `last`, a week, a month or a year is
+ * the calendar's. Throws BadInput, saying why.
  */
 export function parsePeriod(typed: string, now: number): Period {
   const text = typed.trim().toLowerCase().replace(/[\s,]+/g, " ");
@@ -63,11 +80,14 @@ export function parsePeriod(typed: string, now: number): Period {
 
 function relativePeriod(text: string, now: number): Period | undefined {
   const day = (ago: number) => ({ start: startOfDay(now, -ago), end: startOfDay(now, 1 - ago) });
-  const today = new Date(now), { end } = day(0);
+  const today = new Date(now);
   if (text === "today" || text === "yesterday") return day(text === "today" ? 0 : 1);
-  if (text === "this week") return { start: day((today.getDay() + 6) % 7).start, end };
-  if (text === "this month") return { start: day(today.getDate() - 1).start, end };
-  if (text === "this year") return { start: new Date(today.getFullYear(), 0).getTime(), end };
+  const calendar = /^(this|last|previous)[ _-]?(week|month|year)$/.exec(text);
+  if (calendar) {
+    const startOf = CALENDAR[calendar[2] as keyof typeof CALENDAR];
+    if (calendar[1] === "this") return { start: startOf(now), end: day(0).end };
+    return { start: startOf(now, -1), end: startOf(now) };
+  }
   const weekday = indexOfName(WEEKDAYS, text.replace(/^last /, ""));
   if (weekday >= 0) return day((today.getDay() + 7 - weekday) % 7 || (text.startsWith("last ") ? 7 : 0));
 

@@ -81,14 +81,15 @@ Deno.test("the report counts copies and parallel work once, and includes the arc
       row,
     ) => [row.name, row.sessions, row.active_seconds, row.tokens.input]);
   const tokens = { input: 480, output: 32, cache_read: 0, cache_write: 0 };
-  assert.deepEqual((await home.aht("report")).totals, { sessions: 2, active_seconds: 360, tokens });
+  const unpriced = { cost: null, unpriced_models: ["claude-test"] };
+  assert.deepEqual((await home.aht("report")).totals, { sessions: 2, active_seconds: 360, tokens, ...unpriced });
   assert.deepEqual(await rows("--by", "day"), [[FIRST, 2, 180, 240], [SECOND, 2, 180, 240]]);
   assert.deepEqual(await rows("--by", "day", "--until", FIRST), [[FIRST, 2, 180, 240]]);
-  assert.deepEqual(await rows("--by", "model", "--since", SECOND), [["claude-test", 2, null, 240]]);
+  assert.deepEqual(await rows("--by", "model", "--since", SECOND), [["claude-test", 2, 180, 240]]);
   assert.deepEqual(await rows("--project", "paper"), [[home.path("code/paper"), 1, 360, 240]]);
   assert.match(
     await home.shows("report", "--by", "area", "--csv"),
-    /^area,sessions,[^]*^"'=Job, paid",1,360,240,16,0,0$/m,
+    /^area,sessions,[^]*^"'=Job, paid",1,360,240,16,0,0,,claude-test$/m,
   );
   assert.match(await home.shows("report"), /~\/code\/paper +█{16} +1 +6 min +240/);
   assert.match(

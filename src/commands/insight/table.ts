@@ -2,7 +2,7 @@ import { APPLY, type CommandGroup, type Flag } from "../../frontends/cli/command
 
 const AGENT: Flag = { value: "NAME", help: "Only this agent's sessions" };
 const SESSION: Flag = { value: "ID", help: "This session instead. The beginning of its id is enough" };
-const SINCE: Flag = { value: "DATE", help: "Only from then on: today, week, month, 7d, 2027-01-02" };
+const SINCE: Flag = { value: "DATE", help: "Only from then on: today, 7d, this week, last month, 2027-01-02" };
 
 export const insight: CommandGroup = {
   title: "Look back",
@@ -20,13 +20,15 @@ export const insight: CommandGroup = {
     },
     {
       name: "report",
-      summary: "Sessions, active time and tokens",
-      details: "A pause of more than five minutes is not active time. Areas come from the setting report_areas.",
+      summary: "Sessions, active time, tokens and cost",
+      details:
+        "Cost is the API price, not what a subscription costs. The setting model_prices adds or changes prices. " +
+        "A pause of more than five minutes is not active time. Areas come from the setting report_areas.",
       flags: {
         by: {
           value: "WHAT",
-          choices: ["project", "agent", "area", "model", "day"],
-          help: "A row for each project (the default), agent, area, model or day",
+          choices: ["project", "agent", "area", "model", "session", "day", "week", "month"],
+          help: "A row for each project (the default), agent, area, model, session, day, week or month",
         },
         since: SINCE,
         until: { value: "DATE", help: "Only up to and including then" },

@@ -1,4 +1,13 @@
 import { localTime, MINUTE, startOfDay } from "../../base/time.ts";
+import type { Usage } from "../ledger/facts.ts";
+
+/** A stretch of time in which a session worked. */
+export interface Run {
+  session: number;
+  start: number;
+  end: number;
+  model?: string;
+}
 
 export function dayOf(ms: number): string {
   return localTime(ms).slice(0, 10);
@@ -23,6 +32,25 @@ export function cutAtMidnight<T extends { start: number; end: number }>(runs: re
       parts.push({ ...run, start, end: Math.min(run.end, startOfDay(start, 1)) });
     }
     return parts;
+  }).sort((a, b) => a.start - b.start);
+}
+
+/**
+ * Runs, cut where a session's models change, in order of their start. A quarter of an hour counts for each model that
+ * was called in it, and one without a call for the models before it.
+ */
+export function cutByModel(runs: readonly Run[], usages: readonly Usage[]): Run[] {
+  const runsOf = Map.groupBy(runs, ({ session }) => session);
+  const usagesOf = Map.groupBy(usages, ({ session }) => session);
+  return [...runsOf].flatMap(([session, own]) => {
+    const slots = [...Map.groupBy(usagesOf.get(session) ?? [], ({ time }) => time)].sort(([a], [b]) => a - b);
+    if (slots.length === 0) return own;
+    return slots.flatMap(([time, used], i) => {
+      const [from, to] = [i === 0 ? 0 : time, slots[i + 1]?.[0] ?? Infinity];
+      const within = own.filter(({ start, end }) => start < to && end > from)
+        .map(({ start, end }) => ({ session, start: Math.max(start, from), end: Math.min(end, to) }));
+      return used.flatMap(({ model }) => within.map((run) => ({ ...run, model })));
+    });
   }).sort((a, b) => a.start - b.start);
 }
 

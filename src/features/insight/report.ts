@@ -1,14 +1,15 @@
-import { FolderIndex } from "../../base/path_map.ts";
+import { BadInput } from "../../base/errors.ts";
 import { compareText } from "../../base/text.ts";
-import { expandPath, realPath } from "../../base/typed_path.ts";
-import { mainCheckoutOf } from "../../projects/git.ts";
 import { activityOf, type Usage, usageOf } from "../ledger/facts.ts";
 import { type Ledger, notesOf } from "../ledger/ledger.ts";
 import { type LedgerSession, type SessionFilter, sessionsOf } from "../ledger/sessions.ts";
-import { Clock, cutAtMidnight, dayOf } from "./active_time.ts";
-import { byRow, projectOf } from "./projects.ts";
+import { Clock, cutAtMidnight, cutByModel, dayOf, type Run } from "./active_time.ts";
+import { costsOf, priceName } from "./cost/cost.ts";
+import { PRICE_LIST } from "./cost/listed_rates.ts";
+import { byRow } from "./projects.ts";
+import { type Group, grouper, type Grouping, isByDate, topOf } from "./report_groups.ts";
 
-export type Grouping = "project" | "agent" | "area" | "model" | "day";
+export type { Grouping };
 
 export interface ReportQuery extends SessionFilter {
   /** The first moment that does not count. */
@@ -19,43 +20,53 @@ export interface ReportQuery extends SessionFilter {
 export interface Figures {
   /** A subagent counts as part of the session that started it. */
   sessions: number;
-  /** Time in which several sessions worked counts once. Null for a model, which has no time of its own. */
-  active_seconds: number | null;
+  /** Time in which several sessions worked counts once. */
+  active_seconds: number;
   /** `input` excludes cached tokens. */
   tokens: { input: number; output: number; cache_read: number; cache_write: number };
+  /** The API price in US dollars, without the `unpriced_models`. Null when no call has a price. */
+  cost: number | null;
+  unpriced_models: string[];
 }
+
+export type Row = Group & Figures;
 
 export interface Report {
   by: Grouping;
   /** The first and the last local day with any work. */
   first_day: string | null;
   last_day: string | null;
-  /** The name is null for what has no project, area or model. */
-  rows: (Figures & { name: string | null })[];
+  rows: Row[];
   totals: Figures;
+  /** The package and version that the prices are from. */
+  price_list: string;
   notes: string[];
 }
 
 class Tally {
   readonly sessions = new Set<string>();
   readonly clock = new Clock();
-  readonly tokens = { input: 0, output: 0, cache_read: 0, cache_write: 0 };
+  private readonly tokens = { input: 0, output: 0, cache_read: 0, cache_write: 0 };
+  private readonly unpriced = new Set<string>();
+  private cost?: number;
 
-  count({ agent, parent, id }: LedgerSession): this {
-    this.sessions.add(`${agent} ${parent ?? id}`);
-    return this;
+  spend(usage: Usage, cost: number | undefined): void {
+    this.tokens.input += usage.input;
+    this.tokens.output += usage.output;
+    this.tokens.cache_read += usage.cacheRead;
+    this.tokens.cache_write += usage.cacheWrite;
+    if (cost === undefined) this.unpriced.add(priceName(usage));
+    else this.cost = (this.cost ?? 0) + cost;
   }
 
-  spend({ input, output, cacheRead, cacheWrite }: Usage): void {
-    this.tokens.input += input;
-    this.tokens.output += output;
-    this.tokens.cache_read += cacheRead;
-    this.tokens.cache_write += cacheWrite;
-  }
-
-  figures(timed = true): Figures {
-    const active_seconds = timed ? Math.round(this.clock.ms / 1000) : null;
-    return { sessions: this.sessions.size, active_seconds, tokens: this.tokens };
+  figures(): Figures {
+    return {
+      sessions: this.sessions.size,
+      active_seconds: Math.round(this.clock.ms / 1000),
+      tokens: this.tokens,
+      cost: this.cost === undefined ? null : Math.round(this.cost * 1e6) / 1e6,
+      unpriced_models: [...this.unpriced].sort(),
+    };
   }
 }
 
@@ -63,71 +74,66 @@ export function allTokens({ tokens }: Figures): number {
   return tokens.input + tokens.output + tokens.cache_read + tokens.cache_write;
 }
 
-/** Sessions, active time and tokens. What a copy or a fork inherited counts for its original only. */
-export function report(ledger: Ledger, query: ReportQuery): Report {
-  const { by, since = 0, until = Infinity } = query, chosen = sessionsOf(ledger, query), sessions = byRow(chosen);
-  const nameOf = namer(ledger, by), tallies = new Map<string, Tally>(), totals = new Tally();
-  let first = Infinity, last = 0;
-  const talliesOf = (session: LedgerSession, time: number, model?: string): Tally[] => {
-    const name = by === "day" ? dayOf(time) : by === "model" ? model : nameOf(session);
+/** Sessions, active time, tokens and cost. What a copy or a fork inherited counts for its original only. */
+export async function report(ledger: Ledger, query: ReportQuery): Promise<Report> {
+  const { by, since = 0, until = Infinity } = query;
+  if (until <= (query.since ?? -Infinity)) throw new BadInput("--until is before --since.");
+  const chosen = sessionsOf(ledger, query);
+  const sessions = byRow(chosen);
+  const counted = new Map(chosen.map((session) => [session.row, countedAs(ledger, session)]));
+  const groupOf = grouper(ledger, by);
+  const tallies = new Map<Group, Tally>();
+  const totals = new Tally();
+  let [first, last] = [Infinity, 0];
+  /** Counts a session in the totals and in its row, and gives the row. */
+  const enter = (row: number, time: number, model = ""): Tally => {
+    const group = groupOf(sessions.get(row)!, time, model);
+    const tally = tallies.get(group) ?? new Tally();
+    tallies.set(group, tally);
+    tally.sessions.add(counted.get(row)!);
+    totals.sessions.add(counted.get(row)!);
     first = Math.min(first, time);
     last = Math.max(last, time);
-    if (name === undefined) return [totals.count(session)];
-    if (!tallies.has(name)) tallies.set(name, new Tally());
-    return [totals.count(session), tallies.get(name)!.count(session)];
+    return tally;
   };
 
-  const runs = activityOf(ledger, chosen).filter(({ start, end }) => end >= since && start < until)
-    .map(({ session, start, end }) => ({ session, start: Math.max(start, since), end: Math.min(end, until) }));
-  for (const { session, start, end } of by === "day" ? cutAtMidnight(runs) : runs) {
-    for (const { clock } of talliesOf(sessions.get(session)!, start)) clock.add(start, end);
+  const allUsage = usageOf(ledger, chosen);
+  const runs = runsWithin(activityOf(ledger, chosen), since, until);
+  const pieces = isByDate(by) ? cutAtMidnight(runs) : by === "model" ? cutByModel(runs, allUsage) : runs;
+  for (const { session, start, end, model } of pieces) {
+    enter(session, start, model).clock.add(start, end);
+    totals.clock.add(start, end);
   }
-  for (const usage of usageOf(ledger, chosen).filter(({ time }) => time >= since && time < until)) {
-    for (const tally of talliesOf(sessions.get(usage.session)!, usage.time, usage.model)) tally.spend(usage);
-  }
+  const usages = allUsage.filter(({ time }) => time >= since && time < until);
+  const costs = await costsOf(ledger.context, usages);
+  usages.forEach((usage, i) => {
+    enter(usage.session, usage.time, usage.model).spend(usage, costs[i]);
+    totals.spend(usage, costs[i]);
+  });
   // Some agents record neither times nor tokens.
-  const timed = new Set(runs.map(({ session }) => session));
-  for (const session of chosen) {
-    const { row, began, ended, inheritedUntil } = session, within = began >= since && ended < until;
-    if (within && !timed.has(row) && !inheritedUntil) talliesOf(session, ended);
+  const seen = new Set([...runs, ...usages].map(({ session }) => session));
+  for (const { row, began, ended, inheritedUntil } of chosen) {
+    if (began >= since && ended < until && !seen.has(row) && !inheritedUntil) enter(row, ended);
   }
 
-  const rows = [...tallies].map(([name, tally]) => ({ name: name || null, ...tally.figures(by !== "model") }));
-  rows.sort((a, b) =>
-    by === "day"
-      ? compareText(a.name!, b.name!)
-      : (b.active_seconds ?? 0) - (a.active_seconds ?? 0) || allTokens(b) - allTokens(a)
-  );
+  const rows = [...tallies].map(([group, tally]) => ({ ...group, ...tally.figures() })).sort(orderOf(by));
   const [first_day, last_day] = [first, last].map((time) => last > 0 ? dayOf(time) : null);
-  return { by, first_day, last_day, rows, totals: totals.figures(), notes: notesOf(ledger) };
+  return { by, first_day, last_day, rows, totals: totals.figures(), price_list: PRICE_LIST, notes: notesOf(ledger) };
 }
 
-/** A worktree counts for its repository, and a folder for the innermost area around it. */
-function namer(ledger: Ledger, by: Grouping): (session: LedgerSession) => string {
-  if (by === "agent") return ({ agent }) => agent;
-  const { context } = ledger, place = { home: context.home, cwd: context.home, env: context.env };
-  const areas = new FolderIndex(
-    context.platform.spelling,
-    Object.entries(by === "area" ? context.settings.report_areas : {})
-      .map(([label, folder]) => [realPath(expandPath(folder, place)), label] as const),
-  );
-  const repositories = new Map<string, string>();
-  return (session) => {
-    const project = projectOf(ledger, session);
-    if (!repositories.has(project)) repositories.set(project, project && (mainCheckoutOf(project) ?? project));
-    const repository = repositories.get(project)!;
-    return by === "area" ? areas.around(session.folder) ?? areas.around(repository) ?? "" : repository;
-  };
+function countedAs(ledger: Ledger, session: LedgerSession): string {
+  const { agent, parent, id } = topOf(ledger, session);
+  return `${agent} ${parent ?? id}`;
 }
 
-export function reportAsCsv({ by, rows }: Report): string {
-  // A spreadsheet would run a name that starts like a formula.
-  const cell = (name: string) => {
-    const text = name.replace(/^(?=[=+\-@\t\r])/, "'");
-    return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-  };
-  return [
-    [by, "sessions", "active_seconds", "input", "output", "cache_read", "cache_write"],
-    ...rows.map((row) => [cell(row.name ?? ""), row.sessions, row.active_seconds, ...Object.values(row.tokens)]),
-  ].map((row) => `${row.join()}\n`).join("");
+function runsWithin(runs: readonly Run[], since: number, until: number): Run[] {
+  return runs.filter(({ start, end }) => end >= since && start < until)
+    .map(({ session, start, end }) => ({ session, start: Math.max(start, since), end: Math.min(end, until) }));
+}
+
+/** Dates in order, sessions and models by cost, and the rest by time. */
+function orderOf(by: Grouping): (a: Row, b: Row) => number {
+  if (isByDate(by)) return (a, b) => compareText(a.name!, b.name!);
+  if (by === "session" || by === "model") return (a, b) => (b.cost ?? 0) - (a.cost ?? 0) || allTokens(b) - allTokens(a);
+  return (a, b) => b.active_seconds - a.active_seconds || allTokens(b) - allTokens(a);
 }

@@ -43,7 +43,7 @@ export function statementOf(ledger: Ledger, query: ReportQuery, { first_day, las
     `${tools.length > 1 ? "agents" : "agent"} ${listed(tools)} for this work, in ${
       count(totals.sessions, "session")
     } ` +
-    `with ${duration(totals.active_seconds!)} of active time.`,
+    `with ${duration(totals.active_seconds)} of active time.`,
     files.size > 0
       ? `The records show direct edits to ${count(files.size, "file")}${types.length ? ` (${types.join(", ")})` : ""}.`
       : "The records show no direct edits to files.",

@@ -5,7 +5,7 @@ import { discard } from "../../base/files.ts";
 import { TIERS } from "./roles.ts";
 
 /** Raise it when the tables, masking or what a reader yields change: a ledger of another format is built anew. */
-const FORMAT = 3;
+const FORMAT = 4;
 
 const SCHEMA = `
   CREATE TABLE sessions (
@@ -26,11 +26,14 @@ const SCHEMA = `
   CREATE INDEX passages_by_time ON passages (time);
   CREATE TABLE calls (
     session INTEGER NOT NULL, uid INTEGER NOT NULL, file INTEGER NOT NULL, time INTEGER NOT NULL, model TEXT NOT NULL,
-    input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, PRIMARY KEY (session, uid)) WITHOUT ROWID;
+    provider TEXT NOT NULL, service_tier TEXT NOT NULL, context_tier INTEGER NOT NULL, input INTEGER, output INTEGER,
+    cache_read INTEGER, cache_write INTEGER, cache_write_hour INTEGER, PRIMARY KEY (session, uid)) WITHOUT ROWID;
   CREATE INDEX calls_by_uid ON calls (uid);
   CREATE TABLE usage (
-    session INTEGER NOT NULL, time INTEGER NOT NULL, model TEXT NOT NULL, calls INTEGER, input INTEGER, output INTEGER,
-    cache_read INTEGER, cache_write INTEGER, PRIMARY KEY (session, time, model)) WITHOUT ROWID;
+    session INTEGER NOT NULL, time INTEGER NOT NULL, model TEXT NOT NULL, provider TEXT NOT NULL,
+    service_tier TEXT NOT NULL, context_tier INTEGER NOT NULL, calls INTEGER, input INTEGER, output INTEGER,
+    cache_read INTEGER, cache_write INTEGER, cache_write_hour INTEGER,
+    PRIMARY KEY (session, time, model, provider, service_tier, context_tier)) WITHOUT ROWID;
   CREATE TABLE activity (
     session INTEGER NOT NULL, file INTEGER NOT NULL, start INTEGER NOT NULL, end INTEGER NOT NULL,
     PRIMARY KEY (session, file, start)) WITHOUT ROWID;

@@ -1,8 +1,9 @@
-import type { Event, Tokens } from "../../agents/contract/events.ts";
+import type { Event } from "../../agents/contract/events.ts";
 import { textsOf } from "../../agents/shared/edits.ts";
 import { nodeZlib } from "../../base/builtins.ts";
 import { findSecrets, mask, type Secret } from "../../base/mask.ts";
 import { MINUTE, startOfDay } from "../../base/time.ts";
+import { type Call, callOf } from "./calls.ts";
 import { type Role, roleOf, type Tier, tierOf, TIERS } from "./roles.ts";
 import { BREAK, fold } from "./words.ts";
 
@@ -24,7 +25,7 @@ export interface Passage {
 export interface Rows {
   events: (Pick<Event, "kind" | "offset" | "time" | "id" | "sidechain"> & { text: string; detail?: string })[];
   passages: Passage[];
-  calls: (Tokens & { uid: number; time: number; model: string })[];
+  calls: Call[];
   activity: [start: number, end: number][];
   secrets: { offset: number; time?: number; role: Role; kind: string; fingerprint: string }[];
 }
@@ -67,7 +68,7 @@ export class Extractor {
       case "usage": {
         const name = event.id ?? `${this.scope} ${event.offset} ${this.unnamedCalls++}`;
         const uid = hash53(`${this.agent} ${name}`);
-        return void this.rows.calls.push({ ...event.tokens, uid, time: this.time, model: event.model ?? "" });
+        return void this.rows.calls.push(callOf(event, uid, this.time));
       }
       case "edit":
         for (const text of textsOf(event)) this.noteSecrets(event, findSecrets(text));

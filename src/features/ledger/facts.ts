@@ -1,7 +1,8 @@
 // What the ledger knows of sessions without their transcripts. All text is masked, and times are in milliseconds.
 import { join } from "node:path";
-import type { Todo, Tokens } from "../../agents/contract/events.ts";
+import type { Todo } from "../../agents/contract/events.ts";
 import { looksAbsolute } from "../../base/spelling.ts";
+import type { Call } from "./calls.ts";
 import type { Ledger } from "./ledger.ts";
 import type { KEPT, Role } from "./roles.ts";
 import type { LedgerSession } from "./sessions.ts";
@@ -89,21 +90,24 @@ export function pathToday(ledger: Ledger, session: LedgerSession, path: string, 
     : moved;
 }
 
-export interface Usage extends Tokens {
+/** Calls that cost the same for each token, added up. */
+export interface Usage extends Omit<Call, "uid"> {
   session: number;
   /** The start of the quarter of an hour. */
   time: number;
-  /** Empty where the agent names none. */
-  model: string;
   calls: number;
 }
 
 /** Tokens by session, model and time. Each model call is in it once, whatever repeats, forks and copies hold it. */
 export function usageOf({ database }: Ledger, sessions?: readonly LedgerSession[]): Usage[] {
-  return database.all(
-    `SELECT session, time, model, calls, input, output, cache_read AS cacheRead, cache_write AS cacheWrite
+  // One JSON text is several times quicker to take over than a row at a time.
+  const [json] = database.column<string>(
+    `SELECT json_group_array(json_object('session', session, 'time', time, 'model', model, 'provider', provider,
+      'serviceTier', service_tier, 'contextTier', context_tier, 'calls', calls, 'input', input, 'output', output,
+      'cacheRead', cache_read, 'cacheWrite', cache_write, 'cacheWriteHour', cache_write_hour))
      FROM usage WHERE ${amongSessions("session", sessions)}`,
   );
+  return JSON.parse(json);
 }
 
 /** Runs of events with no pause over five minutes, without what is inherited. A subagent's overlap its session's. */

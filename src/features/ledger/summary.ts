@@ -36,16 +36,22 @@ export function summarise(database: LedgerDatabase): void {
   }
 }
 
-/** A call counts for the most senior session that holds it. Gives the time up to which this one's are inherited. */
+/**
+ * A call counts for the most senior of the sessions that have its fullest record: a fork may have been taken while the
+ * answer was still coming. Gives the time up to which this one's calls are inherited.
+ */
 function countUsage(database: LedgerDatabase, session: number, shared: boolean): number {
   const own = !shared ? "1" : `NOT EXISTS (
     SELECT 1 FROM calls other JOIN sessions holder ON holder.id = other.session
-    WHERE other.uid = calls.uid AND holder.seniority < (SELECT seniority FROM sessions WHERE id = ?1))`;
+    WHERE other.uid = calls.uid AND (calls.output, holder.seniority) <
+      (other.output, (SELECT seniority FROM sessions WHERE id = ?1)))`;
   database.run("DELETE FROM usage WHERE session = ?", session);
   database.run(
-    `INSERT INTO usage SELECT session, CAST(time / ${SLOT} AS INTEGER) * ${SLOT} AS slot, model, count(*),
-      sum(input), sum(output), sum(cache_read), sum(cache_write)
-     FROM calls WHERE session = ?1 AND ${own} GROUP BY slot, model`,
+    `INSERT INTO usage SELECT session, CAST(time / ${SLOT} AS INTEGER) * ${SLOT} AS slot,
+      model, provider, service_tier, context_tier, count(*),
+      sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cache_write_hour)
+     FROM calls WHERE session = ?1 AND input + output + cache_read + cache_write > 0 AND ${own}
+     GROUP BY slot, model, provider, service_tier, context_tier`,
     session,
   );
   if (!shared) return 0;

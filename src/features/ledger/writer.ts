@@ -1,3 +1,4 @@
+import { writeCall } from "./calls.ts";
 import type { LedgerDatabase } from "./database.ts";
 import type { Passage } from "./extract.ts";
 import type { Batch } from "./reading.ts";
@@ -43,9 +44,7 @@ export class Writer {
       dropPassages(database, [...earlier.values()].flat());
       this.earlier.delete(fileId);
     }
-    for (const { uid, time, model, input, output, cacheRead, cacheWrite } of rows.calls) {
-      insert("calls", session, uid, fileId, time, model, input, output, cacheRead, cacheWrite);
-    }
+    for (const call of rows.calls) writeCall(database, session, fileId, call);
     for (const [start, end] of rows.activity) insert("activity", session, fileId, start, end);
     for (const { offset, fingerprint, kind, role, time } of rows.secrets) {
       insert("secrets", session, fileId, offset, fingerprint, kind, role, time);

@@ -4,6 +4,8 @@ import * as z from "zod";
 import { messageOf } from "../../base/errors.ts";
 import { localTime, parsePeriod } from "../../base/time.ts";
 import { VERSION } from "../../base/version.ts";
+import { report } from "../../features/insight/report.ts";
+import { GROUPINGS, isByDate } from "../../features/insight/report_groups.ts";
 import { type Ledger, notesOf, withLedger } from "../../features/ledger/ledger.ts";
 import { workOf } from "../../features/ledger/recent.ts";
 import { describeHit, search } from "../../features/ledger/search.ts";
@@ -86,6 +88,26 @@ function createServer(context: Context): McpServer {
       sessions: sessionsOf(ledger, { project, agent, since: startOf(since) }).filter(({ parent }) => !parent)
         .slice(0, limit).map((session) => ({ ...describeSession(session), ...workOf(ledger, session) })),
     })));
+
+  server.registerTool("report", {
+    description: "Sessions, active time, tokens and cost of all agents. Cost is the API price in US dollars, " +
+      "not what a subscription costs, and leaves out the unpriced_models.",
+    inputSchema: z.object({
+      by: z.enum(GROUPINGS).default("project").describe("What each row is"),
+      project: z.string().optional().describe("Only in this folder, or the project of this name"),
+      agent,
+      since,
+      until: z.string().optional().describe('Only up to and including then. For one month, give "last month" twice'),
+      limit: z.int().min(1).max(400).default(50).describe("How many rows: the largest, or the latest dates"),
+    }),
+    annotations,
+  }, ({ since, until, limit, ...rest }) =>
+    answer(async (ledger) => {
+      const end = until === undefined ? undefined : parsePeriod(until, context.now()).end;
+      const found = await report(ledger, { ...rest, since: startOf(since), until: end });
+      const rows = isByDate(found.by) ? found.rows.slice(-limit) : found.rows.slice(0, limit);
+      return { ...found, rows, rows_left_out: found.rows.length - rows.length };
+    }));
   return server;
 }
 

@@ -69,7 +69,7 @@ export function LookBack(): VNode {
                 {grouped && (
                   <Bars
                     report={grouped}
-                    measure={grouped.by === "model" && chosen === "time" ? MEASURES.output : measure}
+                    measure={measure}
                   />
                 )}
               </section>
