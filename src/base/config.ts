@@ -21,7 +21,11 @@ export function checkSetting(name: SettingName, value: unknown, where = ""): Jso
 
 /** The settings in force. Throws BadInput that names the file and the cause: defaults could act against the user. */
 export function loadSettings(path: string): Settings {
-  const config = readConfig(path);
+  return settingsOf(readConfig(path), path);
+}
+
+/** The settings that a `config.json` with this content stands for. */
+export function settingsOf(config: Record<string, Json | undefined>, path: string): Settings {
   return Object.fromEntries(SETTING_NAMES.map((name) => {
     const value = config[name] ?? null;
     return [name, value === null ? SETTINGS[name].default : checkSetting(name, value, `${path}: `)];

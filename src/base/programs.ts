@@ -34,7 +34,7 @@ export function findProgram(name: string, env: Environment): string | undefined 
   return folders.flatMap((folder) => endings.map((ending) => join(folder, name + ending))).find(isExecutable);
 }
 
-function isExecutable(path: string): boolean {
+export function isExecutable(path: string): boolean {
   const info = attempt(() => Deno.statSync(path));
   if (!info?.isFile) return false;
   const user = Deno.uid();

@@ -55,7 +55,7 @@ export const list: Kind<string[]> = {
       (text) =>
         text.startsWith("[")
           ? parseObject(`{"list":${text}}`)?.list
-          : text.split(",").map((item) => item.trim()).filter(Boolean),
+          : text.split(/,(?![^{]*\})/).map((item) => item.trim()).filter(Boolean),
       v.array(v.string()),
     ),
 };

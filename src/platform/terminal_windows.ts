@@ -15,6 +15,10 @@ export function installedTerminalApps({ platform, env }: Desktop): string[] {
   return SYSTEMS[platform.name].installed(env);
 }
 
+export function canOpenTerminalApp({ platform, env }: Desktop, app: string): boolean {
+  return SYSTEMS[platform.name].has(app, env);
+}
+
 export async function openWindow({ platform, env }: Desktop, app: string, content: WindowContent): Promise<void> {
   await SYSTEMS[platform.name].open(app, content, env);
 }

@@ -61,6 +61,14 @@ export function createContext(env: Environment, cwd: string, prompter?: Prompter
   return context;
 }
 
+/** A context with other settings. A spread would read the file's, which may be broken. */
+export function withSettings(context: Context, settings: Settings): Context {
+  return Object.defineProperties({} as Context, {
+    ...Object.getOwnPropertyDescriptors(context),
+    settings: { value: settings, enumerable: true },
+  });
+}
+
 function assumed(label: string, { yes, no }: Question): Promise<boolean | undefined> {
   return Promise.resolve(label === yes ? true : label === no ? false : undefined);
 }

@@ -105,6 +105,8 @@ Deno.test("an agent can have several stores, or be turned off", async () => {
 Deno.test("a path in a setting is read from where it was typed, and a bad hotkey is refused", async () => {
   await using home = fakeHome();
   const set = (...pairs) => home.run(["config", "--set", ...pairs], { cwd: home.mkdir("code") });
+  home.write("code/bin/rsync", "", { mode: 0o755 });
+  home.mkdir("code/store");
   await set("workspace_export_dir=notes", "rsync_path=bin/rsync", 'report_areas={"Work": "."}');
   assert.deepEqual(home.json(CONFIG), {
     workspace_export_dir: home.path("code/notes"),
@@ -115,4 +117,51 @@ Deno.test("a path in a setting is read from where it was typed, and a bad hotkey
   const emptied = await set(...Object.keys(home.json(CONFIG)).map((name) => `${name}=`));
   assert.deepEqual([emptied.err, home.json(CONFIG)], ["", {}]);
   assert.match((await set("hotkey=hyper+a")).err, /hotkey must be/);
+});
+
+Deno.test("a value that can mean nothing here is refused, and one in the file is named by doctor", async () => {
+  await using home = fakeHome();
+  home.write("notes.txt", "");
+  const cases = {
+    "backup_dir=~/notes.txt": /notes.txt is a file/,
+    "workspace_export_dir=~/notes.txt/daily": /notes.txt is a file/,
+    "watch_roots=~/cdoe": /There is no folder/,
+    'backend_roots={"claude": "~/nowhere"}': /There is nothing at/,
+    'backend_roots={"claud": "~"}': /Did you mean claude/,
+    "chime_volume=900": /at most 100/,
+    "chime_done=Blom": /Did you mean bloom/,
+    "default_remote=box": /There is no machine box/,
+    "offsite_backup=box": /There is no machine box/,
+    'remotes={"box": {"ssh": "-oProxyCommand=x"}}': /is not a host/,
+    "limit_switch_to=kodex": /Did you mean codex/,
+    "rsync_path=~/bin/rsync": /is not a program/,
+    "terminal_app=nowhere-term": /No terminal called/,
+    "notify_phone=+49 170 1234567": /must be ntfy:TOPIC/,
+    "extra_prune_dirs=data/raw": /would match none/,
+    "handover_excludes=~/code/paper/data": /counts from the project's folder/,
+    "checkpoint_excludes=./build": /without \. and/,
+    "checkpoint_excludes=*.[ch": /never closed/,
+  };
+  for (const [pair, message] of Object.entries(cases)) {
+    const { code, err } = await home.run(["config", "--set", pair]);
+    assert.deepEqual([code, home.exists(CONFIG)], [2, false], pair);
+    assert.match(err, message);
+  }
+  await home.aht("config", "--set", 'remotes={"box": {"ssh": "me@box"}}', "offsite_backup=box", "chime_done=");
+  await home.aht("config", "--set", "handover_excludes=/build,data/raw/,*.{mp4,mov},!venv", "backup_dir=~/new/place");
+  assert.deepEqual(home.json(CONFIG).handover_excludes, ["/build", "data/raw/", "*.{mp4,mov}", "!venv"]);
+
+  home.write(CONFIG, { chime_volume: 900 });
+  const { checks } = JSON.parse((await home.run(["doctor", "--json"])).out);
+  assert.match(checks.find(({ check }) => check === "setting values").detail, /chime_volume.*at most 100/);
+});
+
+Deno.test("a change of the settings can be shown first, and is applied only as shown", async () => {
+  await using home = fakeHome();
+  const { plan_id, outcome, changes } = await home.aht("config", "--set", "log_level=warn", "--dry-run");
+  assert.deepEqual([outcome, changes, home.exists(CONFIG)], ["planned", [{ name: "log_level", after: "warn" }], false]);
+  await home.aht("config", "--set", "log_level=error");
+  const { code } = await home.run(["config", "--set", "log_level=warn", "--apply", "--plan-id", plan_id]);
+  assert.deepEqual([code, home.json(CONFIG)], [3, { log_level: "error" }]);
+  assert.equal((await home.aht("config", "--set", "log_level=error")).outcome, "nothing to do");
 });

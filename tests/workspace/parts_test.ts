@@ -63,7 +63,7 @@ posix("a desktop's window runs the command as given, outside the session that op
   }
 
   program(home, "wt.exe", 'for last; do :; done; printf %s "$last" > ~/ran');
-  await home.aht("config", "--set", "terminal_app=Windows Terminal");
+  home.write(".aht/config.json", { terminal_app: "Windows Terminal" });
   await openInTerminal(on(home, "windows"), { folder: "C:\\it's", command: ["claude", "a;b"] });
   assert.equal(
     Buffer.from(home.read("ran"), "base64").toString("utf16le"),

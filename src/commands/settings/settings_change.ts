@@ -1,6 +1,10 @@
 // What the commands that change settings have in common.
+import { attempt, BadInput } from "../../base/errors.ts";
 import { isObject, type Json } from "../../base/json.ts";
+import { isSettingName } from "../../base/settings.ts";
+import { settingProblems } from "../../features/overview/setting_checks.ts";
 import { applySettings, type ConfigChange, planSettings, type SettingsPlan } from "../../features/settings/change.ts";
+import { type Context, withSettings } from "../../projects/context.ts";
 import { joined, pathText, table, type Text, toned } from "../contract/blocks.ts";
 import type { Spec } from "../contract/spec.ts";
 import { type Call, type Change, change, type Report } from "../contract/work.ts";
@@ -13,8 +17,9 @@ export function settingsChange<S extends Spec, Data>(
 ): Change<S, SettingsPlan, Data> {
   return change(spec, {
     verb: "change the settings",
-    async plan(call) {
-      const plan = await planSettings(call.context, wanted(call));
+    plan(call) {
+      const plan = planSettings(call.context, wanted(call));
+      checkMeaning(call.context, plan);
       return { data: plan, effects: { changes: changesOf(plan) }, view: () => planView(plan) };
     },
     async apply(call, plan) {
@@ -22,6 +27,15 @@ export function settingsChange<S extends Spec, Data>(
       return { ...await show(call), effects: { changes: changesOf(plan) } };
     },
   });
+}
+
+/** Throws BadInput for a new value that can mean nothing. A problem that the setting had before stops no change. */
+function checkMeaning(context: Context, { changes, settings }: SettingsPlan): void {
+  const names = changes.map(({ name }) => name).filter(isSettingName);
+  const earlier = attempt(() => settingProblems(context, names)) ?? [];
+  const problems = settingProblems(withSettings(context, settings), names);
+  const added = problems.filter((problem) => !earlier.includes(problem));
+  if (added.length > 0) throw new BadInput(added.join("\n"));
 }
 
 function changesOf({ changes, reset }: SettingsPlan): unknown[] {

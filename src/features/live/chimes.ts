@@ -53,17 +53,22 @@ function synthesise({ notes, step, fade }: Tune, volume: number): Uint8Array {
 
 /** Plays a built-in tune, a system sound or a file. Throws Failure. */
 export async function playChime(context: Context, sound: string): Promise<void> {
-  const percent = Math.round(Math.min(100, context.settings.chime_volume)), name = sound.toLowerCase();
-  const tune = TUNES.get(name);
+  const percent = Math.round(Math.min(100, context.settings.chime_volume));
   if (percent === 0) return;
-  if (tune) {
-    // The volume is in the file, since not every player can set it.
-    const path = join(context.dataFolder, "cache", "chimes", `${name}-${percent}.wav`);
-    if (!stat(path)) writeAtomic(path, synthesise(tune, percent / 100), { durable: false });
-    return await playSound(context, path, 1);
-  }
+  const file = chimeFile(context, sound);
+  if (file) return await playSound(context, file, percent / 100);
+  // The volume is in the file, since not every player can set it.
+  const name = sound.toLowerCase();
+  const path = join(context.dataFolder, "cache", "chimes", `${name}-${percent}.wav`);
+  if (!stat(path)) writeAtomic(path, synthesise(TUNES.get(name)!, percent / 100), { durable: false });
+  await playSound(context, path, 1);
+}
+
+/** The file of a chime, or undefined for a built-in tune. Throws BadInput if it is neither. */
+export function chimeFile(context: Context, sound: string): string | undefined {
+  if (TUNES.has(sound.toLowerCase())) return undefined;
   const file = systemSound(context, sound) ?? expandPath(sound, { ...context, cwd: context.home });
-  if (stat(file)?.isFile) return await playSound(context, file, percent / 100);
+  if (stat(file)?.isFile) return file;
   const names = [...TUNES.keys()];
   throw new BadInput(
     `The chime ${sound} is no file, no system sound and none of ${names.join(", ")}.${didYouMean(sound, names)}`,

@@ -18,17 +18,24 @@ export function ntfyUrl(address: string): URL {
   throw new BadInput("notify_phone must use https, unless the server is on this machine.");
 }
 
+/** Reads the value of `notify_phone`. Throws BadInput. */
+export function parsePhoneAddress(address: string): { ntfy: URL } | { imessage: string } {
+  const [, kind, rest] = /^(ntfy|imessage):\s*(.+)$/i.exec(address) ?? [];
+  if (!kind) throw new BadInput("notify_phone must be ntfy:TOPIC, ntfy:https://HOST/TOPIC or imessage:ID.");
+  return kind.toLowerCase() === "imessage" ? { imessage: rest } : { ntfy: ntfyUrl(rest) };
+}
+
 /** Sends a message to the address in `notify_phone`. Throws Failure. */
 export async function sendToPhone(
   context: Context,
   address: string,
   { heading, text }: { heading: string; text: string },
 ): Promise<void> {
-  const [, kind, rest] = /^(ntfy|imessage):\s*(.+)$/i.exec(address) ?? [];
-  if (!kind) throw new BadInput("notify_phone must be ntfy:TOPIC, ntfy:https://HOST/TOPIC or imessage:ID.");
-  if (kind.toLowerCase() === "imessage") return await sendMessage(context, rest, `${heading}\n${text}`.trim());
+  const target = parsePhoneAddress(address);
+  if ("imessage" in target) return await sendMessage(context, target.imessage, `${heading}\n${text}`.trim());
 
-  const url = ntfyUrl(rest), base64 = (text: string) => new TextEncoder().encode(text).toBase64();
+  const url = target.ntfy;
+  const base64 = (text: string) => new TextEncoder().encode(text).toBase64();
   const headers = new Headers({ title: /^[ -~]*$/.test(heading) ? heading : `=?UTF-8?B?${base64(heading)}?=` });
   if (url.username || url.password) {
     const login = `${url.username}:${url.password}`;

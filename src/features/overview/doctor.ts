@@ -5,6 +5,7 @@ import { type Check, failed, type Finding, passed } from "./check.ts";
 import { HISTORY_CHECKS } from "./history_checks.ts";
 import { INSTALL_CHECKS } from "./install_checks.ts";
 import { SESSIONS_CHECK } from "./sessions_check.ts";
+import { SETTINGS_CHECK } from "./setting_checks.ts";
 import { status } from "./status.ts";
 import { TEAM_CHECK } from "./team_check.ts";
 import { TERMINAL_CHECKS } from "./terminal_checks.ts";
@@ -20,7 +21,14 @@ const FOUNDATIONS: [name: string, read: (context: Context) => unknown, fix: stri
 ];
 
 /** Every check, in the order shown. */
-const CHECKS: readonly Check[] = [...INSTALL_CHECKS, ...HISTORY_CHECKS, SESSIONS_CHECK, ...TERMINAL_CHECKS, TEAM_CHECK];
+const CHECKS: readonly Check[] = [
+  SETTINGS_CHECK,
+  ...INSTALL_CHECKS,
+  ...HISTORY_CHECKS,
+  SESSIONS_CHECK,
+  ...TERMINAL_CHECKS,
+  TEAM_CHECK,
+];
 
 /** Checks every piece, and changes nothing. */
 export async function doctor(context: Context): Promise<{ checks: Checked[]; ok: boolean }> {

@@ -1,8 +1,8 @@
-import { checkSetting, readConfig, writeConfig } from "../../base/config.ts";
+import { readConfig, settingsOf, writeConfig } from "../../base/config.ts";
 import { attempt, BadInput } from "../../base/errors.ts";
 import { lstat } from "../../base/files.ts";
 import type { Json } from "../../base/json.ts";
-import { isSettingName, SETTING_NAMES, type SettingName } from "../../base/settings.ts";
+import { isSettingName, SETTING_NAMES, type SettingName, type Settings } from "../../base/settings.ts";
 import { didYouMean } from "../../base/text.ts";
 import { localStamp } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
@@ -21,6 +21,8 @@ export interface ConfigChange {
 export interface SettingsPlan {
   changes: SettingChange[];
   reset: boolean;
+  /** All of them, as they will be. */
+  settings: Settings;
 }
 
 /** Checks a change, and works out what it does to the file. Throws BadInput if one value is not valid. */
@@ -30,13 +32,11 @@ export function planSettings(context: Context, { set = [], unset = [], reset = f
   const after: Record<string, Json | undefined> = reset ? {} : { ...before };
   for (const name of unset) delete after[Object.hasOwn(before, name) ? name : knownSetting(name)];
   for (const [name, value] of set) after[name] = storedValue(context, knownSetting(name), value);
-  for (const [name, value] of Object.entries(after)) {
-    if (isSettingName(name) && value !== null && value !== undefined) checkSetting(name, value, `${path}: `);
-  }
+  const settings = settingsOf(after, path);
   const changes = Object.keys({ ...before, ...after })
     .map((name) => ({ name, before: before[name], after: after[name] }))
     .filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after));
-  return { changes, reset: reset && lstat(path) !== undefined };
+  return { changes, settings, reset: reset && lstat(path) !== undefined };
 }
 
 /** Writes what was planned, as an operation. */
@@ -58,7 +58,7 @@ export async function applySettings(context: Context, { changes, reset }: Settin
 
 /** Changes settings: all of them, or none if one is not valid. */
 export async function changeConfig(context: Context, change: ConfigChange): Promise<void> {
-  await applySettings(context, await planSettings(context, change));
+  await applySettings(context, planSettings(context, change));
 }
 
 function knownSetting(name: string): SettingName {

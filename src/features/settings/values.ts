@@ -5,7 +5,6 @@ import type { Json } from "../../base/json.ts";
 import type { SettingName } from "../../base/settings.ts";
 import { didYouMean } from "../../base/text.ts";
 import { expandPath } from "../../base/typed_path.ts";
-import { parseHotkey } from "../../platform/hotkey.ts";
 import type { Context } from "../../projects/context.ts";
 
 /** An empty value unsets these. For `watch_roots` it is a list with no roots. */
@@ -25,8 +24,6 @@ export function storedValue(context: Context, name: SettingName, typed: unknown)
   }
   const value = checkSetting(name, typed);
   const absolute = (path: string) => expandPath(path, context);
-  if (name === "backends") (value as string[]).forEach(knownAgent);
-  if (name === "hotkey") parseHotkey(value as string);
   if (name === "watch_roots") return (value as string[]).map(absolute);
   if (!holdsPaths) return value;
   if (typeof value === "string") return absolute(value);

@@ -33,7 +33,7 @@ export async function run([typed = "help", ...words]: readonly string[], termina
     else print(output.text(view()));
     return output.exit ?? Exit.done;
   } catch (error) {
-    if (error instanceof BadInput) throw error;
+    if (error instanceof Failure) throw error;
     const message = messageOf(error), expected = error instanceof Failure;
     if (!expected) context?.log.write("error", `aht ${typed}: ${error instanceof Error ? error.stack : message}`);
     if (words.includes("--json")) terminal.out(`${JSON.stringify({ error: message }, null, 2)}\n`);

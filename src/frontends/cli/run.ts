@@ -1,4 +1,4 @@
-import { BadInput, BadUsage, Exit, Failure, messageOf } from "../../base/errors.ts";
+import { BadUsage, Exit, Failure, messageOf } from "../../base/errors.ts";
 import type { Answer } from "../../commands/contract/answer.ts";
 import { code } from "../../commands/contract/blocks.ts";
 import type { Spec } from "../../commands/contract/spec.ts";
@@ -73,7 +73,7 @@ function report(
   error: unknown,
   { name, words, spec }: { name: string; words: string[]; spec?: Spec },
 ): void {
-  const likely = error instanceof BadInput && likelyLine(name, words);
+  const likely = error instanceof Failure && likelyLine(name, words);
   const lines = [
     ...messageOf(error).split("\n"),
     ...likely ? [`Did you mean: ${likely}`] : [],

@@ -1,6 +1,7 @@
 import { basename, isAbsolute } from "node:path";
 import { Failure } from "../../base/errors.ts";
-import { findProgram, startDetached } from "../../base/programs.ts";
+import { findProgram, isExecutable, startDetached } from "../../base/programs.ts";
+import type { Environment } from "../../base/typed_path.ts";
 import type { TerminalWindows } from "../contract/terminal_windows.ts";
 import { hasDisplay } from "./dialogs.ts";
 
@@ -28,10 +29,16 @@ export const terminalWindows: TerminalWindows = {
     if (!hasDisplay(env)) return [];
     return [...new Set([env.TERMINAL ?? "", ...APPS.keys()])].filter((app) => app && findProgram(app, env));
   },
+  has: (app, env) => programOf(app, env) !== undefined,
   open(app, { script }, env) {
-    const program = isAbsolute(app) ? app : findProgram(app, env) ?? findProgram(app.toLowerCase(), env);
+    const program = programOf(app, env);
     if (!program) throw new Failure(`The terminal ${app} is not on the PATH. Correct the setting terminal_app.`);
     if (!hasDisplay(env)) throw new Failure(`There is no desktop for ${app} to open on.`);
     startDetached([program, ...APPS.get(basename(program)) ?? ["-e"], script()], { env });
   },
 };
+
+function programOf(app: string, env: Environment): string | undefined {
+  if (isAbsolute(app)) return isExecutable(app) ? app : undefined;
+  return findProgram(app, env) ?? findProgram(app.toLowerCase(), env);
+}

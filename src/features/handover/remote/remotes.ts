@@ -15,7 +15,8 @@ const NAME = /^[A-Za-z0-9_.-]+$/;
 /** Nothing that ssh or rsync could take for an option, a path or a port. */
 const DESTINATION = /^([\w.][\w.@+-]*@)?([\w][\w.-]*|[0-9a-f]*:[0-9a-f:]*:[0-9a-f]*)$/i;
 
-function checked(remote: Remote): Remote {
+/** Throws BadInput for an address that ssh could not be given. */
+export function checkRemote(remote: Remote): Remote {
   if (DESTINATION.test(remote.ssh)) return remote;
   throw new BadInput(
     `${
@@ -34,7 +35,7 @@ export function listRemotes({ settings }: Context): (Remote & { default: boolean
 export function remoteNamed(context: Context, name?: string, host?: string): Remote {
   const all = listRemotes(context),
     found = all.find((remote) => name === undefined ? remote.default : remote.name === name);
-  if (found || (name && host)) return checked({ name: found?.name ?? name!, ssh: found?.ssh ?? host! });
+  if (found || (name && host)) return checkRemote({ name: found?.name ?? name!, ssh: found?.ssh ?? host! });
   if (all.length === 0) throw new BadInput("No other machine is set up. Add one with aht remote add NAME USER@HOST.");
   const names = all.map(({ name }) => name);
   if (name === undefined) {
@@ -51,7 +52,7 @@ export function addRemote(context: Context, name: string, ssh = name): Promise<v
     );
   }
   const { remotes, default_remote } = context.settings, first = listRemotes(context).find((remote) => remote.default);
-  const entry = { ...Object.hasOwn(remotes, name) ? remotes[name] : {}, ssh: checked({ name, ssh }).ssh };
+  const entry = { ...Object.hasOwn(remotes, name) ? remotes[name] : {}, ssh: checkRemote({ name, ssh }).ssh };
   return changeConfig(context, {
     set: [["remotes", { ...remotes, [name]: entry }], ["default_remote", default_remote ?? first?.name ?? name]],
   });
