@@ -9,7 +9,7 @@ import { lockState } from "../../src/projects/transaction.ts";
 import { message } from "../agents/claude/fake.ts";
 import { fakeHome } from "../support/fake_home.ts";
 import { WINDOWS } from "../support/system.ts";
-import { ARCHIVE, claudeFile, flip, noise, stamps, stored, wipe } from "./support.ts";
+import { ARCHIVE, claudeFile, DAMAGE, flip, noise, stamps, stored, wipe } from "./support.ts";
 
 const statuses = ({ projects }) => projects.map(({ status }) => status);
 
@@ -35,7 +35,9 @@ Deno.test("a backup takes tracked, untracked and orphaned history, and then only
   assert.deepEqual(projects.map(({ status, changed }) => [status, changed]), [["backed-up", 1]]);
   assert.notEqual(archiveStamp(home.context()), stamp);
   const after = home.snapshot(ARCHIVE);
-  assert.deepEqual(Object.keys(before).filter((name) => before[name] !== after[name]), ["summary.json"]);
+  assert.deepEqual(Object.keys(before).filter((name) => before[name] !== after[name] && !name.startsWith("spares/")), [
+    "summary.json",
+  ]);
   assert.equal((await home.run(["backup", "--project", "code/unknown"])).code, 2);
 });
 
@@ -128,13 +130,6 @@ Deno.test("forgetting removes one session from every snapshot and from the packs
   assert.equal((await home.run(["backup", "--forget", id, "--apply"])).code, 2);
 });
 
-const DAMAGE = {
-  "a flipped bit in a pack": (home) => flip(home, stored(home, "packs")[0], 40),
-  "a pack that lost its table": (home) => flip(home, stored(home, "packs")[0], -20),
-  "a pack that is gone": (home) => home.remove(stored(home, "packs")[0]),
-  "a flipped bit in a snapshot": (home) => flip(home, stored(home, "snapshots")[0], 60),
-  "an empty snapshot": (home) => home.write(stored(home, "snapshots")[0], ""),
-};
 for (const [name, damage] of Object.entries(DAMAGE)) {
   Deno.test(`verify names ${name}, and the next backup heals it`, async () => {
     await using home = fakeHome();
@@ -144,7 +139,7 @@ for (const [name, damage] of Object.entries(DAMAGE)) {
     damage(home);
     const { code, out } = await home.run(["backup", "--verify"]);
     assert.equal(code, 1);
-    assert.match(out, name.includes("pack") ? RegExp(id) : /\.json\.zst/);
+    assert.match(out, name.includes("snapshot") ? /\.json\.zst/ : name.includes("table") ? /\.pack/ : RegExp(id));
     home.carryOn("claude", "code/a", id, "two");
     await home.aht("backup");
     assert.equal((await home.aht("backup", "--verify")).ok, true);
@@ -168,7 +163,7 @@ Deno.test("damage to one deleted session keeps no other from being restored, eve
 
   wipe(home);
   home.write(pack, Deno.readFileSync(home.path(pack)).subarray(0, -50));
-  await home.aht("backup");
+  assert.equal((await home.run(["backup"])).code, 1);
   await home.run(["restore", "code/a", "--apply"]);
   assert.deepEqual(home.prompts("claude", "code/a"), ["short"]);
 });

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { filesBelow, list } from "../../src/base/files.ts";
+import { ContentStore } from "../../src/features/archive/content/store.ts";
+import { fromFrame } from "../../src/features/archive/content/frames.ts";
 import { transcript } from "../agents/claude/fake.ts";
 
 export const ARCHIVE = ".aht/backups/archive";
@@ -30,3 +32,33 @@ export async function stamps(home, folder) {
   const { projects } = await home.aht("backup", "--list", "--project", folder);
   return projects.flatMap(({ snapshots }) => snapshots.map(({ stamp }) => stamp));
 }
+
+/** Flips a bit in the first stored chunk that holds a text. */
+export function flipChunk(home, text) {
+  const store = new ContentStore(home.path(ARCHIVE));
+  const { pack, row: [, offset, length] } = store.packs.flatMap((pack) => pack.rows.map((row) => ({ pack, row })))
+    .find((place) => fromFrame(store.frame(place))?.includes(text));
+  flip(home, pack.path, offset + (length >> 1));
+}
+
+/** History that makes the archive too large to be read whole by every backup. */
+export function ballast(home) {
+  const id = home.session("claude", "code/ballast", "ballast");
+  for (let i = 0; i < 40; i++) home.write(`.claude/file-history/${id}/${i}`, noise(60_000));
+}
+
+export const later = (home, ms) => ({ ...home.context(), now: () => Date.now() + ms });
+
+const cut = (home, name, length) => home.write(name, Deno.readFileSync(home.path(name)).subarray(0, length));
+
+export const DAMAGE = {
+  "a flipped bit in a pack": (home) => flip(home, stored(home, "packs")[0], 40),
+  "a flipped bit in a pack's table": (home) => flip(home, stored(home, "packs")[0], -20),
+  "a flipped bit in the length of a pack's table": (home) => flip(home, stored(home, "packs")[0], -1),
+  "a pack that is cut": (home) => cut(home, stored(home, "packs")[0], 100),
+  "a pack that is empty": (home) => cut(home, stored(home, "packs")[0], 0),
+  "a pack that is gone": (home) => home.remove(stored(home, "packs")[0]),
+  "a flipped bit in a snapshot": (home) => flip(home, stored(home, "snapshots")[0], 60),
+  "an empty snapshot": (home) => cut(home, stored(home, "snapshots")[0], 0),
+  "a snapshot that is gone": (home) => home.remove(stored(home, "snapshots")[0]),
+};

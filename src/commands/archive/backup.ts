@@ -4,6 +4,7 @@ import { expandPath, realPath } from "../../base/typed_path.ts";
 import type { BackedUp, BackupOptions } from "../../features/archive/backup.ts";
 import { backupIsDue } from "../../features/archive/auto.ts";
 import type { Scope } from "../../features/archive/pass.ts";
+import { describeBeyondHealing } from "../../features/archive/problems.ts";
 import type { Context } from "../../projects/context.ts";
 import type { Arguments } from "../../frontends/cli/arguments.ts";
 import type { Handler, Output } from "../../frontends/cli/command.ts";
@@ -22,7 +23,11 @@ export const backup: Handler = async (invocation) => {
   if (scope && /verify|auto|forget|offsite/.test(mode)) args.fail(`--${mode} is for all projects at once.`);
   using progress = progressLine(terminal);
   const onWait = () => terminal.isTerminal && terminal.err("Waiting for another backup to end…\n");
-  const options = { scope, progress, onWait };
+  const fetchLost: BackupOptions["fetchLost"] = async (archive) => {
+    const offsite = await import("../../features/handover/offsite_heal.ts");
+    return offsite.fetchLost(context, archive, { progress });
+  };
+  const options = { scope, progress, onWait, fetchLost };
   let output = mode === "list"
     ? await list(context, scope)
     : mode === "prune"
@@ -62,7 +67,8 @@ async function back(context: Context, options: BackupOptions, auto: boolean): Pr
   };
 }
 
-function backupLines(view: View, { projects, added_bytes, bytes, dir, vanished, notes }: BackedUp): string[] {
+function backupLines(view: View, result: BackedUp): string[] {
+  const { projects, added_bytes, bytes, dir, vanished, damaged_files, beyond_healing, notes } = result;
   const changed = projects.filter(({ changed }) => changed > 0),
     sessions = projects.reduce((sum, row) => sum + row.sessions, 0);
   const rows = changed.slice(0, MOST_LISTED)
@@ -75,6 +81,10 @@ function backupLines(view: View, { projects, added_bytes, bytes, dir, vanished, 
     [...view.table(rows), ...changed.length > rows.length ? [`and ${changed.length - rows.length} more`] : []],
     projects.flatMap(({ errors }) => errors).map((error) => view.style("red", `Not backed up: ${error}`)),
     notes,
+    damaged_files > 0 && !beyond_healing &&
+      `Found ${count(damaged_files, "damaged file")} in the backups, and healed them.`,
+    beyond_healing !== null &&
+      view.style("red", `${describeBeyondHealing(beyond_healing)}. A restore gives back the rest.`),
     vanished !== null && [
       view.style(
         "yellow",
@@ -126,7 +136,7 @@ async function prune(context: Context, options: BackupOptions): Promise<Output> 
   const data = await (await import("../../features/archive/backup.ts")).prune(context, options);
   const outcome = `Removed ${count(data.pruned, "snapshot")} and freed ${
     byteSize(data.freed_bytes)
-  }. Every session is still there.`;
+  }. They held nothing that the others lack.`;
   return { data, text: (view) => view.paragraphs(data.notes, outcome) };
 }
 
@@ -148,7 +158,7 @@ async function verify(context: Context, options: BackupOptions): Promise<Output>
           "  ",
         ),
         data.damaged_files.map((path) => `  ${view.path(path)}`),
-        "Run aht backup: it stores again whatever the agents still have.",
+        "Run aht backup: it heals whatever the agents or the off-site copy still have.",
       );
   return { data, text, exit: data.ok ? Exit.done : Exit.failed };
 }

@@ -12,7 +12,13 @@ export async function send(invocation: Invocation, backedUp: Output): Promise<Ou
   return {
     ...backedUp,
     data: { ...backedUp.data as object, offsite },
-    text: (view) => [...backedUp.text(view), `${outcome}, under the name ${source}.`],
+    text: (
+      view,
+    ) => [
+      ...backedUp.text(view),
+      ...offsite.damaged.map((name) => `${name} was damaged, and was not sent as it was.`),
+      `${outcome}, under the name ${source}.`,
+    ],
   };
 }
 
@@ -29,6 +35,7 @@ export async function fetch(invocation: Invocation): Promise<Output> {
           byteSize(bytes)
         }, of ${source} from ${remote}. aht restore --all puts the sessions back.`
         : `The backups here have all that ${remote} has of ${source}.`,
+      ...data.damaged.map((name) => `${name} is damaged there. What is sound in it can be restored.`),
       ...others.length > 0 ? [`It also has the backups of ${others.join(", ")}. --from NAME fetches those.`] : [],
     ],
   };

@@ -1,4 +1,5 @@
 import { byteSize, count } from "../../base/text.ts";
+import { backupProblems } from "../../features/archive/problems.ts";
 import { type Status, status as readStatus } from "../../features/overview/status.ts";
 import { deliveryWords } from "../../features/team/health.ts";
 import type { Handler } from "../../frontends/cli/command.ts";
@@ -72,7 +73,7 @@ function needs(view: View, status: Status): string[] {
     `${count(vanished.sessions, "session")} left the agents' stores at once: aht restore --all brings them back`,
     ...status.handover.mirrored.filter(({ status = "ok" }) => status !== "ok")
       .map(({ project, status }) => `The mirror of ${view.path(project)} is behind: ${status}`),
-    ...status.team.problems.map(({ detail, fix }) => `${detail}: ${fix}`),
+    ...[...backupProblems(status.backups), ...status.team.problems].map(({ detail, fix }) => `${detail}: ${fix}`),
     ...status.backends.flatMap(({ problems }) => problems),
     log.recent_problems.length > 0 && "The log has recent warnings: aht logs --errors",
   ].filter((line) => line !== false);

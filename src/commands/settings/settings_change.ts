@@ -23,8 +23,8 @@ export function settingsChange<S extends Spec, Data>(
       return { data: plan, effects: { changes: changesOf(plan) }, view: () => planView(plan) };
     },
     async apply(call, plan) {
-      await applySettings(call.context, plan);
-      return { ...await show(call), effects: { changes: changesOf(plan) } };
+      const warnings = await applySettings(call.context, plan);
+      return { ...await show(call), effects: { changes: changesOf(plan), warnings } };
     },
   });
 }

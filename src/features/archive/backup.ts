@@ -9,11 +9,24 @@ import { loadState } from "../../projects/state.ts";
 import { type Survey, surveyStores } from "../../projects/stores.ts";
 import { backupIsDue, programStamp } from "./auto.ts";
 import { lockArchive, openForChange, summarise, tryLockArchive } from "./change.ts";
-import { salvagePacks, storedBytes } from "./content/upkeep.ts";
-import { attemptFile, backupFolder, lastRunFile, readSummary, type Summary, type Vanished } from "./layout.ts";
+import { checkWhatIsDue } from "./check.ts";
+import { storedBytes } from "./content/upkeep.ts";
+import { beyondHealing, countDamagedFiles, mendSnapshots } from "./damage.ts";
+import type { Entry } from "./entries.ts";
+import {
+  attemptFile,
+  backupFolder,
+  type BeyondHealing,
+  countLost,
+  lastRunFile,
+  readSummary,
+  type Summary,
+  type Vanished,
+} from "./layout.ts";
 import { archiveLineage } from "./lineage.ts";
 import { inScope, type Pass, pass, type ProjectBackup, type Scope } from "./pass.ts";
-import { awaitsMending, freeUnused, retireDamagedSnapshots, thin } from "./prune.ts";
+import { freeUnused, thin } from "./prune.ts";
+import type { Archive } from "./snapshots.ts";
 
 /** Fewer than this is a user who tidies up, and not worth a notice. */
 const MANY = 10;
@@ -24,6 +37,8 @@ export interface BackupOptions {
   progress?: Progress;
   /** Called when another backup has to end first. */
   onWait?: () => void;
+  /** Gets from another copy what the archive has lost and the stores no longer have, and gives notes on that. */
+  fetchLost?: (archive: Archive) => Promise<string[]>;
 }
 
 export interface BackedUp {
@@ -36,7 +51,10 @@ export interface BackedUp {
   pruned: number;
   /** Sessions that have left their stores since the last backup. `many` is worth telling the user of unasked. */
   vanished: (Vanished & { many: boolean }) | null;
-  /** Something that is in a store could not be backed up. */
+  /** Packs and snapshots that were found damaged. All that they held is healed, but for `beyond_healing`. */
+  damaged_files: number;
+  beyond_healing: BeyondHealing | null;
+  /** Something that is in a store could not be backed up, or new damage is beyond healing. */
   failed: boolean;
   notes: string[];
 }
@@ -44,7 +62,7 @@ export interface BackedUp {
 /** Backs up every session that aht can see, or those in a scope. It waits for another backup that is running. */
 export async function backup(context: Context, options: BackupOptions = {}): Promise<BackedUp> {
   using _lock = await lockArchive(context, options.onWait);
-  return await run(context, options);
+  return await backupUnderLock(context, options);
 }
 
 /** Backs up if that is due and no other process is at it; otherwise it gives nothing, at once. */
@@ -55,67 +73,92 @@ export async function backupIfDue(context: Context, options: BackupOptions = {})
     using lock = await tryLockArchive(context);
     if (!lock || !backupIsDue(context)) return undefined;
     noteAttempt();
-    return await run(context, options);
+    return await backupUnderLock(context, options);
   } catch (error) {
     attempt(noteAttempt);
     throw error;
   }
 }
 
-async function run(context: Context, { scope, progress }: BackupOptions): Promise<BackedUp> {
-  const archive = openForChange(context), mending = awaitsMending(archive), state = loadState(context);
-  await salvagePacks(archive.content);
-  let surveys = await surveyStores(context, state);
-  let outcome = await pass(context, archive, { state, surveys, scope, progress });
-  // A relink or an agent may have moved a file from under the pass. An error that lasts is the same the next time.
-  for (let passes = 1, before = ""; passes < MOST_PASSES; passes++) {
-    const errors = outcome.projects.flatMap(({ errors }) => errors).join("\n");
-    if (errors === "" || errors === before) break;
-    before = errors;
-    const state = loadState(context);
-    surveys = await surveyStores(context, state);
-    outcome = joined(outcome, await pass(context, archive, { state, surveys, scope, progress }));
-  }
+/** Backs up and heals, for the holder of the archive's lock. */
+export async function backupUnderLock(context: Context, options: BackupOptions): Promise<BackedUp> {
+  const { scope, progress, fetchLost } = options;
+  const archive = openForChange(context);
+  const knownDamage = readSummary(context)?.beyond_healing;
+  if (!scope) checkWhatIsDue(context, archive, progress);
+  const { outcome, surveys } = await passUntilSettled(context, archive, options);
   archiveLineage(context);
-  retireDamagedSnapshots(archive);
-  const pruned = thin(context, archive, archive.latestSnapshots().filter((latest) => inScope(context, scope, latest)));
-  const notes = [
-    ...surveys.flatMap(({ problems }) => problems),
-    ...pruned > 0 || (mending && !scope) ? await freeUnused(archive) : [],
-  ];
 
-  const { projects, written, vanished: left } = outcome;
-  const vanished = { at: context.now(), sessions: left.length, agents: [...new Set(left.map(({ agent }) => agent))] };
-  const many = left.length >= MANY,
-    failed = surveys.some(({ error }) => error) || projects.some(({ errors }) => errors.length > 0);
-  const { bytes } = summarise(context, archive, {
-    ...many ? { vanished } : {},
-    ...scope ? {} : { programs: programsOf(context, surveys) },
+  const damagedFiles = countDamagedFiles(archive);
+  await mendSnapshots(archive);
+  const fetchNotes = beyondHealing(archive) ? await fetchLost?.(archive) ?? [] : [];
+  const pruned = thin(context, archive, archive.latestSnapshots().filter((latest) => inScope(context, scope, latest)));
+  const roomNotes = pruned > 0 || damagedFiles > 0 ? await freeUnused(archive) : [];
+
+  const { projects, written } = outcome;
+  const vanished = describeVanished(context, outcome.vanished);
+  const problems = surveys.flatMap(({ problems }) => problems);
+  const errors = projects.flatMap(({ errors }) => errors);
+  const { bytes, beyond_healing } = summarise(context, archive, {
+    ...vanished?.many ? { vanished: { at: vanished.at, sessions: vanished.sessions, agents: vanished.agents } } : {},
+    ...scope ? {} : { programs: programsOf(context, surveys), not_backed_up: errors },
   });
   if (!scope) {
     writeAtomic(lastRunFile(context), "", { durable: false });
     discard(attemptFile(context));
   }
-
-  const changed = projects.filter(({ status }) => status === "backed-up").length;
-  context.log.write(
-    changed > 0 ? "info" : "debug",
-    `Backed up ${count(changed, "project")}, adding ${byteSize(written)}`,
-  );
-  for (const error of projects.flatMap(({ errors }) => errors)) context.log.write("error", `Not backed up: ${error}`);
-  if (many) {
-    context.log.write("warn", `${left.length} sessions have left their stores. aht restore --all brings them back.`);
-  }
-  return {
+  const isNewLoss = countLost(beyond_healing) > countLost(knownDamage);
+  const result: BackedUp = {
     dir: backupFolder(context),
     projects: projects.sort((a, b) => compareText(a.real_path, b.real_path)),
     added_bytes: written,
     bytes,
     pruned,
-    vanished: left.length > 0 ? { ...vanished, many } : null,
-    failed,
-    notes,
+    vanished,
+    damaged_files: damagedFiles,
+    beyond_healing: beyond_healing ?? null,
+    failed: isNewLoss || errors.length > 0 || surveys.some(({ error }) => error),
+    notes: [...archive.notes, ...problems, ...fetchNotes, ...roomNotes],
   };
+  logBackup(context, result, isNewLoss);
+  return result;
+}
+
+/** A relink or an agent may move a file from under a pass. An error that lasts is the same the next time. */
+async function passUntilSettled(
+  context: Context,
+  archive: Archive,
+  { scope, progress }: BackupOptions,
+): Promise<{ outcome: Pass; surveys: Survey[] }> {
+  let outcome: Pass | undefined;
+  let earlierErrors = "";
+  for (let passes = 1;; passes++) {
+    const state = loadState(context);
+    const surveys = await surveyStores(context, state);
+    const next = await pass(context, archive, { state, surveys, scope, progress });
+    outcome = outcome ? joined(outcome, next) : next;
+    const errors = next.projects.flatMap(({ errors }) => errors).join("\n");
+    if (errors === "" || errors === earlierErrors || passes === MOST_PASSES) return { outcome, surveys };
+    earlierErrors = errors;
+  }
+}
+
+function describeVanished(context: Context, entries: readonly Entry[]): BackedUp["vanished"] {
+  if (entries.length === 0) return null;
+  const agents = [...new Set(entries.map(({ agent }) => agent))];
+  return { at: context.now(), sessions: entries.length, agents, many: entries.length >= MANY };
+}
+
+function logBackup({ log }: Context, result: BackedUp, isNewLoss: boolean): void {
+  const { projects, added_bytes, vanished, damaged_files } = result;
+  const changed = projects.filter(({ status }) => status === "backed-up").length;
+  log.write(changed > 0 ? "info" : "debug", `Backed up ${count(changed, "project")}, adding ${byteSize(added_bytes)}`);
+  for (const error of projects.flatMap(({ errors }) => errors)) log.write("error", `Not backed up: ${error}`);
+  if (vanished?.many) {
+    log.write("warn", `${vanished.sessions} sessions have left their stores. aht restore --all brings them back.`);
+  }
+  if (damaged_files > 0) log.write("warn", `Found ${count(damaged_files, "damaged file")} in ${result.dir}`);
+  if (isNewLoss) log.write("error", "Some of the backups are damaged beyond healing. aht backup --verify names them.");
 }
 
 function joined(first: Pass, second: Pass): Pass {
@@ -158,5 +201,5 @@ export async function prune(context: Context, { scope, onWait }: BackupOptions =
   const archive = openForChange(context), before = storedBytes(archive.content);
   const pruned = thin(context, archive, archive.latestSnapshots().filter((latest) => inScope(context, scope, latest)));
   const notes = await freeUnused(archive, { thorough: true }), { bytes } = summarise(context, archive);
-  return { pruned, freed_bytes: Math.max(0, before - bytes), bytes, notes };
+  return { pruned, freed_bytes: Math.max(0, before - bytes), bytes, notes: [...archive.notes, ...notes] };
 }

@@ -3,10 +3,11 @@ import { messageOf } from "../../base/errors.ts";
 import type { Progress } from "../../base/progress.ts";
 import type { Holding } from "../../projects/owners.ts";
 import { asHistory, type Survey } from "../../projects/stores.ts";
+import { checkFrames } from "./content/check.ts";
 import { runJobs } from "./content/parallel.ts";
 import type { ContentStore } from "./content/store.ts";
 import { ContentWriter, type Input } from "./content/writer.ts";
-import { type Entry, factsOf, fingerprint, isWhole, type Packed, type StoredFile } from "./entries.ts";
+import { type Entry, factsOf, fingerprint, hashesOf, isWhole, type Packed, type StoredFile } from "./entries.ts";
 
 /** Rows of a database are packed in memory, so only about this much is packed at a time. */
 const BATCH_BYTES = 64 << 20;
@@ -54,8 +55,25 @@ export async function* packEach<H extends Holding>(
   }
 }
 
-/** Stores what is new in some items. A file whose stamp is unchanged is not read. */
-export async function capture(
+/** Stores what is new in some items, and stores again whatever a new version builds on and proves to be damaged. */
+export async function captureSoundly(
+  content: ContentStore,
+  wanted: readonly Wanted[],
+  at: number,
+  progress?: Progress,
+): Promise<Captured> {
+  const olderPacks = new Set(content.packs.map(({ name }) => name));
+  const first = await capture(content, wanted, at, progress);
+  const newVersions = olderPacks.size === 0 ? [] : [...first.entries.values()].filter((entry) => entry.at === at);
+  const places = [...new Set(hashesOf(newVersions))].flatMap((hash) => content.placesOf(hash));
+  if (checkFrames(content, places.filter(({ pack }) => olderPacks.has(pack.name)))) return first;
+  content.saveDamage();
+  const second = await capture(content, wanted, at, progress);
+  return { ...second, written: first.written + second.written };
+}
+
+/** A file whose stamp is unchanged is not read. */
+async function capture(
   content: ContentStore,
   wanted: readonly Wanted[],
   at: number,

@@ -1,12 +1,16 @@
-import { dirname, join } from "node:path";
-import { attempt, Failure, Refused } from "../../base/errors.ts";
-import { makeFolder, stat, writeAtomic } from "../../base/files.ts";
+import { join } from "node:path";
+import { attempt, Failure, messageOf, Refused } from "../../base/errors.ts";
+import { makeFolder, writeAtomic } from "../../base/files.ts";
 import { lockFile, retry } from "../../base/locks.ts";
 import { HOUR } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
 import { discardDrafts, storedBytes } from "./content/upkeep.ts";
+import { beyondHealing } from "./damage.ts";
 import { backupFolder, FORMAT, inArchive, readSummary, type Summary } from "./layout.ts";
+import { formerFolders, isConnected, rememberBackupFolder } from "./location.ts";
+import { takeFormerFoldersAlong } from "./relocate.ts";
 import { Archive } from "./snapshots.ts";
+import { renewSpares } from "./spares.ts";
 
 const LOCK_WAIT_MS = HOUR;
 
@@ -15,13 +19,12 @@ const LOCK_WAIT_MS = HOUR;
  * process holds it after the wait.
  */
 export function tryLockArchive(context: Context, waitMs = 0): Promise<Disposable | undefined> {
-  const folder = backupFolder(context), { spelling } = context.platform;
-  const near = spelling.contains(context.home, folder) || spelling.contains(context.dataFolder, folder);
-  if (!near && !stat(dirname(folder))) {
+  if (!isConnected(context, backupFolder(context))) {
     throw new Failure(
-      `${dirname(folder)} is not there. Connect its disk, or choose another backup_dir with aht config.`,
+      `${backupFolder(context)} is not there. Connect its disk, or choose another backup_dir with aht config.`,
     );
   }
+  rememberBackupFolder(context);
   makeFolder(inArchive(context));
   return retry(waitMs, () => lockFile(inArchive(context, ".lock")));
 }
@@ -32,19 +35,21 @@ export async function lockArchive(context: Context, onWait?: () => void): Promis
   return lock;
 }
 
-/** The archive, for the holder of its lock. */
-export function openForChange(context: Context): Archive {
-  const { version = FORMAT } = readSummary(context) ?? {}, archive = new Archive(context);
+/** The archive, for the holder of its lock. What is still in a former `backup_dir` joins it first. */
+export function openForChange(context: Context): Archive & { notes: string[] } {
+  const { version = FORMAT } = readSummary(context) ?? {};
   if (version > FORMAT) {
-    throw new Failure(`${archive.folder} has format ${version}, and this aht knows ${FORMAT}. Update aht.`);
+    throw new Failure(`${inArchive(context)} has format ${version}, and this aht knows ${FORMAT}. Update aht.`);
   }
-  attempt(() => Deno.chmodSync(archive.folder, 0o700));
-  for (const folder of [archive.folder, archive.snapshotFolder, archive.content.packFolder]) discardDrafts(folder);
-  return archive;
+  attempt(() => Deno.chmodSync(inArchive(context), 0o700));
+  for (const name of ["", "snapshots", "spares", "packs"]) discardDrafts(inArchive(context, name));
+  const notes = takeFormerFoldersAlong(context);
+  return Object.assign(new Archive(context, []), { notes });
 }
 
-/** Brings `summary.json` up to date. It is left alone when nothing has changed, and so is `archiveStamp`. */
+/** Ends a change: renews the spares and `summary.json`. With nothing new they stay, and so does `archiveStamp`. */
 export function summarise(context: Context, archive: Archive, news: Partial<Summary> = {}): Summary {
+  renewSpares(archive);
   const before = readSummary(context);
   const summary = {
     ...before,
@@ -53,10 +58,25 @@ export function summarise(context: Context, archive: Archive, news: Partial<Summ
     projects: archive.times.size,
     snapshots: archive.times.values().reduce((sum, { length }) => sum + length, 0),
     bytes: storedBytes(archive.content),
+    beyond_healing: beyondHealing(archive),
   };
   const text = JSON.stringify(summary);
   if (text !== JSON.stringify(before)) {
     writeAtomic(join(archive.folder, "summary.json"), `${text}\n`, { durable: false });
   }
   return summary;
+}
+
+/** Takes the archive along after `backup_dir` has changed, and says what became of it. */
+export async function followBackupDir(context: Context): Promise<string[]> {
+  if (formerFolders(context).length === 0) return [];
+  try {
+    using lock = await tryLockArchive(context);
+    if (!lock) throw new Failure("another aht is at work there.");
+    const archive = openForChange(context);
+    summarise(context, archive);
+    return archive.notes;
+  } catch (error) {
+    return [`The backups stay where they are until the next backup can move them: ${messageOf(error)}`];
+  }
 }

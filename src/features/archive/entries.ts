@@ -56,6 +56,10 @@ export function fingerprint({ agent, store, root, item, files }: Entry): string 
   return JSON.stringify([agent, store, root, item, files.map(({ name, stamp, chunks }) => [name, stamp, chunks])]);
 }
 
+export function hashesOf(entries: readonly Entry[]): string[] {
+  return entries.flatMap(({ files }) => files.flatMap(({ chunks }) => chunks.map(([hash]) => hash)));
+}
+
 export function isWhole(content: ContentStore, { files }: Entry): boolean {
   return files.every(({ chunks }) => content.hasAll(chunks));
 }

@@ -3,8 +3,8 @@ import { loadState } from "../../projects/state.ts";
 import { surveyStores } from "../../projects/stores.ts";
 import type { BackupOptions } from "./backup.ts";
 import { lockArchive, openForChange, summarise } from "./change.ts";
-import { type Entry, sessionIdOf, sessionNamed } from "./entries.ts";
-import { freeUnused, hashesOf } from "./prune.ts";
+import { type Entry, hashesOf, sessionIdOf, sessionNamed } from "./entries.ts";
+import { freeUnused } from "./prune.ts";
 import { Archive } from "./snapshots.ts";
 
 export interface Forgotten {

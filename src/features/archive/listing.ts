@@ -5,7 +5,7 @@ import { loadState } from "../../projects/state.ts";
 import { type Entry, sessionIdOf } from "./entries.ts";
 import { backupFolder } from "./layout.ts";
 import { inScope, type Scope } from "./pass.ts";
-import { snapNotes } from "./snaps.ts";
+import { unreadNotes } from "./unread.ts";
 import { Archive, projectKey } from "./snapshots.ts";
 import { zipBackups } from "./zip/original.ts";
 
@@ -63,7 +63,7 @@ export function listBackups(
   return {
     dir: backupFolder(context),
     projects: [...projects.values()].sort((a, b) => compareText(a.real_path, b.real_path)),
-    notes: snapNotes(
+    notes: unreadNotes(
       context,
       (key) => inScope(context, scope, { key, folder: registry.projects.get(key)?.real_path ?? "" }),
     ),

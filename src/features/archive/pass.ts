@@ -7,7 +7,7 @@ import { readMarker } from "../../projects/markers.ts";
 import { isHistory, Owners } from "../../projects/owners.ts";
 import { loadState, type State } from "../../projects/state.ts";
 import { enabledAgents, type Survey } from "../../projects/stores.ts";
-import { capture, type Wanted } from "./capture.ts";
+import { captureSoundly, type Wanted } from "./capture.ts";
 import { carriedOver, type Findings } from "./carry.ts";
 import { type Entry, itemKey, sessionIdOf } from "./entries.ts";
 import { FORMAT } from "./layout.ts";
@@ -66,12 +66,8 @@ export async function pass(
   const at = archive.times.values().reduce((time, [newest]) => Math.max(time, newest + 1), context.now());
   const all = groupsOf(context, state, surveys, projects),
     groups = all.filter((group) => inScope(context, scope, group));
-  const { entries, errors, written } = await capture(
-    archive.content,
-    groups.flatMap(({ wanted }) => wanted),
-    at,
-    progress,
-  );
+  const wanted = groups.flatMap((group) => group.wanted);
+  const { entries, errors, written } = await captureSoundly(archive.content, wanted, at, progress);
 
   const seen = new Set(all.flatMap(({ wanted }) => wanted).map((one) => keyOf(context, one)));
   const enabled = new Set(enabledAgents(context).map(({ name }) => name));

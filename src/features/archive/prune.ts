@@ -1,16 +1,12 @@
-import { join } from "node:path";
-import { list, stat, syncFolder } from "../../base/files.ts";
+import { discard, syncFolder } from "../../base/files.ts";
 import type { Context } from "../../projects/context.ts";
-import { collect, quarantine } from "./content/upkeep.ts";
+import { collect } from "./content/upkeep.ts";
 import { rewrittenFiles } from "./coverage.ts";
-import { type Entry, isWhole, itemKey } from "./entries.ts";
-import { type Archive, type LatestSnapshot, snapshotName } from "./snapshots.ts";
+import { lostSnapshots, mendSnapshots } from "./damage.ts";
+import { type Entry, hashesOf, isWhole, itemKey } from "./entries.ts";
+import { type Archive, type LatestSnapshot } from "./snapshots.ts";
 
 // All of this runs under the archive's lock.
-
-export function hashesOf(entries: readonly Entry[]): string[] {
-  return entries.flatMap(({ files }) => files.flatMap(({ chunks }) => chunks.map(([hash]) => hash)));
-}
 
 /** Removes the snapshots beyond `backup_keep` that a kept one covers, and gives their number. */
 export function thin(context: Context, archive: Archive, projects: readonly LatestSnapshot[]): number {
@@ -49,34 +45,21 @@ function hasMovedOut({ platform: { spelling } }: Context, archive: Archive, late
   );
 }
 
-/** Takes damaged snapshots out of use. One that a sound snapshot covers held nothing of its own. */
-export function retireDamagedSnapshots(archive: Archive): void {
-  for (const [key, times] of archive.damaged.size > 0 ? [...archive.times] : []) {
-    for (const at of times.filter((at) => archive.damaged.delete(snapshotName({ key, at })))) {
-      if (!archive.latestSnapshot(key)?.covers.includes(at)) {
-        quarantine(archive.content, archive.snapshotFolder, snapshotName({ key, at }));
-      }
-      archive.remove(key, at);
-    }
-  }
-}
-
-/** Whether a check has found damage that no backup has dealt with yet. */
-export function awaitsMending(archive: Archive): boolean {
-  return stat(archive.content.damageFile) !== undefined;
-}
-
 /** Frees content that no snapshot needs, if `thorough` to the last byte, and gives a note if it cannot. */
 export async function freeUnused(
   archive: Archive,
   { thorough = false, unwanted }: { thorough?: boolean; unwanted?: ReadonlySet<string> } = {},
 ): Promise<string[]> {
-  const needed = new Set<string>(), aside = join(archive.folder, "damaged");
+  const needed = new Set<string>();
   for (const { entries } of archive.snapshots()) for (const hash of hashesOf(entries)) needed.add(hash);
-  retireDamagedSnapshots(archive);
+  await mendSnapshots(archive);
   // What only a damaged snapshot named can still be read from the packs by hand.
-  const unknown = list(aside).some(({ name }) => name.endsWith(".json.zst"));
+  const unknown = lostSnapshots(archive).length > 0;
   const isNeeded = (hash: string) => needed.has(hash) || (unknown && !unwanted?.has(hash));
   await collect(archive.content, isNeeded, { thorough });
-  return unknown ? [`No room is freed while ${aside} holds a damaged snapshot. Delete it if you miss nothing.`] : [];
+  if (unknown) {
+    return [`No room is freed while ${archive.damagedFolder} holds a damaged snapshot. Delete it if you miss nothing.`];
+  }
+  if (needed.values().every((hash) => archive.content.has(hash))) discard(archive.damagedFolder);
+  return [];
 }

@@ -11,7 +11,7 @@ import type { Chunk } from "./content/store.ts";
 import { type Entry, isWhole, openEntry, sessionIdOf, sessionNamed } from "./entries.ts";
 import { restoreLineage } from "./lineage.ts";
 import { type Fetch, type Incoming, type PutBack, putBack, requireRoom, scratchFolder } from "./put_back.ts";
-import { snapNotes } from "./snaps.ts";
+import { unreadNotes } from "./unread.ts";
 import { Archive } from "./snapshots.ts";
 
 export interface RestoreOptions {
@@ -121,7 +121,7 @@ export function restoreSession(
   return transact(context, options, (transaction) => {
     const archive = new Archive(context), all = catalog(context, transaction, archive.latestSnapshots());
     const own = all.filter(({ entry }) => (agent ?? entry.agent) === entry.agent);
-    const found = sessionNamed(own, session, snapNotes(context)).reduce((a, b) => b.entry.at > a.entry.at ? b : a);
+    const found = sessionNamed(own, session, unreadNotes(context)).reduce((a, b) => b.entry.at > a.entry.at ? b : a);
     if (!folder && !attempt(() => stat(found.root))?.isDirectory) {
       const lost = found.root ? `Its folder ${found.root} is gone` : "Its folder is not known";
       throw new Failure(`${lost}. Name the folder to restore it to: aht restore PATH --session ${session}`);

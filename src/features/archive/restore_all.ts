@@ -13,7 +13,7 @@ import { sessionIdOf } from "./entries.ts";
 import { backupFolder } from "./layout.ts";
 import { type Restored, restoreItems, type RestoreOptions, type Wanted } from "./restore.ts";
 import { keepTrackOf } from "./restore_project.ts";
-import { snapNotes } from "./snaps.ts";
+import { unreadNotes } from "./unread.ts";
 import { Archive } from "./snapshots.ts";
 import { unpackZipBackups, type ZipBackup, zipBackups } from "./zip/original.ts";
 
@@ -27,11 +27,11 @@ export function restoreAll(context: Context, options: RestoreOptions & { map: Pa
   return transact(context, options, async (transaction) => {
     const archive = new Archive(context), items = catalog(context, transaction, archive.latestSnapshots());
     const zips = Map.groupBy(zipBackups(context), ({ project }) => project);
-    const snaps = snapNotes(context);
+    const unread = unreadNotes(context);
     if (items.length + zips.size === 0) {
-      throw new Failure(snaps[0] ?? `There are no backups in ${backupFolder(context)}.`);
+      throw new Failure(unread[0] ?? `There are no backups in ${backupFolder(context)}.`);
     }
-    transaction.note(...snaps);
+    transaction.note(...unread);
 
     let marked: Map<string | undefined, string[]> | undefined;
     const walked =

@@ -11,7 +11,7 @@ import type { Candidate } from "./candidates.ts";
 import { type Archived, catalog } from "./catalog.ts";
 import { sessionNamed } from "./entries.ts";
 import { type Restored, restoreItems, type RestoreOptions, type Wanted } from "./restore.ts";
-import { snapNotes } from "./snaps.ts";
+import { unreadNotes } from "./unread.ts";
 import { Archive } from "./snapshots.ts";
 import { unpackZipBackups, zipBackups } from "./zip/original.ts";
 
@@ -68,20 +68,20 @@ export function restoreProject(context: Context, options: ProjectRestore): Promi
       zips = zips.filter((one) => one.stamp === stamp);
     }
     if (session) {
-      const [found] = sessionNamed(items, session, snapNotes(context)).sort((a, b) => b.entry.at - a.entry.at);
+      const [found] = sessionNamed(items, session, unreadNotes(context)).sort((a, b) => b.entry.at - a.entry.at);
       wanted = [wanted.find(([item]) => item === found) ?? [found, folder]];
       zips = [];
     }
     if (wanted.length + zips.length === 0) {
       if (options.uuid) {
-        const [snaps] = snapNotes(context, (project) => project === uuid);
-        throw new BadInput(snaps ?? `The backups hold no project ${uuid}. aht backup --list shows those they have.`);
+        const [unread] = unreadNotes(context, (project) => project === uuid);
+        throw new BadInput(unread ?? `The backups hold no project ${uuid}. aht backup --list shows those they have.`);
       }
       const { candidates } = await import("./candidates.ts");
-      const notes = snapNotes(context);
+      const notes = unreadNotes(context);
       return { status: "no-match", folder, candidates: await candidates(context, archive, items, folder), notes };
     }
-    transaction.note(...snapNotes(context, (project) => project === uuid));
+    transaction.note(...unreadNotes(context, (project) => project === uuid));
 
     const restored = await restoreItems(
       transaction,

@@ -1,10 +1,12 @@
+import { join } from "node:path";
 import type { Session } from "../../agents/contract/agent.ts";
 import type { PackedSession } from "../../agents/contract/bundle.ts";
 import { attempt } from "../../base/errors.ts";
 import { stampOf, stat } from "../../base/files.ts";
 import type { Context } from "../../projects/context.ts";
 import { loadState, type State } from "../../projects/state.ts";
-import { inArchive } from "./layout.ts";
+import { backupFolder } from "./layout.ts";
+import { reachableFormerFolders } from "./location.ts";
 
 /** The latest version of a session in the archive. */
 export interface ArchivedSession {
@@ -25,10 +27,11 @@ export interface ArchivedSession {
   open(): PackedSession;
 }
 
-/** Changes whenever the archive's sessions do. It costs two stats, and is empty when there is no archive. */
+/** Changes whenever the archive's sessions do. It costs a few stats, and is empty when there is no archive. */
 export function archiveStamp(context: Context): string {
-  const infos = ["snapshots", "summary.json"].flatMap((name) => attempt(() => stat(inArchive(context, name))) ?? []);
-  return infos.map(stampOf).join();
+  const folders = [backupFolder(context), ...reachableFormerFolders(context)];
+  const paths = folders.flatMap((folder) => ["snapshots", "summary.json"].map((name) => join(folder, "archive", name)));
+  return paths.flatMap((path) => attempt(() => stat(path)) ?? []).map(stampOf).join();
 }
 
 /** Every archived session once, whether or not its store still has it. No content is read. */

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { digest } from "../../base/builtins.ts";
-import { Failure, unlessAbsent } from "../../base/errors.ts";
+import { attempt, Failure } from "../../base/errors.ts";
 import { discard, list, makeFolder, renameOver, syncFolder, writeAll } from "../../base/files.ts";
 import { parseObject } from "../../base/json.ts";
 import { asBuffer } from "../../base/source.ts";
@@ -11,6 +11,7 @@ import { fromFrame, toFrame } from "./content/frames.ts";
 import { ContentStore } from "./content/store.ts";
 import { type Entry, fingerprint, itemKey } from "./entries.ts";
 import { FORMAT, inArchive } from "./layout.ts";
+import { reachableFormerFolders } from "./location.ts";
 
 const NAME = /^([a-z]?[0-9a-f]{32})\.(\d+)\.json\.zst$/;
 /** Waiting for many files at once costs the disk about as much as waiting for one. */
@@ -46,7 +47,9 @@ export function projectKey(project: string | undefined, folder: string): string 
   return (project === undefined ? "f" : "p") + digest("sha256", project ?? folder).slice(0, 32);
 }
 
-export function snapshotName({ key, at }: Pick<Snapshot, "key" | "at">): string {
+export type SnapshotId = Pick<Snapshot, "key" | "at">;
+
+export function snapshotName({ key, at }: SnapshotId): string {
   return `${key}.${at}.json.zst`;
 }
 
@@ -59,38 +62,57 @@ export function settledIn(
   return Map.groupBy(entries, (entry) => itemKey(entry, spelling));
 }
 
+/** The snapshot in a file. Undefined when it is damaged or gone. Throws for one of a later format. */
+export function readSnapshot(path: string): Snapshot | undefined {
+  const frame = attempt(() => Deno.readFileSync(path));
+  const bytes = frame && fromFrame(frame);
+  const snapshot = bytes && parseObject(asBuffer(bytes).toString());
+  if (snapshot?.version > FORMAT) {
+    throw new Failure(`${path} has format ${snapshot.version}, and this aht knows ${FORMAT}. Update aht.`);
+  }
+  return snapshot && snapshotName(snapshot) === basename(path) ? snapshot : undefined;
+}
+
 /** The archive as it is at one moment. Reading needs no lock. */
 export class Archive {
   readonly folder: string;
   readonly snapshotFolder: string;
+  /** A second copy of each project's newest snapshot, without which none of its content could be found. */
+  readonly spareFolder: string;
+  /** Damaged files that were taken out of use. */
+  readonly damagedFolder: string;
   readonly content: ContentStore;
   /** For each project's key, the times of its snapshots, newest first. */
   readonly times = new Map<string, number[]>();
-  /** The names of the snapshots that were found damaged so far. */
-  readonly damaged = new Set<string>();
+  /** The snapshots that were found damaged or missing so far, by name. A spare may stand in for one. */
+  readonly damaged = new Map<string, SnapshotId>();
+  /** The files that hold each snapshot, by its name. */
+  private readonly copies = new Map<string, string[]>();
   private readonly known = new Map<string, LatestSnapshot | undefined>();
   private settled?: Map<string, Entry[]>;
 
-  constructor(context: Context) {
+  /** It includes what is still in `formerFolders`, where `backup_dir` used to be. Then it must not be changed. */
+  constructor(context: Context, formerFolders = reachableFormerFolders(context)) {
+    const others = formerFolders.map((folder) => join(folder, "archive"));
     this.folder = inArchive(context);
     this.snapshotFolder = join(this.folder, "snapshots");
-    this.content = new ContentStore(this.folder);
-    for (const { name } of list(this.snapshotFolder)) {
-      const [, key, at] = NAME.exec(name) ?? [];
-      if (key) this.note(key, Number(at));
+    this.spareFolder = join(this.folder, "spares");
+    this.damagedFolder = join(this.folder, "damaged");
+    this.content = new ContentStore(this.folder, others);
+    for (const folder of [this.folder, ...others]) {
+      this.noteFolder(join(folder, "snapshots"));
+      this.noteFolder(join(folder, "spares"));
     }
   }
 
-  /** Undefined when it is damaged or gone. Throws for one of a later format. */
+  /** Undefined when every copy is damaged or gone. Throws for one of a later format. */
   snapshot(key: string, at: number): Snapshot | undefined {
-    const name = snapshotName({ key, at }), path = join(this.snapshotFolder, name);
-    const frame = unlessAbsent(() => Deno.readFileSync(path)), bytes = frame && fromFrame(frame);
-    const snapshot = bytes && parseObject(asBuffer(bytes).toString());
-    if (snapshot?.version > FORMAT) {
-      throw new Failure(`${path} has format ${snapshot.version}, and this aht knows ${FORMAT}. Update aht.`);
+    const name = snapshotName({ key, at });
+    for (const path of this.copies.get(name) ?? []) {
+      const snapshot = readSnapshot(path);
+      if (path.startsWith(this.spareFolder) || !snapshot) this.damaged.set(name, { key, at });
+      if (snapshot) return snapshot;
     }
-    if (snapshot?.key === key && snapshot.at === at) return snapshot;
-    if (frame) this.damaged.add(name);
   }
 
   /** The readable snapshots of some projects, or of all, each project's newest first. */
@@ -143,26 +165,43 @@ export class Archive {
 
   /** Only under the archive's lock. */
   remove(key: string, at: number): void {
-    discard(join(this.snapshotFolder, snapshotName({ key, at })));
+    const name = snapshotName({ key, at });
+    discard(join(this.spareFolder, name));
+    discard(join(this.snapshotFolder, name));
+    this.copies.delete(name);
+    this.damaged.delete(name);
     const left = this.times.get(key)!.filter((time) => time !== at);
     if (left.length > 0) this.times.set(key, left);
     else this.times.delete(key);
   }
 
   private async save(snapshot: Snapshot): Promise<void> {
-    const path = join(this.snapshotFolder, snapshotName(snapshot)), draft = `${path}.tmp`;
+    const name = snapshotName(snapshot);
+    const path = join(this.snapshotFolder, name);
+    const draft = `${path}.tmp`;
     {
       using file = Deno.openSync(draft, { write: true, create: true, truncate: true, mode: 0o600 });
       writeAll(file, toFrame(Buffer.from(JSON.stringify(snapshot))));
       await file.syncData();
     }
+    if (this.copies.delete(name)) discard(join(this.spareFolder, name));
     renameOver(draft, path);
-    this.note(snapshot.key, snapshot.at);
+    this.note(snapshot, path);
+    this.damaged.delete(name);
     this.known.delete(snapshot.key);
     this.settled = undefined;
   }
 
-  private note(key: string, at: number): void {
+  private noteFolder(folder: string): void {
+    for (const { name } of list(folder)) {
+      const [, key, at] = NAME.exec(name) ?? [];
+      if (key) this.note({ key, at: Number(at) }, join(folder, name));
+    }
+  }
+
+  private note({ key, at }: SnapshotId, path: string): void {
+    const name = snapshotName({ key, at });
+    this.copies.set(name, [...this.copies.get(name) ?? [], path]);
     this.times.set(key, [...new Set([at, ...this.times.get(key) ?? []])].sort((a, b) => b - a));
   }
 }

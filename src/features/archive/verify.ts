@@ -1,23 +1,15 @@
 import { join } from "node:path";
-import { attempt } from "../../base/errors.ts";
+import { attempt, Failure } from "../../base/errors.ts";
 import { discard, stat } from "../../base/files.ts";
 import type { Context } from "../../projects/context.ts";
 import type { BackupOptions } from "./backup.ts";
 import { lockArchive } from "./change.ts";
-import { checkPacks, noteDamage } from "./content/upkeep.ts";
-import { inArchive } from "./layout.ts";
-import { Archive } from "./snapshots.ts";
-
-export interface DamagedItem {
-  agent: string;
-  /** A session's id, or else the kind of folder state. */
-  session: string | null;
-  state: string | null;
-  folder: string;
-  files: string[];
-  /** The snapshots in which it is damaged. */
-  stamps: string[];
-}
+import { checkPacks } from "./content/check.ts";
+import { damagedItems, lostSnapshots } from "./damage.ts";
+import { sessionIdOf } from "./entries.ts";
+import { type DamagedItem, inArchive, lastCheckFile } from "./layout.ts";
+import { disconnectedNotes } from "./location.ts";
+import { Archive, type Snapshot } from "./snapshots.ts";
 
 export interface Verified {
   ok: boolean;
@@ -30,39 +22,39 @@ export interface Verified {
 
 /** Reads all of the archive back. What is damaged is noted, so that the next backup stores it again. */
 export async function verify(context: Context, { progress, onWait }: BackupOptions = {}): Promise<Verified> {
+  const [disconnected] = disconnectedNotes(context);
+  if (disconnected && !stat(inArchive(context))) throw new Failure(disconnected);
   // A copy on a disk that cannot be written to can be checked too, and nobody is changing it.
-  const writable = stat(inArchive(context)) &&
-    attempt(() => (Deno.utimeSync(inArchive(context), new Date(), new Date()), true));
+  const writable = isWritable(inArchive(context));
   using _lock = writable ? await lockArchive(context, onWait) : undefined;
-  const archive = new Archive(context), { content } = archive;
-  const packs = checkPacks(content, (done, total) => progress?.("Reading back", done, total));
-  const damaged = new Map<string, DamagedItem>(), sessions = new Set<string>();
+  const archive = new Archive(context);
+  const { content } = archive;
+  const packs = checkPacks(content, content.packs, (done, total) => progress?.("Reading back", done, total));
+
+  const sessions = new Set<string>();
   let snapshots = 0;
-  for (const { key, stamp, entries } of archive.snapshots()) {
+  const counted = (snapshot: Snapshot): Snapshot => {
     snapshots++;
-    for (const { agent, item, files } of entries) {
-      const session = "id" in item ? item.id : null, state = "id" in item ? null : item.kind, { folder } = item;
-      if (session) sessions.add(`${agent} ${session}`);
-      const lost = files.filter(({ chunks }) => !content.hasAll(chunks)).map(({ name }) => name);
-      if (lost.length === 0) continue;
-      const name = JSON.stringify([key, agent, session ?? [state, folder]]),
-        { files: known = [], stamps = [] } = damaged.get(name) ?? {};
-      damaged.set(name, {
-        agent,
-        session,
-        state,
-        folder,
-        files: [...new Set([...known, ...lost])],
-        stamps: [...new Set([...stamps, stamp])],
-      });
-    }
-  }
+    for (const entry of snapshot.entries.filter(sessionIdOf)) sessions.add(`${entry.agent} ${sessionIdOf(entry)}`);
+    return snapshot;
+  };
+  const damaged = damagedItems(content, archive.snapshots().map(counted));
   const files = [
-    ...packs.map((name) => join(content.packFolder, name)),
-    ...[...archive.damaged].map((name) => join(archive.snapshotFolder, name)),
+    ...packs.map(({ path }) => path),
+    ...archive.damaged.keys().map((name) => join(archive.snapshotFolder, name)),
+    ...lostSnapshots(archive).map((name) => join(archive.damagedFolder, name)),
   ];
-  const ok = damaged.size + files.length === 0;
-  if (writable) ok ? discard(content.damageFile) : noteDamage(content);
-  if (!ok) context.log.write("error", `The backups are damaged: ${damaged.size} item(s), ${files.length} file(s)`);
-  return { ok, snapshots, sessions: sessions.size, damaged: [...damaged.values()], damaged_files: files };
+  if (writable) content.saveDamage();
+  // A damaged snapshot is noted nowhere, so the next backup has to come across it again.
+  if (writable && archive.damaged.size > 0) discard(lastCheckFile(context));
+  const ok = damaged.length + files.length === 0;
+  if (!ok) context.log.write("error", `The backups are damaged: ${damaged.length} item(s), ${files.length} file(s)`);
+  return { ok, snapshots, sessions: sessions.size, damaged, damaged_files: files };
+}
+
+function isWritable(folder: string): boolean {
+  return attempt(() => {
+    Deno.utimeSync(folder, new Date(), new Date());
+    return true;
+  }) ?? false;
 }

@@ -13,6 +13,8 @@ export interface OffsiteState {
   remote?: string;
   /** Milliseconds since 1970. */
   sent_at?: number;
+  /** A hash of the damage here that the copy there could not heal. It is not searched for that again. */
+  searched_for?: string;
 }
 
 const fileOf = ({ dataFolder }: Context): string => join(dataFolder, "handover", "offsite.json");

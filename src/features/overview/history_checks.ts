@@ -4,6 +4,7 @@ import { HOUR } from "../../base/time.ts";
 import { realPath } from "../../base/typed_path.ts";
 import { syncServiceOf } from "../../platform/synced.ts";
 import { loadState } from "../../projects/state.ts";
+import { backupProblems } from "../archive/problems.ts";
 import { type Check, failed, orPassed, passed, warned } from "./check.ts";
 
 /** The checks of projects, stores and backups. */
@@ -48,7 +49,10 @@ export const HISTORY_CHECKS: readonly Check[] = [{
   },
 }, {
   name: "backups",
-  run({ now }, { backups: { enabled, last_run, interval_hours, vanished } }) {
+  run({ now }, { backups }) {
+    const { enabled, last_run, interval_hours, vanished } = backups;
+    const problems = backupProblems(backups);
+    if (problems.length > 0) return problems.map(({ detail, fix }) => failed(detail, fix));
     if (!enabled) return warned("automatic backups are off", "aht config --set backup_enabled=true");
     if (!last_run) return warned("there is none yet", "aht backup");
     const isLate = now() - Date.parse(last_run) > (2 * interval_hours + 24) * HOUR;

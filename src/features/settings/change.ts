@@ -8,6 +8,7 @@ import { localStamp } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
 import { newOperationId, recordOperation, type SettingChange } from "../../projects/operations.ts";
 import { lockState } from "../../projects/transaction.ts";
+import { rememberBackupFolder } from "../archive/location.ts";
 import { storedValue } from "./values.ts";
 
 export interface ConfigChange {
@@ -39,8 +40,16 @@ export function planSettings(context: Context, { set = [], unset = [], reset = f
   return { changes, settings, reset: reset && lstat(path) !== undefined };
 }
 
-/** Writes what was planned, as an operation. */
-export async function applySettings(context: Context, { changes, reset }: SettingsPlan): Promise<void> {
+/** Writes what was planned, as an operation. The backups follow a new `backup_dir`, and it gives notes on that. */
+export async function applySettings(context: Context, plan: SettingsPlan): Promise<string[]> {
+  const movesBackups = plan.changes.some(({ name }) => name === "backup_dir");
+  // A broken file, which only a reset gets past, names no folder.
+  if (movesBackups) attempt(() => rememberBackupFolder(context));
+  await writeSettings(context, plan);
+  return movesBackups ? await (await import("../archive/change.ts")).followBackupDir(context) : [];
+}
+
+async function writeSettings(context: Context, { changes, reset }: SettingsPlan): Promise<void> {
   if (changes.length === 0 && !reset) return;
   using _lock = await lockState(context);
   const path = context.configFile;

@@ -1,3 +1,4 @@
+import type { Buffer } from "node:buffer";
 import { nodeZlib } from "../../../base/builtins.ts";
 import { attempt } from "../../../base/errors.ts";
 import { asBuffer } from "../../../base/source.ts";
@@ -5,6 +6,7 @@ import { asBuffer } from "../../../base/source.ts";
 /** Transcripts repeat themselves from far back, so the fastest level with a long memory packs them as well as level 3. */
 const LEVEL = 1, WINDOW_LOG = 23, HASH_LOG = 17;
 const MAGIC = Uint8Array.of(0x28, 0xb5, 0x2f, 0xfd);
+const BLOCK_HEADER = 3;
 
 export const LARGEST_CHUNK = 8 << 20;
 /** A buffer of this size has its memory to itself. */
@@ -40,11 +42,34 @@ export function free(bytes: Uint8Array): void {
   if (bytes.length > UNSHARED) (bytes.buffer as ArrayBuffer).transfer(0);
 }
 
-/** The content of whatever frames can still be made out among damaged bytes. */
-export function* salvageFrames(bytes: Uint8Array): Generator<Uint8Array> {
+/** The sound frames among damaged bytes. */
+export function* findFrames(bytes: Uint8Array): Generator<{ offset: number; length: number; content: Uint8Array }> {
   const buffer = asBuffer(bytes);
-  for (let at = buffer.indexOf(MAGIC); at >= 0; at = buffer.indexOf(MAGIC, at + 1)) {
-    const content = fromFrame(bytes.subarray(at, at + LARGEST_CHUNK * 2));
-    if (content) yield content;
+  let offset = buffer.indexOf(MAGIC);
+  while (offset >= 0) {
+    const length = frameLength(buffer.subarray(offset));
+    const content = length === undefined ? undefined : fromFrame(buffer.subarray(offset, offset + length));
+    if (content) yield { offset, length: length!, content };
+    offset = buffer.indexOf(MAGIC, offset + (content ? length! : 1));
   }
+}
+
+/** The length of the frame that some bytes begin with, by its headers (RFC 8878). Undefined when it is cut. */
+function frameLength(bytes: Buffer): number | undefined {
+  const descriptor = bytes[MAGIC.length];
+  const singleSegment = (descriptor >> 5) & 1;
+  const windowBytes = 1 - singleSegment;
+  const dictionaryBytes = [0, 1, 2, 4][descriptor & 3];
+  const sizeBytes = [singleSegment, 2, 4, 8][descriptor >> 6];
+  const checksumBytes = descriptor & 4;
+  let end = MAGIC.length + 1 + windowBytes + dictionaryBytes + sizeBytes;
+  for (let isLast = false; !isLast;) {
+    if (end + BLOCK_HEADER > bytes.length) return undefined;
+    const header = bytes.readUIntLE(end, BLOCK_HEADER);
+    const repeatsOneByte = ((header >> 1) & 3) === 1;
+    end += BLOCK_HEADER + (repeatsOneByte ? 1 : header >> 3);
+    isLast = (header & 1) === 1;
+  }
+  end += checksumBytes;
+  return end <= bytes.length ? end : undefined;
 }

@@ -13,6 +13,7 @@ export interface Extraction {
 /** A list of jobs that several threads work off together. */
 export interface Batch {
   folder: string;
+  otherFolders: readonly string[];
   jobs: readonly (Input | Extraction)[];
   /** In shared memory: the number of the next job, and the bytes that are done. */
   counters: BigInt64Array;
@@ -28,8 +29,8 @@ export interface Share {
 
 /** Takes jobs until none is left. Throws when the disk that it writes to fails. */
 export async function workOff(
-  { folder, jobs, counters }: Batch,
-  store = new ContentStore(folder),
+  { folder, otherFolders, jobs, counters }: Batch,
+  store = new ContentStore(folder, otherFolders),
   onProgress?: () => void,
 ): Promise<Share> {
   using writer = new ContentWriter(store);

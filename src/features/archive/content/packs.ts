@@ -4,22 +4,63 @@ import { digest } from "../../../base/builtins.ts";
 import { attempt } from "../../../base/errors.ts";
 import { makeFolder, readAt, renameOver, syncFolder, writeAll } from "../../../base/files.ts";
 import { asBuffer } from "../../../base/source.ts";
+import { findFrames } from "./frames.ts";
 
 // A pack is zstd frames, one for each chunk, and then its table in a frame that zstd skips. It never changes.
 
-const FORMAT = 1, SKIPPABLE = 0x184d2a50;
+const FORMAT = 1;
+const SKIPPABLE = 0x184d2a50;
+/** The skippable frame's header, and the table's length after it. */
+const TABLE_WRAPPING = 12;
 export const PACK_SIZE = 16 << 20;
 
 /** A chunk's SHA-256, and where its frame is in the pack. */
 export type Row = [hash: string, offset: number, length: number];
 
-/** A pack's table, or undefined when it is damaged. The pack is named after the table's SHA-256. */
-export function readTable(folder: string, name: string): Row[] | undefined {
-  using file = Deno.openSync(join(folder, name));
-  const end = file.statSync().size - 4, length = end < 0 ? Infinity : asBuffer(readAt(file, end, 4)).readUInt32LE();
-  if (length > end) return undefined;
-  const table = asBuffer(readAt(file, end - length, length));
-  return `${digest("sha256", table)}.pack` === name ? JSON.parse(table.toString()).chunks : undefined;
+export interface Pack {
+  name: string;
+  path: string;
+  rows: Row[];
+  /** Otherwise the table is damaged or cut off, and `rows` are the frames that a search of the bytes found. */
+  hasTable: boolean;
+}
+
+export function isPackName(name: string): boolean {
+  return /^[0-9a-f]{64}\.pack$/.test(name);
+}
+
+/** Throws when the file cannot be read. */
+export function readPack(folder: string, name: string): Pack {
+  const path = join(folder, name);
+  const rows = readTable(path, name);
+  return { name, path, rows: rows ?? searchRows(path), hasTable: rows !== undefined };
+}
+
+/** A pack is named after its table's SHA-256. */
+function readTable(path: string, name: string): Row[] | undefined {
+  using file = Deno.openSync(path);
+  const { size } = file.statSync();
+  if (size < TABLE_WRAPPING) return undefined;
+  const length = asBuffer(readAt(file, size - 4, 4)).readUInt32LE() + TABLE_WRAPPING;
+  if (length > size) return undefined;
+  const frame = asBuffer(readAt(file, size - length, length));
+  const table = frame.subarray(8, -4);
+  const isSound = `${digest("sha256", table)}.pack` === name && frame.equals(tableFrame(table));
+  return isSound ? JSON.parse(table.toString()).chunks : undefined;
+}
+
+function searchRows(path: string): Row[] {
+  const frames = findFrames(Deno.readFileSync(path));
+  return frames.map(({ offset, length, content }): Row => [digest("sha256", content), offset, length]).toArray();
+}
+
+function tableFrame(table: Uint8Array): Buffer {
+  const frame = Buffer.alloc(table.length + TABLE_WRAPPING);
+  frame.writeUInt32LE(SKIPPABLE);
+  frame.writeUInt32LE(table.length + 4, 4);
+  frame.set(table, 8);
+  frame.writeUInt32LE(table.length, table.length + 8);
+  return frame;
 }
 
 /** Writes frames into new packs. None has its name before all of it is on the disk. */
@@ -66,12 +107,7 @@ export class PackWriter implements Disposable {
     const { path, file, rows } = this.draft!;
     // The id gives a pack that mends another a name of its own.
     const table = Buffer.from(JSON.stringify({ version: FORMAT, id: crypto.randomUUID(), chunks: rows }));
-    const frame = Buffer.alloc(table.length + 12);
-    frame.writeUInt32LE(SKIPPABLE);
-    frame.writeUInt32LE(table.length + 4, 4);
-    frame.set(table, 8);
-    frame.writeUInt32LE(table.length, table.length + 8);
-    writeAll(file, frame);
+    writeAll(file, tableFrame(table));
     this.draft = undefined;
     // The disk catches up while the next pack is made.
     this.sealing.push(

@@ -46,7 +46,7 @@ export async function runJobs(
   // The largest first, so that the threads end together.
   const order = [...jobs.keys()].sort((a, b) => jobs[b].size - jobs[a].size);
   const total = jobs.reduce((sum, { size }) => sum + size, 0), counters = new BigInt64Array(new SharedArrayBuffer(16));
-  const batch = { folder: store.folder, jobs: order.map((i) => jobs[i]), counters };
+  const batch = { folder: store.folder, otherFolders: store.otherFolders, jobs: order.map((i) => jobs[i]), counters };
   const report = () => onProgress?.(Number(Atomics.load(counters, 1)), total);
   using ownPool = pool ? undefined : new WorkerPool(jobs.length > 1 ? total : 0);
   const others = (pool ?? ownPool!).join(batch);

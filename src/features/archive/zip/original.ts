@@ -12,6 +12,7 @@ import { Survey } from "../../../projects/stores.ts";
 import type { Transaction } from "../../../projects/transaction.ts";
 import { packEach } from "../capture.ts";
 import { backupFolder } from "../layout.ts";
+import { reachableFormerFolders } from "../location.ts";
 import type { Incoming } from "../put_back.ts";
 
 const NAME = /^(\d{8}-\d{6}(?:-\d+)?)\.zip$/;
@@ -31,8 +32,9 @@ export interface ZipBackup {
 
 /** Each project's newest first. */
 export function zipBackups(context: Context): ZipBackup[] {
-  const root = backupFolder(context);
-  return list(root).filter(({ isDirectory }) => isDirectory).flatMap(({ name }) => zipsIn(join(root, name), name));
+  return [backupFolder(context), ...reachableFormerFolders(context)].flatMap((root) =>
+    list(root).filter(({ isDirectory }) => isDirectory).flatMap(({ name }) => zipsIn(join(root, name), name))
+  );
 }
 
 function zipsIn(holder: string, project: string): ZipBackup[] {

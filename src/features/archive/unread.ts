@@ -4,9 +4,15 @@ import { list } from "../../base/files.ts";
 import { count, tilde } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
 import { backupFolder } from "./layout.ts";
+import { disconnectedNotes } from "./location.ts";
 
-/** What the user must know if the original aht has left `<id>/<stamp>.snap` backups of the wanted projects. */
-export function snapNotes(context: Context, wanted: (project: string) => boolean = () => true): string[] {
+/** What the user must know of backups that may hold the wanted projects, and that aht cannot read. */
+export function unreadNotes(context: Context, wanted: (project: string) => boolean = () => true): string[] {
+  return [...disconnectedNotes(context), ...snapNotes(context, wanted)];
+}
+
+/** The original aht's `<id>/<stamp>.snap` files. */
+function snapNotes(context: Context, wanted: (project: string) => boolean): string[] {
   const root = backupFolder(context),
     namesIn = (path: string) => attempt(() => list(path).map(({ name }) => name)) ?? [];
   const snaps = namesIn(root).filter(wanted).flatMap((project) => namesIn(join(root, project)))
