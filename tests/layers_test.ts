@@ -81,9 +81,12 @@ Deno.test("no files in src/agents import each other in a cycle", () => {
   }
 });
 
-Deno.test("listing an agent's sessions loads nothing of its mover", () => {
+Deno.test("listing and packing an agent's sessions loads nothing of its mover", () => {
   const textOf = new Map(sources.map(({ file, text }) => [file, text]));
-  const loaded = new Set(["agents/mod.ts", ...AGENTS.map(({ name }) => `agents/drivers/${name}/reader.ts`)]);
+  const loaded = new Set([
+    "agents/mod.ts",
+    ...textOf.keys().filter((file) => /drivers\/.*\/(reader|pack)\.ts/.test(file)),
+  ]);
   for (const file of loaded) {
     for (const [, path] of textOf.get(file).matchAll(/^import (?!type)[^;]*from "(\.[^"]+)"/gm)) {
       loaded.add(posix.join(file, "..", path));

@@ -105,11 +105,6 @@ export class Survey {
     }
   }
 
-  /** @deprecated Use `reader`, `moverOf(agent)` or `agent.launcher()`. */
-  get driver(): Reader {
-    return this.reader;
-  }
-
   /** The names that a folder is filed under, current form first; none for an agent that is keyed by cwd. */
   keys(folder: string): string[] {
     return this.reader.keys?.(this.store, folder) ?? [];

@@ -4,7 +4,7 @@ import { digest } from "../../src/base/builtins.ts";
 import { filesBelow } from "../../src/base/files.ts";
 import { DAY } from "../../src/base/time.ts";
 import { bucket, message } from "../agents/claude/fake.ts";
-import { FAKE_AGENTS, fakeHome } from "../support/fake_home.ts";
+import { FAKE_AGENTS, fakeHome, MOVABLE_AGENTS } from "../support/fake_home.ts";
 import { ARCHIVE, claudeFile, stamps, stored, wipe } from "./support.ts";
 
 for (const agent of ["copilot", "cursor", "kimi", "kimi-code"]) {
@@ -22,7 +22,7 @@ for (const agent of ["copilot", "cursor", "kimi", "kimi-code"]) {
 /** These keep history in a database that only the agent itself can make, and the stand-ins have no program. */
 const MAKE_THEIR_STORE = ["opencode", "hermes"];
 
-for (const agent of Object.keys(FAKE_AGENTS)) {
+for (const agent of MOVABLE_AGENTS) {
   Deno.test(`${agent}: is restored on a new computer, and into a home in use, with no credential`, async () => {
     await using home = fakeHome();
     const id = home.session(agent, "code/paper", "otter17");

@@ -3,7 +3,7 @@ import { DAY, HOUR, MINUTE, startOfDay } from "../../src/base/time.ts";
 import { dayOf } from "../../src/features/insight/active_time.ts";
 import { closingQuestion } from "../../src/features/insight/loose_ends.ts";
 import { transcript } from "../agents/claude/fake.ts";
-import { FAKE_AGENTS, fakeHome } from "../support/fake_home.ts";
+import { fakeHome, MOVABLE_AGENTS } from "../support/fake_home.ts";
 import { claudeSession, edit, KEY } from "./support.ts";
 
 const midnight = startOfDay(Date.now(), -2), [FIRST, SECOND] = [dayOf(midnight - HOUR), dayOf(midnight)];
@@ -24,7 +24,7 @@ function overMidnight(home, folder = "code/paper") {
 
 Deno.test("every agent's sessions are in the journal, the report and a shared page", async () => {
   await using home = fakeHome();
-  const agents = Object.keys(FAKE_AGENTS).sort();
+  const agents = MOVABLE_AGENTS.toSorted();
   const ids = agents.map((agent) => home.session(agent, "code/paper", `hello from ${agent}`));
   const { days } = await home.aht("journal", "code/paper");
   assert.deepEqual(

@@ -6,7 +6,7 @@ import { findSecrets } from "../../src/base/mask.ts";
 import { Needle } from "../../src/features/insight/secrets/needle.ts";
 import { bucket, transcript } from "../agents/claude/fake.ts";
 import { fork, rollouts } from "../agents/codex/fake.ts";
-import { FAKE_AGENTS, fakeHome } from "../support/fake_home.ts";
+import { FAKE_AGENTS, fakeHome, MOVABLE_AGENTS } from "../support/fake_home.ts";
 import { holding, KEY } from "./support.ts";
 
 const FINGERPRINT = findSecrets(KEY)[0].fingerprint, BLANK = "x".repeat(KEY.length);
@@ -14,7 +14,7 @@ const redact = (home, ...flags) => home.run(["secrets", "--redact", FINGERPRINT,
 
 Deno.test("a key goes from every agent's records and every copy, and their logins stay", async () => {
   await using home = fakeHome();
-  const agents = Object.keys(FAKE_AGENTS);
+  const agents = MOVABLE_AGENTS;
   for (const agent of agents) FAKE_AGENTS[agent].logIn(home, KEY);
   const logins = holding(home, KEY);
   for (const agent of agents) home.session(agent, `code/${agent}`, `use ${KEY} please`);

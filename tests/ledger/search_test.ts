@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import { spaced, spacedByClass } from "../../src/features/ledger/words.ts";
 import { message, transcript } from "../agents/claude/fake.ts";
-import { FAKE_AGENTS, fakeHome } from "../support/fake_home.ts";
+import { FAKE_AGENTS, fakeHome, MOVABLE_AGENTS } from "../support/fake_home.ts";
 import { WINDOWS } from "../support/system.ts";
 
 const hits = async (home, ...args) => (await home.aht("search", ...args)).hits;
@@ -18,7 +18,7 @@ function useTool(home, folder, id, name, input, output, more = {}) {
   );
 }
 
-for (const agent of Object.keys(FAKE_AGENTS)) {
+for (const agent of MOVABLE_AGENTS) {
   Deno.test(`${agent}: search follows a session as it grows, is damaged and moves`, async () => {
     await using home = fakeHome();
     const id = await home.session(agent, "code/paper", "remember otter17");

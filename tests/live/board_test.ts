@@ -3,7 +3,7 @@ import { sleep } from "../../src/base/locks.ts";
 import { rollouts } from "../agents/codex/fake.ts";
 import { record, wire } from "../agents/kimi-code/fake.ts";
 import { installSsh } from "../handover/stand_in_ssh.ts";
-import { FAKE_AGENTS, fakeHome } from "../support/fake_home.ts";
+import { fakeHome, MOVABLE_AGENTS } from "../support/fake_home.ts";
 import { AHT } from "../support/watcher.ts";
 import { KEY, linux, openClaude } from "./support.ts";
 
@@ -40,7 +40,7 @@ Deno.test("the board puts what waits first, masks it, and leaves out dead and re
 
 Deno.test("an open session of every agent is on the board once, until it ends", async () => {
   await using home = fakeHome();
-  const agents = Object.keys(FAKE_AGENTS).sort();
+  const agents = MOVABLE_AGENTS.toSorted();
   const ends = agents.map((agent) =>
     home.open(agent, `code/${agent}`, home.session(agent, `code/${agent}`, "otter17"))
   );

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { bucket } from "../agents/claude/fake.ts";
-import { FAKE_AGENTS, fakeHome } from "../support/fake_home.ts";
+import { fakeHome, MOVABLE_AGENTS } from "../support/fake_home.ts";
 import { typed } from "../support/system.ts";
 
 const orphaned = async (home) => (await home.aht("orphans")).orphans.map(({ orig_path }) => orig_path);
@@ -9,7 +9,7 @@ const bind = (home, from, to) => home.aht("bind", "--from", from, "--to", to, "-
 
 Deno.test("every agent's history of a folder that moved before aht ran is found, bound and rolled back", async () => {
   await using home = fakeHome();
-  const agents = Object.keys(FAKE_AGENTS), ids = {};
+  const agents = MOVABLE_AGENTS, ids = {};
   for (const agent of agents) ids[agent] = await home.session(agent, "code/paper", "otter17");
   home.session("claude", "code/paper/figures", "heron23");
   home.session("claude", "code/paper2", "lynx42");

@@ -1,7 +1,7 @@
 // Started by tasks/soak.ts with the program under test. The actions are played in rounds, each in a new home.
 import { parseArgs } from "node:util";
 import * as fc from "fast-check";
-import { FAKE_AGENTS } from "../support/fake_home.ts";
+import { MOVABLE_AGENTS } from "../support/fake_home.ts";
 import { pick } from "../support/model.ts";
 import { Round, WEIGHTS } from "./round.ts";
 
@@ -16,7 +16,7 @@ const { values, positionals: [program] } = parseArgs({
     agents: { type: "string" },
   },
 });
-const total = Number(values.actions), first = Number(values.seed), names = Object.keys(FAKE_AGENTS);
+const total = Number(values.actions), first = Number(values.seed), names = MOVABLE_AGENTS;
 if (!(Number.isInteger(total) && total > 0 && Number.isInteger(first) && first >= 0)) {
   throw new Error("--actions and --seed take whole numbers.");
 }

@@ -15,13 +15,16 @@ import { Home } from "./home.ts";
  * - `logIn(home, secret)` stores a credential wherever the agent would.
  * - `damage(home, folder, id)` puts a damaged record in the middle of a session, and a half-written one at its end.
  *
- * Folders are absolute.
+ * Folders are absolute. An agent without a mover needs no `open`.
  */
 export const FAKE_AGENTS = {};
 for (const { name } of AGENTS) {
   const file = join(import.meta.dirname, "..", "agents", name, "fake.ts");
   if (stat(file)) FAKE_AGENTS[name] = (await import(`../agents/${name}/fake.ts`)).fake;
 }
+
+/** The names of those that have a mover, for tests that move, copy, restore or redact. */
+export const MOVABLE_AGENTS = AGENTS.filter(({ name, mover }) => mover && FAKE_AGENTS[name]).map(({ name }) => name);
 
 /** A home whose agents are stand-ins. */
 export class FakeHome extends Home {

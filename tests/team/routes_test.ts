@@ -5,7 +5,7 @@ import { JOBS } from "../../src/daemon/jobs.ts";
 import { teamStatus } from "../../src/features/team/health.ts";
 import { originOf } from "../../src/features/team/server.ts";
 import { message, transcript } from "../agents/claude/fake.ts";
-import { FAKE_AGENTS, fakeHome } from "../support/fake_home.ts";
+import { fakeHome, MOVABLE_AGENTS } from "../support/fake_home.ts";
 import { startWatcher } from "../support/watcher.ts";
 import { teamServer } from "./server.ts";
 
@@ -15,7 +15,7 @@ const job = JOBS.find(({ name }) => name === "team upload");
 Deno.test("every agent's sessions arrive, and a move sends nothing again", async () => {
   await using home = fakeHome();
   await using server = await teamServer();
-  const agents = Object.keys(FAKE_AGENTS);
+  const agents = MOVABLE_AGENTS;
   const id = agents.map((agent) => home.session(agent, "code/paper", `from ${agent}`))[agents.indexOf("claude")];
   await home.aht("adopt", "--apply");
   await server.logIn(home, ALL);
@@ -73,7 +73,7 @@ Deno.test("nothing leaves of an unrouted project, a copy, a project inside, or a
 Deno.test("a move does not make earlier sessions count as active", async () => {
   await using home = fakeHome();
   await using server = await teamServer();
-  for (const agent of Object.keys(FAKE_AGENTS)) home.session(agent, "code/paper", "earlier");
+  for (const agent of MOVABLE_AGENTS) home.session(agent, "code/paper", "earlier");
   await home.aht("adopt", "--apply");
   await server.logIn(home, ["--project", "code/paper"]);
   await home.aht("mv", "code/paper", "code/thesis");

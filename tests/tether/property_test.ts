@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { sleep } from "../../src/base/locks.ts";
-import { FAKE_AGENTS, fakeHome } from "../support/fake_home.ts";
+import { fakeHome, MOVABLE_AGENTS } from "../support/fake_home.ts";
 import { Model, NAMES, pick } from "../support/model.ts";
 
 const index = fc.nat(99);
@@ -50,7 +50,7 @@ async function play(home, agents, actions) {
 }
 
 // The seed is fixed so that a failure repeats. SEED and RUNS try others.
-for (const [i, agents] of Map.groupBy(Object.keys(FAKE_AGENTS), (_, n) => n >> 1)) {
+for (const [i, agents] of Map.groupBy(MOVABLE_AGENTS, (_, n) => n >> 1)) {
   Deno.test(`any moves, swaps and copies leave each session whole and with its folder: ${agents.join(", ")}`, async () => {
     const property = fc.asyncProperty(fc.array(action, { minLength: 6, maxLength: 16 }), async (actions) => {
       await using home = fakeHome();

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { FAKE_AGENTS, fakeHome } from "../support/fake_home.ts";
+import { FAKE_AGENTS, fakeHome, MOVABLE_AGENTS } from "../support/fake_home.ts";
 
 const smallDrive = (path) => path[0].toLowerCase() + path.slice(1);
 const tracked = async (home) => (await home.aht("projects")).projects.map(({ real_path }) => real_path);
@@ -40,7 +40,7 @@ Deno.test("a folder that is typed in another case is the same project", async ()
 
 Deno.test("a change of case alone is no copy, and every agent still finds its session", async () => {
   await using home = fakeHome();
-  const agents = Object.keys(FAKE_AGENTS);
+  const agents = MOVABLE_AGENTS;
   for (const agent of agents) home.session(agent, "code/paper", agent);
   await home.aht("adopt", "--apply");
   await home.rename("code/paper", "code/Paper");

@@ -41,7 +41,7 @@ export interface PackedFile extends Source {
   scratch?: boolean;
 }
 
-/** A session without what its driver added, and with its files. */
+/** A session with its files, and without the fields that only its agent's code knows. */
 export function packSession(session: Session, files: PackedFile[], detail?: PackedSession["detail"]): PackedSession {
   const { id, folder, began, updated, bytes, stamp, parent, headless } = session;
   return { id, folder, began, updated, bytes, stamp, parent, headless, files, detail };
@@ -55,20 +55,20 @@ export function packFolder(state: FolderState, files: PackedFile[], detail?: Pac
 export function packFile(name: string, path: string, role: PackedFile["role"] = "data"): PackedFile[] {
   const info = stat(path);
   if (!info?.isFile) return [];
-  const file = {
-    name,
-    role,
-    path,
-    size: info.size,
-    mtime: mtimeOf(info),
-    mode: info.mode ?? undefined,
-    stamp: stampOf(info),
-  };
+  const mode = info.mode ?? undefined;
+  const file = { name, role, path, size: info.size, mtime: mtimeOf(info), mode, stamp: stampOf(info) };
   if (role !== "log") return [file];
   if (path.endsWith(".zst")) return [{ ...file, zstd: true }];
-  let size = wholeLinesSize(path, info.size);
-  if (size < info.size && parseObject(lastLines(path, info.size - size)[0]?.text())) size = info.size;
+  const size = completeSize(path, info.size);
   return [{ ...file, size, limit: size }];
+}
+
+/** The size of a log up to its last complete record, which may lack its line break. */
+function completeSize(path: string, size: number): number {
+  const wholeLines = wholeLinesSize(path, size);
+  if (wholeLines === size) return size;
+  const [last] = lastLines(path, size - wholeLines);
+  return parseObject(last?.text()) ? size : wholeLines;
 }
 
 /** The files below a folder, named `prefix/…`. `roleOf` leaves a file out by giving no role. */
@@ -91,9 +91,8 @@ export function packText(name: string, text: string, role: PackedFile["role"], m
 
 /** The files named `prefix/…`, each with the rest of its name. */
 export function filesUnder(files: readonly PackedFile[], prefix: string): [rest: string, file: PackedFile][] {
-  return files.filter(({ name }) => name.startsWith(`${prefix}/`)).map((
-    file,
-  ) => [file.name.slice(prefix.length + 1), file]);
+  const below = files.filter(({ name }) => name.startsWith(`${prefix}/`));
+  return below.map((file) => [file.name.slice(prefix.length + 1), file]);
 }
 
 /** A path below `folder` from a name in a bundle. Throws for a name that could lead anywhere else. */
@@ -123,8 +122,7 @@ export function addMissing(path: string, file: PackedFile, changes?: Content, mt
 export function put(path: string, file: PackedFile, changes: Content = {}, mtime = file.mtime): Step[] {
   const info = stat(path);
   if (!info) return [create(path, file, changes, mtime)];
-  if (Object.keys(changes).length === 0 && info.size === file.size && sameBytes({ path, zstd: file.zstd }, file)) {
-    return [];
-  }
+  const isUnchanged = Object.keys(changes).length === 0;
+  if (isUnchanged && info.size === file.size && sameBytes({ path, zstd: file.zstd }, file)) return [];
   return [{ do: "replace", path, stamp: stampOf(info), content: { ...contentOf(file), ...changes }, mtime }];
 }

@@ -27,7 +27,7 @@ export interface Hooks {
   showsMessages?: boolean;
   /** The output of a start hook that adds text to what the model sees. */
   addContext?(text: string): Record<string, Json>;
-  /** What the user must do before the agent runs a new or changed hook. It goes by position, so none may shift. */
+  /** What the user must do before the agent runs a new or changed hook. The agent trusts hooks by position, so keep their order. */
   trustStep?: string;
 }
 

@@ -41,7 +41,7 @@ export interface ArrivingSession<S = Session> extends Destination {
   item: PackedSession;
   /** The id to store it under: its own, or one from `freshId`. */
   id: string;
-  /** An earlier version that is in the store, and that this one continues. It must not stay beside the new one. */
+  /** An earlier version that is in the store, and that this one continues. `unpack` replaces it. */
   replaces?: S;
   /** The time to count as its last use, so that the agent's clean-up spares it. Otherwise its own times stay. */
   touched?: number;
@@ -57,7 +57,7 @@ export interface Arrivals<S = Session> {
  * sees what earlier ones did. One whose `plan` throws is reported and holds up no other.
  */
 export interface Task {
-  /** The very objects that were passed in. Every item belongs to at least one task, and is done when the last is. */
+  /** The objects that were passed in, by identity. Every item belongs to at least one task, and is done when the last is. */
   items: object[];
   plan(): Unit | Promise<Unit>;
 }

@@ -1,7 +1,7 @@
 import type { Store } from "./store.ts";
 import type { Lock } from "../../plan/steps.ts";
 
-/** Everywhere that an agent repeats what was said in a session. Never its settings or logins, which may need a key. */
+/** Everywhere that an agent repeats what was said in a session. Never its settings or logins, which need their keys. */
 export interface Records {
   /** Files and folders, which need not exist. */
   places: string[];

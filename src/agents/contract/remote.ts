@@ -8,6 +8,7 @@ export interface RemoteStore extends Machine {
   root: string;
 }
 
+/** A session that is about to be opened on the other machine. */
 export interface Arrival {
   launcher: Launcher;
   store: RemoteStore;
@@ -18,7 +19,7 @@ export interface Arrival {
   prompt: string;
   /** The name that shows where the session is, if it has one. */
   name?: string;
-  /** The folder's trust is to be carried. */
+  /** The folder is to be trusted there as it is here. */
   trusted: boolean;
   settings: Settings;
 }
@@ -38,14 +39,14 @@ interface Opening {
  * store's root, with `$root` as the root's name, and choose files and folders by calling `take NAME...`.
  */
 export interface AgentRemote {
-  /** Chooses a project's history. It may take too much: what belongs to other folders is sorted out here. */
+  /** Chooses a project's history. It may take too much: aht drops what belongs to other folders. */
   locate(store: RemoteStore, folder: string): string;
-  /** Chooses what `unpack` has to see of the store there. */
-  seeds?: string;
-  /** The files of a staging store that belong to the project alone. The rest are shared with others there. */
-  travels: RegExp;
-  /** Those among them that only signal something to the agent, which then removes them. */
-  passing?: RegExp;
+  /** Chooses the files of the remote store that `unpack` reads. */
+  neededForUnpack?: string;
+  /** The files of a staging store that belong to the project alone. Only these are sent. */
+  ownFiles: RegExp;
+  /** Those of `ownFiles` that the agent removes once it has seen them. */
+  signalFiles?: RegExp;
   /** The folder to take for a file that was sent, if `locate` would not find its session. */
   folderOf?(name: string): string;
   /** The file there that lists the agent's projects, with those of the staging store added. */
@@ -54,7 +55,7 @@ export interface AgentRemote {
   announce?(folders: string[]): string;
   /** Prepares a session for `unpack` into a staging store. */
   outbound?(session: PackedSession): PackedSession;
-  /** Whether a packed file would take the place of one here that its name does not tie to the session. */
+  /** Whether a packed file would overwrite a local file that may belong to another session. */
   isTaken?(name: string, store: Store): boolean;
   /** For an agent whose sessions are rows, which go in and out through its own command. */
   rows?: RemoteRows;
@@ -73,7 +74,7 @@ export interface AgentRemote {
 export interface SharedFile {
   path: string;
   lock?: string;
-  /** From its text now, which is empty if there is no file. */
+  /** Gives its new text from its present one, which is empty if there is no file. */
   edit(text: string): string;
 }
 

@@ -3,7 +3,7 @@ import type { Listings } from "../../base/listings.ts";
 import type { Environment } from "../../base/typed_path.ts";
 import type { Platform } from "../../platform/platform.ts";
 
-/** The user's surroundings. For a staging store, `home` is that of the machine that the store is meant for. */
+/** A user's home, variables and system. For a handover's staging store, `home` is that of the remote machine. */
 export interface Machine {
   home: string;
   env: Environment;
@@ -14,7 +14,7 @@ export interface Machine {
 export interface Store extends Machine {
   root: string;
   facts: FileFacts;
-  /** Given where a quick look will do, for a driver to list the folders of a large store with. */
+  /** Cached folder listings. Given only to queries, which change nothing. */
   listings?: Listings;
   /** Folders that aht knows, for matching keys that cannot be decoded. */
   knownFolders: readonly string[];
@@ -50,6 +50,6 @@ export interface FolderState {
 export interface History<S extends Session = Session, F extends FolderState = FolderState> {
   sessions: S[];
   folders: F[];
-  /** What could not be read or is not recognised, a sentence each. It is left alone. */
+  /** One sentence for each part that could not be read or is not recognised. Such parts are left alone. */
   problems?: string[];
 }

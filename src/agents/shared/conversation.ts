@@ -25,13 +25,21 @@ export function* turnsOf(reader: Reader, session: PackedSession): Generator<stri
 
 /** Compares two versions by conversation, since relinking changes bytes. */
 export function compareVersions(reader: Reader, ours: PackedSession, theirs: PackedSession): Standing {
-  const [a, b] = [ours, theirs].map(({ files }) => files.filter(({ role }) => role !== "data"));
-  if (a.length === b.length && a.every((file, i) => file.size === b[i].size && sameBytes(file, b[i]))) return "same";
+  if (haveSameBytes(ours, theirs)) return "same";
+  // For each turn, how many more times ours has it than theirs.
   const surplus = new Map<string, number>();
   for (const turn of turnsOf(reader, ours)) surplus.set(turn, (surplus.get(turn) ?? 0) + 1);
   for (const turn of turnsOf(reader, theirs)) surplus.set(turn, (surplus.get(turn) ?? 0) - 1);
   // Files that differ and yield no turns are in a form that cannot be read, so neither may stand in for the other.
   if (surplus.size === 0) return "diverged";
-  const more = surplus.values().some((n) => n > 0), less = surplus.values().some((n) => n < 0);
-  return more && less ? "diverged" : more ? "ahead" : less ? "behind" : "same";
+  const hasMore = surplus.values().some((count) => count > 0);
+  const hasFewer = surplus.values().some((count) => count < 0);
+  if (hasMore) return hasFewer ? "diverged" : "ahead";
+  return hasFewer ? "behind" : "same";
+}
+
+function haveSameBytes(...versions: [PackedSession, PackedSession]): boolean {
+  const [ours, theirs] = versions.map(({ files }) => files.filter(({ role }) => role !== "data"));
+  if (ours.length !== theirs.length) return false;
+  return ours.every((file, i) => file.size === theirs[i].size && sameBytes(file, theirs[i]));
 }

@@ -1,4 +1,4 @@
-// What the agents that keep their sessions in SQLite have in common, as far as listing needs it.
+// What the agents that keep their sessions in SQLite have in common, for listing their sessions.
 import { Database } from "../../base/sqlite.ts";
 import type { Session, Store } from "../contract/agent.ts";
 import { readOrReport } from "./problems.ts";
@@ -8,7 +8,7 @@ export interface RowSession extends Session {
   database?: string;
 }
 
-/** For each table, the columns that a driver cannot do without. */
+/** For each table, the columns that aht needs. */
 export type Schema = Record<string, string[]>;
 
 /** Why a database is not of the expected layout, if it is not. */
@@ -24,7 +24,8 @@ export function layoutProblem(database: Database, schema: Schema): string | unde
 /** Opens a database for reading, at one moment. Throws unless it is of the expected layout. */
 export function openKnown(path: string, schema: Schema): Database {
   using stack = new DisposableStack();
-  const database = stack.use(new Database(path)).frozen(), problem = layoutProblem(database, schema);
+  const database = stack.use(new Database(path)).frozen();
+  const problem = layoutProblem(database, schema);
   if (problem) throw new Error(problem);
   stack.move();
   return database;

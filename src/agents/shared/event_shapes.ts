@@ -47,7 +47,8 @@ export function todoList(todos: unknown, ...keys: string[]): Happening {
 
 /** A message in the form of the Chat Completions API. `injected` matches what the agent adds to a prompt. */
 export function* chatMessage(message: Foreign, shells: RegExp, injected?: RegExp): Generator<Happening> {
-  const { role, content, tool_calls, tool_call_id } = message ?? {}, text = contentText(content);
+  const { role, content, tool_calls, tool_call_id } = message ?? {};
+  const text = contentText(content);
   const typed = role === "user" && (injected ? text.replace(injected, "") : text).trim();
   if (typed) yield { kind: "prompt", text: typed };
   if (role === "assistant" && text) yield { kind: "answer", text };

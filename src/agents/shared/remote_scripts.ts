@@ -11,7 +11,8 @@ export function namesFolder(folder: string): string {
 
 /**
  * Runs `body` with each `$bucket` of a store that files folders under their path with the separators replaced. Of the
- * buckets whose name only starts like the folder's, some are subfolders' and some are neighbours'.
+ * buckets whose name only starts like the folder's, some are its subfolders' and some unrelated, so their
+ * transcripts decide.
  */
 export function forBuckets(key: string, folder: string, transcripts: string, body: string, prefix = key): string {
   return `for bucket in "$root"/${shellWord(prefix)}*; do

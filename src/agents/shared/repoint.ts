@@ -7,7 +7,7 @@ import type { Destination } from "../contract/agent.ts";
 
 const LONGEST_PATH = 32_768;
 
-/** The map for the paths that a session records, which takes its own folder to its destination. It may have none. */
+/** The map for the paths that a session records, with its own folder, if it has one, mapped to its destination. */
 export function pathsFrom(folder: string, { to, paths }: Destination): PathMap {
   return folder ? paths.with(folder, to) : paths;
 }
@@ -20,7 +20,8 @@ export function stringEdits(line: Line, change: (value: string, key: string) => 
   const edits: Edit[] = [];
   let previous = { at: 0, source: "" };
   for (const literal of stringLiterals(line.raw)) {
-    const { at, source } = literal, between = line.raw.slice(previous.at + previous.source.length, at);
+    const { at, source } = literal;
+    const between = line.raw.slice(previous.at + previous.source.length, at);
     const key = between.trim() === ":" ? previous.source.slice(1, -1) : "";
     previous = literal;
     const value = source.length > LONGEST_PATH ? undefined : valueOf(source);

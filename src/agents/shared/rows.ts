@@ -32,7 +32,7 @@ export function packRows(rows: readonly TableRow[], role: PackedFile["role"], mt
   return { name: ROWS, role, bytes, size: bytes.length, mtime };
 }
 
-/** A packed session's rows, asked for by table, so that a bundle cannot name one. Throws if any is damaged. */
+/** A packed session's rows by table. The caller names the tables, never the bundle. Throws if any is damaged. */
 export function unpackRows({ files }: PackedSession): (table: string) => Row[] {
   const file = files.find(({ name }) => name === ROWS);
   if (!file) throw new Failure(`it has no ${ROWS}, so a newer aht may have packed it`);
@@ -70,7 +70,7 @@ export function keepRows(database: string, rows: PackedFile): Step[] {
 }
 
 /** How an agent is made to create its database, whose tables only it can get right. */
-interface Founding {
+interface CreateCommand {
   command: string[];
   env: Record<string, string>;
 }
@@ -78,12 +78,12 @@ interface Founding {
 /** The tasks that bring items into a database, which the agent is first asked to create if it is not there. */
 export function intoDatabase(
   store: Store,
-  { path, schema, command: [name, ...args], env }: Founding & { path: string; schema: Schema },
+  { path, schema, command: [name, ...args], env }: CreateCommand & { path: string; schema: Schema },
   groups: { items: object[]; plan(database: Database): Unit | Promise<Unit> }[],
 ): Task[] {
   const missing = (why: string) =>
     new Failure(`${path} does not exist, and ${why}. Start ${name} once, then try again.`);
-  const found: Task = {
+  const createDatabase: Task = {
     items: groups.flatMap(({ items }) => items),
     plan() {
       const program = findProgram(name, store.env);
@@ -99,5 +99,5 @@ export function intoDatabase(
       return await plan(database);
     },
   }));
-  return stat(path) ? tasks : [found, ...tasks];
+  return stat(path) ? tasks : [createDatabase, ...tasks];
 }

@@ -32,7 +32,7 @@ export interface LiveDetail extends LiveSession {
   log?: string;
 }
 
-/** Whether a record is from before a process began, so that a turn which it leaves open was cut short. */
+/** Whether a record is older than a process. A turn that such a record leaves open was cut short. */
 export function predates(time: number | undefined, process: Process | undefined): boolean {
   return (process?.startedAt ?? 0) > (time ?? Infinity) + CLOCK_SLACK_MS;
 }
@@ -60,7 +60,7 @@ export function withoutLaunchers(processes: readonly Process[]): Process[] {
   return processes.filter(({ pid }) => !parents.has(pid));
 }
 
-/** Processes that cannot be paired with a session, as one entry for each launcher and its children. */
+/** Entries for processes that cannot be paired with a session. A launcher and its child count once. */
 export function unidentified(processes: readonly Process[]): LiveSession[] {
   return withoutLaunchers(processes).filter(({ cwd }) => cwd)
     .map(({ pid, cwd }) => ({ pid, folder: cwd, state: "unknown" }));

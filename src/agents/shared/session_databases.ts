@@ -27,7 +27,8 @@ export function changedDatabase(file: PackedFile, change: Change): PackedFile {
 }
 
 function throughScratch(change: Change | undefined, fill: (path: string) => void): Uint8Array {
-  const folder = Deno.makeTempDirSync({ prefix: "aht-" }), path = join(folder, "copy.db");
+  const folder = Deno.makeTempDirSync({ prefix: "aht-" });
+  const path = join(folder, "copy.db");
   try {
     fill(path);
     if (change) {

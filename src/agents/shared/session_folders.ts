@@ -18,14 +18,17 @@ export function pathOfId(parent: string, id: string): string {
 }
 
 export function withContent(file: PackedFile, content: string | Uint8Array): PackedFile {
-  const { name, role, mtime, mode } = file, bytes = typeof content === "string" ? Buffer.from(content) : content;
+  const { name, role, mtime, mode } = file;
+  const bytes = typeof content === "string" ? Buffer.from(content) : content;
   return { name, role, mtime, mode, bytes, size: bytes.length };
 }
 
 /** Writes files, in order, as the folder `target`. `earlier` is the folder of the version that they replace. */
 export function writeFolder(target: string, files: Placed[], earlier?: string, touched?: number): Step[] {
   // A clean-up by age deletes files and leaves their folders.
-  const isTaken = lstat(target) && !(lstat(target)!.isDirectory && filesBelow(target).length === 0);
+  const existing = lstat(target);
+  const isEmptyFolder = existing?.isDirectory && filesBelow(target).length === 0;
+  const isTaken = existing && !isEmptyFolder;
   if (earlier !== target && isTaken) throw new Error(`${target} is already there, and was left alone`);
   if (!earlier) return files.map(([name, file, changes]) => create(inside(target, name), file, changes, touched));
   return [

@@ -24,7 +24,7 @@ export interface FileState extends FolderState {
 
 type FileStateHistory = History<Session, FileState>;
 
-/** What a place holds for a folder. An empty folder is nothing. */
+/** The states that a place holds for a folder. Empty subfolders do not count. */
 export function statesAt(place: string, folder: string, kinds: readonly StateKind[]): FileState[] {
   const entries = list(place);
   return kinds.flatMap(({ kind, minor, names: pattern }) => {
@@ -35,13 +35,17 @@ export function statesAt(place: string, folder: string, kinds: readonly StateKin
   });
 }
 
-/** Finds the folders that a key stands for. An ancestor counts only where no folder itself fits. */
+/** Finds the folders that have a key. If none has, their ancestors are tried. Keys are computed at first use. */
 export function foldersByKey(folders: readonly string[], keyOf: (folder: string) => string): (key: string) => string[] {
-  const own = [...new Set(folders)].filter(Boolean);
-  let near: Map<string, string[]> | undefined, above: typeof near;
-  return (key) =>
-    (near ??= Map.groupBy(own, keyOf)).get(key) ??
-      (above ??= Map.groupBy(new Set(own.flatMap((folder) => [...ancestry(folder)])), keyOf)).get(key) ?? [];
+  const known = [...new Set(folders)].filter(Boolean);
+  let byKey: Map<string, string[]> | undefined;
+  let ancestorsByKey: Map<string, string[]> | undefined;
+  return (key) => {
+    byKey ??= Map.groupBy(known, keyOf);
+    if (byKey.has(key)) return byKey.get(key)!;
+    ancestorsByKey ??= Map.groupBy(new Set(known.flatMap((folder) => [...ancestry(folder)])), keyOf);
+    return ancestorsByKey.get(key) ?? [];
+  };
 }
 
 function filesOf({ place, names }: FileState): string[] {
@@ -55,7 +59,7 @@ function usersOf({ folders }: FileStateHistory, { kind, place }: FileState): Fil
   return folders.filter((other) => other.kind === kind && other.place === place);
 }
 
-/** The time from which state is that of a new folder at the old path, if the agent has been used in one. */
+/** When a new folder took the old path, if the agent has been used in it. Otherwise Infinity. */
 export function successorSince({ sessions }: History, { item, before = Infinity }: Move<FolderState>): number {
   return sessions.some(({ folder, began }) => folder === item.folder && began >= before) ? before : Infinity;
 }
@@ -66,32 +70,48 @@ export function moveStates(
   moves: readonly Move<FileState>[],
   placeOf: (move: Move<FileState>) => string,
 ): Step[] {
-  const copies = new Map<string, Step>(), renames: PathPair[] = [], emptied = new Set<string>();
+  const copies = new Map<string, Step>();
+  const renames: PathPair[] = [];
+  const emptied = new Set<string>();
   for (const move of moves) {
-    const { place } = move.item, target = placeOf(move), since = successorSince(history, move);
-    const sharing = usersOf(history, move.item).map((user) => moves.find(({ item }) => item === user));
-    const takesThem = sharing.at(-1) === move && sharing.every((other) => other && placeOf(other) !== place);
-    for (const name of filesOf(move.item)) {
-      const from = join(place, name), to = join(target, name);
-      if ((stat(from)?.birthtime?.getTime() ?? 0) >= since) continue;
-      if (takesThem) {
+    const { place } = move.item;
+    const target = placeOf(move);
+    const userMoves = usersOf(history, move.item).map((user) => moves.find(({ item }) => item === user));
+    const allUsersLeave = userMoves.every((other) => other && placeOf(other) !== place);
+    // The last user to leave takes the files, and the others get copies.
+    const takesFiles = allUsersLeave && userMoves.at(-1) === move;
+    for (const name of filesMadeBefore(move.item, successorSince(history, move))) {
+      const from = join(place, name);
+      const to = join(target, name);
+      if (takesFiles) {
         renames.push({ from, to });
-        for (let above = dirname(from); above.length > place.length; above = dirname(above)) emptied.add(above);
-      } else for (const step of packFile(name, from).flatMap((file) => addMissing(to, file))) copies.set(to, step);
+        for (const folder of foldersBetween(place, from)) emptied.add(folder);
+      } else {
+        const [step] = packFile(name, from).flatMap((file) => addMissing(to, file));
+        if (step) copies.set(to, step);
+      }
     }
   }
   const prunes = [...emptied].sort().reverse().map((path): Step => ({ do: "prune", path }));
   return [...copies.values(), ...moveAll(renames), ...prunes];
 }
 
+function filesMadeBefore(state: FileState, time: number): string[] {
+  return filesOf(state).filter((name) => (stat(join(state.place, name))?.birthtime?.getTime() ?? 0) < time);
+}
+
+function foldersBetween(top: string, file: string): string[] {
+  return [...ancestry(dirname(file))].filter((folder) => folder.length > top.length);
+}
+
 export function packState(state: FileState): PackedFolder {
   return packFolder(state, filesOf(state).flatMap((name) => packFile(name, join(state.place, name))));
 }
 
-/** Adds the files that the place lacks, and none that belongs on another shelf. */
+/** Adds the files that the place lacks, and only those whose names fit the kind. */
 export function unpackState({ kind, files }: PackedFolder, place: string, kinds: readonly StateKind[]): Step[] {
-  const shelf = kinds.find((shelf) => shelf.kind === kind);
-  return files.filter(({ name }) => shelf?.names.test(name.split("/")[0]))
+  const pattern = kinds.find((candidate) => candidate.kind === kind)?.names;
+  return files.filter(({ name }) => pattern?.test(name.split("/")[0]))
     .flatMap((file) => addMissing(inside(place, file.name), file));
 }
 

@@ -20,9 +20,9 @@ export function taskPerItem<T extends object>(items: T[], plan: (item: T) => Pla
   return taskEach(items.map((item) => ({ item })), ({ item }) => plan(item));
 }
 
-/** A task for each session id. Twins, which another tool's copy left with one id, may trade places. */
-export function taskPerId<S extends Session>(moves: Move<S>[], plan: (twins: Move<S>[]) => Planned): Task[] {
-  return [...Map.groupBy(moves, ({ item }) => item.id).values()].flatMap((twins) => oneTask(twins, plan));
+/** A task for each session id. Another tool's copy can leave two sessions with one id, and they may trade places. */
+export function taskPerId<S extends Session>(moves: Move<S>[], plan: (sameId: Move<S>[]) => Planned): Task[] {
+  return [...Map.groupBy(moves, ({ item }) => item.id).values()].flatMap((sameId) => oneTask(sameId, plan));
 }
 
 export function setAside(...paths: string[]): Step[] {

@@ -1,6 +1,6 @@
 import type { FolderState, Session } from "../contract/agent.ts";
 
-/** What a driver adds to an item that lies where its agent does not look. Relinking it to its own folder mends that. */
+/** Marks an item that is filed where its agent does not look for it. Relinking it to its own folder fixes that. */
 export interface WrongKey {
   /** The name that it is filed under, by an older key formula, by another tool, or as an earlier project. */
   wrongKey?: string;

@@ -53,7 +53,8 @@ async function edits(recorder) {
     ({ MultiEdit }) => MultiEdit && call("MultiEdit", { file_path, edits: several }),
     call("Read", { file_path: other }),
     call("Write", { file_path: other, content: "three\n" }),
-    ({ NotebookRead }) => NotebookRead ? call("NotebookRead", { notebook_path }) : call("Read", { file_path: notebook_path }),
+    ({ NotebookRead }) =>
+      NotebookRead ? call("NotebookRead", { notebook_path }) : call("Read", { file_path: notebook_path }),
     ({ NotebookEdit }) => {
       const cell = NotebookEdit?.input_schema.properties.cell_number ? { cell_number: 0 } : { cell_id: "one" };
       return NotebookEdit && call("NotebookEdit", { notebook_path, ...cell, new_source: "print(2)" });
@@ -124,7 +125,12 @@ async function pastedImage(recorder) {
 async function typingDuringTurn(recorder) {
   const terminal = await start(recorder, "--allowedTools", "Bash");
   // Before a tool call it joins the running turn, and before the last answer it starts the next.
-  await recorder.interject(terminal, "Time the tests", call("Bash", { command: "echo timed" }), "also water the begonias");
+  await recorder.interject(
+    terminal,
+    "Time the tests",
+    call("Bash", { command: "echo timed" }),
+    "also water the begonias",
+  );
   await recorder.interject(terminal, "Count the files", { text: "Counted." }, "then feed the cat");
   await quit(terminal);
 }

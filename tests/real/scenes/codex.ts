@@ -81,7 +81,11 @@ async function subagent(recorder) {
   const spawn = ({ spawn_agent }) => {
     counted = recorder.task(message, patch("*** Add File: count.txt\n+7"));
     const { task_name, fork_context } = spawn_agent.parameters.properties;
-    return call("spawn_agent", { message, ...task_name && { task_name: "count" }, ...fork_context && { fork_context: true } });
+    return call("spawn_agent", {
+      message,
+      ...task_name && { task_name: "count" },
+      ...fork_context && { fork_context: true },
+    });
   };
   const afterwards = () => counted().then(() => recorder.quiet()).then(() => ({ text: "The helper has counted." }));
   await recorder.headless(HEADLESS, "Ask a helper", (tools) => shell(tools, "true"), spawn, afterwards);

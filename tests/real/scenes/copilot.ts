@@ -26,7 +26,13 @@ export function setUp(recorder) {
   });
   const limits = { max_prompt_tokens: 128_000, max_context_window_tokens: 144_000, max_output_tokens: 16_000 };
   const capabilities = { limits, supports: { tool_calls: true, streaming: true, vision: true } };
-  const data = MODELS.map((id) => ({ id, name: id, model_picker_enabled: true, policy: { state: "enabled" }, capabilities }));
+  const data = MODELS.map((id) => ({
+    id,
+    name: id,
+    model_picker_enabled: true,
+    policy: { state: "enabled" },
+    capabilities,
+  }));
   home.model.pages.push([/\/models/, { data }]);
 }
 

@@ -25,7 +25,13 @@ function replace(file_path, old_string, new_string, everywhere) {
   return ({ replace }) => {
     const { instruction, allow_multiple } = replace.parametersJsonSchema.properties;
     const count = everywhere && (allow_multiple ? { allow_multiple: true } : { expected_replacements: 2 });
-    return call("replace", { file_path, old_string, new_string, ...instruction && { instruction: "Change" }, ...count });
+    return call("replace", {
+      file_path,
+      old_string,
+      new_string,
+      ...instruction && { instruction: "Change" },
+      ...count,
+    });
   };
 }
 

@@ -24,7 +24,7 @@ export const remote: AgentRemote = {
     const key = bucketName(store, folder);
     return forBuckets(key, folder, "*.jsonl", BUCKET, key.slice(0, 200));
   },
-  travels: /^[^/]+\/(?!.*\.lock$)/,
+  ownFiles: /^[^/]+\/(?!.*\.lock$)/,
   // Without its bucket, `unpack` leaves paths into the store as they are, and does not point them at the staging store.
   outbound: (session) => ({ ...session, detail: { ...session.detail, bucket: "" } }),
   isTaken: (name, store) => name.startsWith("plans/") && lstat(inHome(store, name)) !== undefined,

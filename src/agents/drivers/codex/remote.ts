@@ -15,7 +15,7 @@ export const remote: AgentRemote = {
     `find "$root" archived_sessions -name 'rollout-*.jsonl' 2>/dev/null | while IFS= read -r file; do
   if head -n 1 "$file" | ${namesFolder(folder)}; then take "$file"; fi
 done`,
-  travels: /\/rollout-/,
+  ownFiles: /\/rollout-/,
   // In a home that is in use, a new file stays out of the picker until a listing has scanned for it.
   announce(folders) {
     const sourceKinds = ["cli", "vscode", "exec"];

@@ -20,7 +20,7 @@ export const remote: AgentRemote = {
 done`,
   // A session that was sent began in another folder, and gets more files there.
   folderOf: (name) => name.split("/", 2).join("/"),
-  travels: /^session-state\//,
+  ownFiles: /^session-state\//,
   open: (arrival) => ({ command: resumeCommand(arrival) }),
   trusts: (store, folder) =>
     store.env.COPILOT_ALLOW_ALL === "true" ||

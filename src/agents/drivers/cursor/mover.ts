@@ -1,7 +1,7 @@
 import type { Mover } from "../../contract/agent.ts";
 import type { CursorSession } from "./history.ts";
-import { unpack } from "./pack.ts";
 import { relink, remove } from "./relink.ts";
+import { unpack } from "./unpack.ts";
 
 export const mover: Mover<CursorSession> = {
   relink,

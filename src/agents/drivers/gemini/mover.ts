@@ -2,8 +2,8 @@ import type { Mover } from "../../contract/agent.ts";
 import { inside } from "../../contract/bundle.ts";
 import type { GeminiSession, GeminiState } from "./history.ts";
 import { hashName } from "./layout.ts";
-import { unpack } from "./pack.ts";
 import { relink, remove } from "./relink.ts";
+import { unpack } from "./unpack.ts";
 
 export const mover: Mover<GeminiSession, GeminiState> = {
   relink,

@@ -1,28 +1,8 @@
-import { basename, extname, join } from "node:path";
-import { moveAll } from "../../../plan/merge.ts";
-import type { Step } from "../../../plan/steps.ts";
-import type { Arrivals, ArrivingSession, Store, Task } from "../../contract/agent.ts";
-import { transcriptIn } from "../../shared/arriving.ts";
-import {
-  addMissing,
-  type Bundle,
-  create,
-  filesUnder,
-  inside,
-  type PackedFile,
-  packFile,
-  packSession,
-  packTree,
-  put,
-} from "../../contract/bundle.ts";
-import { pathsFrom } from "../../shared/repoint.ts";
-import { packState, unpackState } from "../../shared/state_files.ts";
-import { taskEach } from "../../shared/tasks.ts";
+import { basename } from "node:path";
+import { type Bundle, type PackedFile, packFile, packSession, packTree } from "../../contract/bundle.ts";
+import { packState } from "../../shared/state_files.ts";
 import type { GeminiHistory, GeminiSession, Version } from "./history.ts";
-import { companionsOf, DOCUMENT, isHashed, PROMPTS, Slugs, STATE_KINDS, TRANSCRIPT } from "./layout.ts";
-import { unpackPrompts } from "./prompts.ts";
-import { upgrade } from "./relink.ts";
-import { changesFor, expiry } from "./rewrite.ts";
+import { companionsOf, DOCUMENT, isHashed, TRANSCRIPT } from "./layout.ts";
 
 export function pack({ sessions, folders }: GeminiHistory): Bundle {
   return {
@@ -34,7 +14,7 @@ export function pack({ sessions, folders }: GeminiHistory): Bundle {
 const roleOf = (name: string): PackedFile["role"] => name.endsWith(".jsonl") ? "log" : "record";
 
 /** Other versions are kept in the session's own folder: in `chats`, an expired one would take the session with it. */
-const earlierName = ({ path, place }: Version): string =>
+export const earlierName = ({ path, place }: Version): string =>
   `earlier/${isHashed(place) ? "hashed-" : ""}${basename(path)}`;
 
 function filesOf({ id, versions }: GeminiSession): PackedFile[] {
@@ -46,59 +26,4 @@ function filesOf({ id, versions }: GeminiSession): PackedFile[] {
       .flatMap(([prefix, folder]) => packTree(prefix, folder, prefix === "subagents" ? roleOf : undefined)),
   ];
   return [...Map.groupBy(files, ({ name }) => name).values()].map(([first]) => first);
-}
-
-export function unpack(store: Store, history: GeminiHistory, arrivals: Arrivals<GeminiSession>): Task[] {
-  const replaced = new Set(arrivals.sessions.map(({ replaces }) => replaces));
-  const staying = history.sessions.filter((session) => !replaced.has(session));
-  const into = (folder: string, plan: (place: string) => Step[]) => {
-    const slugs = new Slugs(store);
-    return slugs.unit([...upgrade(slugs, staying, folder), ...plan(slugs.placeFor(folder))]);
-  };
-  return [
-    ...taskEach(arrivals.sessions, (arrival) => into(arrival.to, (place) => unpackSession(store, arrival, place))),
-    ...taskEach(
-      arrivals.folders,
-      (arrival) =>
-        into(
-          arrival.to,
-          (place) =>
-            arrival.item.kind === PROMPTS
-              ? unpackPrompts(arrival, place, arrivals)
-              : unpackState(arrival.item, place, STATE_KINDS),
-        ),
-    ),
-  ];
-}
-
-function unpackSession(store: Store, arrival: ArrivingSession<GeminiSession>, place: string): Step[] {
-  const { item, id, replaces, touched } = arrival, transcript = transcriptIn(arrival, TRANSCRIPT, DOCUMENT);
-  const paths = pathsFrom(item.folder, arrival), form = extname(transcript.name);
-  // A version that stays in a hashed place must not outrank this one.
-  const used = Math.max(item.updated, touched ?? 0, replaces?.updated ?? 0),
-    latest = expiry(store)(used) ? Date.now() : used;
-  const rewrite = { paths, ids: [item.id, id] as [string, string] };
-  const changes = changesFor(transcript, form === ".json", {
-    ...rewrite,
-    renewed: latest === item.updated ? undefined : latest,
-  });
-
-  const here = replaces?.versions.filter((version) => version.place === place) ?? [];
-  const continued = here.find((version) => version === replaces?.versions[0] && version.path.endsWith(form));
-  const minute = new Date(item.began).toJSON()?.slice(0, 16).replace(":", "-");
-  const path = continued?.path ?? inside(place, "chats", `session-${minute}-${id.slice(0, 8)}${form}`);
-  const earlier = here.filter((version) => version !== continued)
-    .map((version) => ({ from: version.path, to: join(place, id, earlierName(version)) }));
-  const write = replaces ? put : addMissing;
-  return [
-    ...companionsOf(place, id).flatMap(([prefix, folder]) =>
-      filesUnder(item.files, prefix).flatMap(([name, file]) => {
-        const target = inside(folder, name);
-        if (earlier.some(({ to }) => to === target)) return [];
-        return write(target, file, file.role === "data" ? {} : changesFor(file, file.role === "record", rewrite));
-      })
-    ),
-    ...moveAll(earlier),
-    ...continued ? put(path, transcript, changes, touched) : [create(path, transcript, changes, touched)],
-  ];
 }

@@ -21,8 +21,8 @@ export const remote: AgentRemote = {
   case $(cat "$marker" 2>/dev/null)/ in ${shellWord(`${folder}/`)}*) take "\${marker%/*}";; esac
 done`,
   // A folder's name in the store is allocated, so `unpack` has to know which are taken there.
-  seeds: `take projects.json "$root"/*/${MARKER} history/*/${MARKER}`,
-  travels: /^tmp\/[^/]+\/(?!logs\.json$|shell_history$)/,
+  neededForUnpack: `take projects.json "$root"/*/${MARKER} history/*/${MARKER}`,
+  ownFiles: /^tmp\/[^/]+\/(?!logs\.json$|shell_history$)/,
   // A prompt on the command line would reach the model without the history.
   open: (arrival) => ({
     command: resumeCommand(arrival, arrival.trusted ? ["--skip-trust"] : [], { typed: true }),

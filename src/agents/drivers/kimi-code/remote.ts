@@ -18,7 +18,7 @@ export const remote: AgentRemote = {
     `for file in "$root"/*/*/${STATE}; do
   if [ -f "$file" ] && ${namesFolder(folder)} <"$file"; then take "\${file%/*}"; fi
 done`,
-  seeds: "take workspaces.json projects.json",
+  neededForUnpack: "take workspaces.json projects.json",
   catalog({ root }, staging) {
     // The older catalog is left as it is: Kimi Code lists a folder by itself when a session of its root is resumed.
     if (!stat(inHome(staging, "projects.json"))) return undefined;
@@ -29,8 +29,8 @@ done`,
     };
     return { path: posix.join(root, "../projects.json"), lock: posix.join(root, "../.projects-write-lock.lock"), edit };
   },
-  travels: /^sessions\/(w[dm]_[^/]+\/[^/]+|\.index-dirty)\//,
-  passing: /^sessions\/\.index-dirty\//,
+  ownFiles: /^sessions\/(w[dm]_[^/]+\/[^/]+|\.index-dirty)\//,
+  signalFiles: /^sessions\/\.index-dirty\//,
   // It has no interactive start with a prompt, and a headless one would approve every tool by itself.
   open: (arrival) => ({
     command: resumeCommand(arrival, [], { typed: true }),

@@ -6,13 +6,13 @@ import { textOf } from "../../../base/source.ts";
 import { moveAll } from "../../../plan/merge.ts";
 import { Busy, type Step, type Unit } from "../../../plan/steps.ts";
 import type { Arrivals, ArrivingSession, FolderState, Move, Moves, Store, Task } from "../../contract/agent.ts";
-import { type Bundle, filesUnder, type PackedFile, packFile, packSession, packTree } from "../../contract/bundle.ts";
+import { filesUnder, packTree } from "../../contract/bundle.ts";
 import { pathOfId, type Placed, SESSION, withContent, writeFolder } from "../../shared/session_folders.ts";
 import { setText } from "../../shared/small_files.ts";
 import { oneTask, setAside, taskEach, taskPerId, taskPerItem } from "../../shared/tasks.ts";
 import type { KimiHistory, KimiSession } from "./history.ts";
 import { bucketOf, catalogFile, CONTEXT, ENTRY, isLocal, readEntries, running, STATE, WIRE } from "./layout.ts";
-import { movePrompts, packPrompts, removePrompts, unpackPrompts } from "./prompts.ts";
+import { movePrompts, removePrompts, unpackPrompts } from "./prompts.ts";
 
 type Stay = Pick<KimiSession, "id" | "folder" | "updated">;
 
@@ -92,21 +92,6 @@ function moveSessions(store: Store, moves: Move<KimiSession>[]): Unit {
       ...moves.map(({ item }): Step => ({ do: "prune", path: dirname(item.path) })),
     ],
   };
-}
-
-export function pack(store: Store, _history: KimiHistory, { sessions, folders }: KimiHistory): Bundle {
-  return {
-    sessions: sessions.map((session) => packSession(session, filesOf(session))),
-    folders: packPrompts(store, folders),
-  };
-}
-
-/** The context is cut back at each compaction, so it is read only where there is no event log. */
-function filesOf({ path, flat }: KimiSession): PackedFile[] {
-  if (flat) return packFile(`${SESSION}/${CONTEXT}`, path, "log");
-  const log = stat(join(path, WIRE))?.size ? WIRE : CONTEXT;
-  return packTree(SESSION, path, (name) => name === log ? "log" : name === STATE ? "record" : "data")
-    .sort((a, b) => Number(b.role === "log") - Number(a.role === "log"));
 }
 
 export function unpack(store: Store, history: KimiHistory, { sessions, folders }: Arrivals<KimiSession>): Task[] {

@@ -5,7 +5,7 @@ import { read } from "./read.ts";
 
 export const reader: Reader<KimiSession> = {
   history,
-  pack: async (...args) => (await import("./changes.ts")).pack(...args),
+  pack: async (...args) => (await import("./pack.ts")).pack(...args),
   read,
   keys: (_store, folder) => [bucketName(folder)],
 };

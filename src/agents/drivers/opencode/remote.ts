@@ -26,7 +26,7 @@ for state in $(printf %s "$found" | grep -oE 'ses_[A-Za-z0-9]+@[0-9-]+'); do
   fi
   take "$id${EXPORT}"
 done`,
-  travels: /\.json$/,
+  ownFiles: /\.json$/,
   rows: {
     file: (session) => ({ name: `${session.id.replace(/\W/g, "_")}.json`, text: JSON.stringify(toImport(session)) }),
     load: (path, folder) =>

@@ -2,8 +2,8 @@ import type { Mover } from "../../contract/agent.ts";
 import type { FileState } from "../../shared/state_files.ts";
 import { dialect } from "./dialect.ts";
 import type { Dialect, PiSession } from "./history.ts";
-import { unpack } from "./pack.ts";
 import { relink, remove } from "./relink.ts";
+import { unpack } from "./unpack.ts";
 
 export function moverFor(dialect: Dialect): Mover<PiSession, FileState> {
   return {

@@ -8,6 +8,6 @@ export const remote: AgentRemote = {
     const key = dashedName(folder);
     return forBuckets(key, folder, "*.jsonl", 'take "$bucket"', key.slice(0, -1));
   },
-  travels: /^[^/]+\/[^/]+\//,
+  ownFiles: /^[^/]+\/[^/]+\//,
   open: (arrival) => ({ command: resumeCommand(arrival) }),
 };

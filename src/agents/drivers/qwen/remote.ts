@@ -11,6 +11,6 @@ const BUCKET = `take "$bucket"
 
 export const remote: AgentRemote = {
   locate: (store, folder) => forBuckets(keyOf(store, folder), folder, "chats/*.jsonl", BUCKET),
-  travels: /^(projects|file-history|todos|plans)\//,
+  ownFiles: /^(projects|file-history|todos|plans)\//,
   open: (arrival) => ({ command: resumeCommand(arrival) }),
 };

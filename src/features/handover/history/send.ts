@@ -101,7 +101,7 @@ async function stage(copy: RemoteCopy, staging: Staging, packedItems: PackedItem
   } else await unpackInto(copy, staging, changed);
 
   const outgoing = [...scanHere(staging.here).tree].filter(([name, { kind }]) =>
-    kind === "file" && ability.travels.test(name)
+    kind === "file" && ability.ownFiles.test(name)
   );
   const unseen = outgoing.map(([name]) => name).filter((name) => !present.has(name));
   const there = new Map([...present, ...unseen.length > 0 ? await staging.scan(taking(unseen)) : []]);
@@ -118,8 +118,8 @@ async function stage(copy: RemoteCopy, staging: Staging, packedItems: PackedItem
 
 async function unpackInto(copy: RemoteCopy, staging: Staging, packedItems: PackedItem[]): Promise<void> {
   const { ability, agent, store } = staging;
-  if (ability.seeds) {
-    const there = await staging.scan(ability.seeds);
+  if (ability.neededForUnpack) {
+    const there = await staging.scan(ability.neededForUnpack);
     await download(copy, { thereRoot: staging.there, there, incoming: staging.here }, [...there.keys()]);
   }
   makeFolder(store.root);
@@ -165,7 +165,7 @@ export async function sendHistory(
     await ask(connection, `import into ${agent.label}`, ["as_user", ...loads].join("\n"));
   }
   for (const [name, entry] of files) {
-    if (!ability.passing?.test(name)) agreement.base.set(name, { ...entry, here: undefined });
+    if (!ability.signalFiles?.test(name)) agreement.base.set(name, { ...entry, here: undefined });
   }
   agreement.pending = new Map();
   agreement.sent = Object.fromEntries(packedItems.map((packed) => [keyOf(packed), stampOf(packed)]));
