@@ -76,3 +76,7 @@ function sessionAt(store: Store, key: string, path: string): Omit<Session, "id">
     [asText(parseObject(readText(path.replace(/jsonl$/, RUNTIME)))?.work_dir)].find(fits) ?? cwd;
   return { folder, began: began || updated, updated, bytes: info.size, stamp: stampOf(info) };
 }
+
+export function subagentsOf({ bucket, id }: Pick<QwenSession, "bucket" | "id">): string {
+  return join(bucket, "subagents", id);
+}

@@ -1,9 +1,8 @@
 import type { Store } from "../../contract/agent.ts";
 import { type Bundle, type PackedFile, packFile, packSession, packTree } from "../../contract/bundle.ts";
 import { packState } from "../../shared/state_files.ts";
-import { besideTranscript, type QwenHistory, type QwenSession } from "./history.ts";
+import { besideTranscript, type QwenHistory, type QwenSession, subagentsOf } from "./history.ts";
 import { filesById, inHome, RUNTIME, TRANSCRIPT } from "./layout.ts";
-import { subagentsOf } from "./relink.ts";
 
 export function pack(store: Store, { sessions, folders }: QwenHistory): Bundle {
   return {

@@ -11,7 +11,7 @@ import { movePrompts } from "../gemini/prompts.ts";
 import { splicing, stringEdits } from "../../shared/repoint.ts";
 import { type FileState, moveStates, removeState } from "../../shared/state_files.ts";
 import { oneTask, setAside, taskPerId, taskPerItem } from "../../shared/tasks.ts";
-import { besideTranscript, ownerLine, type QwenHistory, type QwenSession } from "./history.ts";
+import { besideTranscript, ownerLine, type QwenHistory, type QwenSession, subagentsOf } from "./history.ts";
 import { bucketOf, filesById, inHome, placeOf } from "./layout.ts";
 
 /**
@@ -31,10 +31,6 @@ export function transcriptEdits(file: Source, to: string, paths: PathMap): Edit[
 /** For the small files about a session, such as the one that sends it back into its worktree when it is resumed. */
 export function pathEdits(file: Source, paths: PathMap): Edit[] {
   return [...lines(file).flatMap((line) => stringEdits(line, (value) => paths.apply(value)))];
-}
-
-export function subagentsOf({ bucket, id }: Pick<QwenSession, "bucket" | "id">): string {
-  return join(bucket, "subagents", id);
 }
 
 export function relink(store: Store, history: QwenHistory, moves: Moves<QwenSession, FileState>): Task[] {

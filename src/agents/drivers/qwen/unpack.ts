@@ -7,9 +7,9 @@ import { unpackPrompts } from "../gemini/prompts.ts";
 import { pathsFrom } from "../../shared/repoint.ts";
 import { unpackState } from "../../shared/state_files.ts";
 import { taskEach } from "../../shared/tasks.ts";
-import { ownerLine, type QwenSession } from "./history.ts";
+import { ownerLine, type QwenSession, subagentsOf } from "./history.ts";
 import { bucketOf, chatsIn, filesById, HASHED, inHome, KEYED, placeOf, TRANSCRIPT } from "./layout.ts";
-import { pathEdits, subagentsOf, transcriptEdits } from "./relink.ts";
+import { pathEdits, transcriptEdits } from "./relink.ts";
 
 export function unpack(store: Store, arrivals: Arrivals<QwenSession>): Task[] {
   return [
