@@ -31,9 +31,11 @@ export async function welcome(context: Context, start: Start): Promise<string[]>
 function fate(agents: readonly AgentOutcome[], done: string): string {
   const total = (key: "sessions" | "waiting" | "failed") => agents.reduce((sum, agent) => sum + agent[key], 0);
   const [reason] = agents.flatMap(({ reasons }) => reasons), waiting = total("waiting");
+  const left = agents.reduce((sum, { left_behind }) => sum + (left_behind?.sessions ?? 0), 0);
   return [
     `${count(total("sessions") - waiting - total("failed"), "session")} ${done}`,
     ...waiting > 0 ? [`${waiting} will follow once closed`] : [],
+    ...left > 0 ? [`${left} left behind, of an agent that aht can only read`] : [],
     ...reason ? [`the rest failed: ${reason}`] : [],
   ].join("; ").replace(/\.?$/, ".");
 }

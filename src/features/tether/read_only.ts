@@ -18,10 +18,16 @@ export function endClaims(transaction: Transaction, survey: Survey): Claim[] {
   const staying = [...due].filter((claim) => stored.has(keyOf(claim)) && !isAtDestination(claim));
   forgetLeftBehind(registry, [...due].filter(({ source }) => !source));
   leaveBehind(registry, staying.filter(({ source }) => !source));
-  if (staying.length > 0) {
-    transaction.note(
-      `${readOnlyReason(survey.agent)}, so it stays under the old path. Search and backups still have it.`,
-    );
-  }
+  if (staying.length > 0) tell(transaction, survey, staying);
   return staying;
+}
+
+function tell(transaction: Transaction, { agent }: Survey, staying: readonly Claim[]): void {
+  const reason = readOnlyReason(agent);
+  transaction.note(`${reason}, so it stays under the old path. Search and backups still have it.`);
+  if (!transaction.options.apply) return;
+  // The watcher has nobody to show a note to.
+  for (const root of new Set(staying.map(({ root }) => root))) {
+    transaction.context.log.write("info", `Left behind under ${root}: ${reason}`);
+  }
 }

@@ -15,6 +15,7 @@ else {
   contract("jotter");
   Deno.test("doctor, the board and the commands that start an agent cope with a reader alone", copesWithReader);
   Deno.test("an agent that can only be read holds up no other in a move", holdsUpNoOther);
+  Deno.test("another agent's hook tells of what a move left behind, and so does the log", hookTells);
 }
 
 async function copesWithReader() {
@@ -41,4 +42,15 @@ async function holdsUpNoOther() {
     "stays",
   ]]);
   assert.deepEqual((await home.aht("status")).waiting, []);
+}
+
+async function hookTells() {
+  await using home = fakeHome();
+  home.session("jotter", "code/paper", "stays");
+  home.session("claude", "code/paper", "moves");
+  await home.aht("adopt", "--apply");
+  await home.rename("code/paper", "code/thesis");
+  const input = JSON.stringify({ hook_event_name: "SessionStart", session_id: "new", cwd: home.path("code/thesis") });
+  assert.match((await home.run(["hook"], { input })).out, /1 session relinked; 1 left behind/);
+  assert.match(home.read(".aht/aht.log"), /Left behind under .*paper: aht can read the history of Jotter/);
 }
