@@ -28,7 +28,11 @@ export const SETTINGS = {
   watch_roots: setting(list, null, "Folders searched for projects. Default: Desktop, Documents and usual code folders"),
   backends: setting(list, null, "Agents whose history aht looks after. Default: all"),
   backend_roots: setting(paths, {}, "Where an agent's store is, or a list of stores, if not in the usual place"),
-  move_policy: setting(oneOf("ask", "apply", "decline", "ignore"), "ask", "What to do when a project has moved"),
+  move_policy: setting(
+    oneOf("ask", "apply", "decline", "ignore", "ask-or-follow"),
+    "ask-or-follow",
+    "What to do when a project has moved; ask-or-follow follows a plain move where no question can be shown",
+  ),
   copy_policy: setting(oneOf("ask", "duplicate", "independent", "ignore"), "ask", "What to do with a project's copy"),
   new_policy: setting(oneOf("ask", "apply", "ignore"), "apply", "Whether new projects are tracked; ask acts as apply"),
   scan_max_depth: setting(whole(1), 7, "How many folders deep a search without a marker to go by looks"),

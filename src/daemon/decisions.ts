@@ -1,6 +1,13 @@
 import { sleep } from "../base/locks.ts";
 import { undecidedCopies, undecidedMoves } from "../features/tether/questions.ts";
-import { configuredPolicies, IGNORE_ALL, type Policies, reconcile } from "../features/tether/reconcile.ts";
+import {
+  asksAboutMoves,
+  configuredPolicies,
+  IGNORE_ALL,
+  type Policies,
+  reconcile,
+} from "../features/tether/reconcile.ts";
+import type { Answer } from "../platform/contract/dialogs.ts";
 import { askByDialog } from "../platform/dialogs.ts";
 import type { Context, Question } from "../projects/context.ts";
 import type { State } from "../projects/state.ts";
@@ -31,7 +38,9 @@ export class Decisions {
   review(state: State): void {
     const policies = configuredPolicies(this.context), earlier = this.matters;
     const found = [
-      ...policies.moves === "ask" ? undecidedMoves(state).map(({ uuid, to }) => ["moves", uuid, to] as const) : [],
+      ...asksAboutMoves(policies.moves)
+        ? undecidedMoves(state).map(({ uuid, to }) => ["moves", uuid, to] as const)
+        : [],
       ...(policies.copies === "ignore" ? [] : undecidedCopies(state))
         .map(({ uuid, copy_path }) => ["copies", uuid, copy_path] as const),
     ];
@@ -43,11 +52,11 @@ export class Decisions {
     if (this.open?.matters.every((matter) => !current.has(matter))) this.open.withdraw.abort();
   }
 
-  async ask(question: Question): Promise<boolean | undefined> {
+  async ask(question: Question): Promise<Answer> {
     const { context } = this, timeout = AbortSignal.timeout(context.settings.dialog_timeout * 1000);
     const withdrawn = AbortSignal.any([this.signal, this.open!.withdraw.signal]);
     const answer = await askByDialog(context, question, AbortSignal.any([withdrawn, timeout]));
-    if (answer === undefined && !withdrawn.aborted) {
+    if (typeof answer !== "boolean" && !withdrawn.aborted) {
       context.log.write("info", `No answer, so aht status shows it: ${question.title} ${question.details.join(", ")}`);
     }
     return answer;

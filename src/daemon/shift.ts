@@ -3,9 +3,10 @@ import { attempt, messageOf } from "../base/errors.ts";
 import { HOUR, MINUTE } from "../base/time.ts";
 import { searchAround, trackNew } from "../features/tether/arrive.ts";
 import type { Findings, Search } from "../features/tether/detect.ts";
-import { configuredPolicies, reconcile } from "../features/tether/reconcile.ts";
+import { asksAboutMoves, configuredPolicies, reconcile } from "../features/tether/reconcile.ts";
+import { canShowDialog } from "../platform/dialogs.ts";
 import type { Context } from "../projects/context.ts";
-import { readMarker } from "../projects/markers.ts";
+import { isEmpty, readMarker } from "../projects/markers.ts";
 import { presenceOf } from "../projects/presence.ts";
 import { isPruned, walkFolders, watchRoots } from "../projects/roots.ts";
 import { loadState, type State } from "../projects/state.ts";
@@ -92,9 +93,11 @@ export class Shift {
   /** Acts on all that needs neither an answer nor a finished copy. The rest is recorded for `Decisions`. */
   private async look(search?: Search): Promise<Findings> {
     const { context } = this, { moves, news } = configuredPolicies(context);
-    const policies = { moves: moves === "ask" ? "ignore" : moves, copies: "ignore", news } as const;
-    const { findings, followed } = await reconcile(context, { apply: true, policies, search, stillMs: MINUTE });
-    if (findings.unmarked.length > 0) this.agenda.within(MINUTE, this.lookAtMarkers);
+    const cannotAsk = moves === "ask-or-follow" && !context.env.AHT_ASSUME && !await canShowDialog(context);
+    const policies = { moves: asksAboutMoves(moves) && !cannotAsk ? "ignore" : moves, copies: "ignore", news } as const;
+    const options = { apply: true, policies, search, cannotAsk, stillMs: MINUTE };
+    const { findings, followed } = await reconcile(context, options);
+    if (findings.unmarked.some(({ path }) => !isEmpty(path))) this.agenda.within(MINUTE, this.lookAtMarkers);
     for (const { path } of followed.tracked) context.log.write("info", `Tracking ${path}`);
     for (const { from, to } of followed.conflicts) {
       context.log.write("warn", `${from} → ${to} was not relinked: another project has its history there`);
@@ -172,7 +175,9 @@ export class Shift {
     const { context, ended: { signal } } = this;
     const lookInto = async () => {
       const walked = [...walkFolders(context, [folder])], places = walked.map(([path]) => path).filter(hasMarker);
-      if (places.length > 0) return await this.look({ projects: [], places });
+      // A new clone at a project's path has no marker.
+      const tenants = this.current().registry.at(folder);
+      if (places.length + tenants.length > 0) await this.look({ projects: tenants, places });
       if (walked[0]?.[1].length !== 0) return;
       this.newFolders = [...this.newFolders, folder].slice(-NEW_FOLDERS);
       this.review();

@@ -27,6 +27,8 @@ interface Errand {
   /** See `Move.before` and `Move.sameDirectory`. */
   before?: number;
   sameDirectory?: boolean;
+  /** A session that was open as its folder moved goes with it, whatever is typed in it afterwards. */
+  wasOpen?: boolean;
   /** The operation that decided it. Absent while the move is undecided. */
   cause?: string;
   /** Where to put it, if not in the folder that the registry has for the project when it runs. */
@@ -47,7 +49,9 @@ export interface Binding extends Errand {
   store: string;
   /** Folders below `root` that are other projects. */
   except: string[];
-  /** Sessions begun before this time are those of a project that had the path earlier. */
+  /** Where the project has been seen, for telling the sessions that are open there. */
+  seenAt?: string;
+  /** Sessions last used before this time are those of a project that had the path earlier. */
   after?: number;
 }
 

@@ -5,6 +5,7 @@ import type { FileFacts } from "../base/file_facts.ts";
 import { Log } from "../base/log.ts";
 import type { Settings } from "../base/settings.ts";
 import type { Environment } from "../base/typed_path.ts";
+import type { Answer } from "../platform/contract/dialogs.ts";
 import { currentPlatform } from "../platform/mod.ts";
 import { type Whereabouts, whereaboutsOf } from "./whereabouts.ts";
 
@@ -16,8 +17,7 @@ export interface Question {
   no: string;
 }
 
-/** True for yes and false for no. Undefined when the question could not be shown or was not answered. */
-export type Prompter = (question: Question) => Promise<boolean | undefined>;
+export type Prompter = (question: Question) => Promise<Answer>;
 
 /** All that a feature may know of the world around it. */
 export interface Context extends Machine, Whereabouts {
@@ -55,7 +55,7 @@ export function createContext(env: Environment, cwd: string, prompter?: Prompter
     log: new Log(join(dataFolder, "aht.log"), () => context.settings.log_level, Date.now),
     now: Date.now,
     ask: (question) =>
-      env.AHT_ASSUME ? assumed(env.AHT_ASSUME, question) : prompter?.(question) ?? Promise.resolve(undefined),
+      env.AHT_ASSUME ? assumed(env.AHT_ASSUME, question) : prompter?.(question) ?? Promise.resolve(null),
     facts: new Map(),
   };
   return context;

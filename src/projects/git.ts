@@ -22,6 +22,16 @@ export function worktreesOf(folder: string): string[] {
   });
 }
 
+function recordsOf(checkout: string): string {
+  return join(mainCheckoutOf(checkout) ?? checkout, ".git");
+}
+
+/** A checkout's remotes, as `remoteName` gives them. */
+export function remotesOf(checkout: string): string[] {
+  const config = attempt(() => readText(join(recordsOf(checkout), "config"))) ?? "";
+  return [...new Set(config.matchAll(/^\s*url\s*=\s*(\S+)/gm).map(([, url]) => remoteName(url)))];
+}
+
 /** What tells one repository from another. */
 export interface RepositoryTraits {
   /** As `remoteName` gives them. */
@@ -32,12 +42,12 @@ export interface RepositoryTraits {
 }
 
 export function traitsOf(checkout: string): RepositoryTraits {
-  const records = join(mainCheckoutOf(checkout) ?? checkout, ".git");
+  const records = recordsOf(checkout);
   const read = (name: string) => attempt(() => readText(join(records, name))) ?? "";
   const all = (text: string, pattern: RegExp) => [...new Set(text.matchAll(pattern).map(([, found]) => found))];
   const log = read("logs/HEAD"), packed = read("packed-refs");
   return {
-    remotes: all(read("config"), /^\s*url\s*=\s*(\S+)/gm).map(remoteName),
+    remotes: remotesOf(checkout),
     branches: [
       ...all(packed + read("HEAD"), / refs\/(?:heads|remotes\/[^/]+)\/(\S+)/g),
       ...all(log, /\tcheckout: moving from \S+ to (\S+)/g),

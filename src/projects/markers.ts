@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { Failure } from "../base/errors.ts";
-import { lstat, readText, stat, writeAtomic } from "../base/files.ts";
+import { attempt, Failure } from "../base/errors.ts";
+import { list, lstat, readText, stat, writeAtomic } from "../base/files.ts";
 import { ownFolder } from "./own_folder.ts";
 
 export const MARKER_FOLDERS = [".aht", ".claude"];
@@ -26,6 +26,17 @@ export function writeMarker(folder: string, id: string): void {
   writeAtomic(marker, `${id}\n`);
 }
 
+/** Whether a folder holds nothing, or nothing but `.aht`. Without a marker, only its identity tells it from others. */
+export function isEmpty(folder: string): boolean {
+  return attempt(() => Iterator.from(Deno.readDirSync(folder)).every(({ name }) => name === ".aht")) ?? false;
+}
+
+/** Whether the marker is all that keeps a folder from being empty. */
+export function holdsOnlyMarker(folder: string): boolean {
+  const own = isEmpty(folder) ? list(join(folder, ".aht")) : [];
+  return own.length > 0 && own.every(({ name }) => name === MARKER || name === ".gitignore");
+}
+
 /** Removes the marker in both places, and `.aht` too if that leaves nothing of the user's in it. */
 export function removeMarker(folder: string): void {
   for (const holder of MARKER_FOLDERS) {
@@ -40,6 +51,12 @@ export function removeMarker(folder: string): void {
 /** What a directory is, wherever it is on its disk. A deleted folder's inode is reused at once, hence the birth time. */
 export function identityOf(folder: string): string | undefined {
   return identityIn(stat(folder));
+}
+
+/** Whether two identities are provably of different directories. A disk's number can change when it is mounted. */
+export function areOtherDirectories(a: string | undefined, b: string | undefined): boolean {
+  const onItsDisk = (identity: string) => identity.slice(identity.indexOf(":"));
+  return a !== undefined && b !== undefined && onItsDisk(a) !== onItsDisk(b);
 }
 
 export function identityIn(info: Deno.FileInfo | undefined): string | undefined {

@@ -1,14 +1,15 @@
 import { join } from "node:path";
 import * as v from "valibot";
 import { attempt } from "../base/errors.ts";
-import { readText, writeAtomic } from "../base/files.ts";
+import { readText, stat, writeAtomic } from "../base/files.ts";
 import { type Foreign, isObject } from "../base/json.ts";
 import { readState } from "../base/state_file.ts";
 import { compareText } from "../base/text.ts";
 import { localTime } from "../base/time.ts";
 import { mountOf } from "../platform/disks.ts";
+import { remotesAround } from "./clones.ts";
 import type { Context } from "./context.ts";
-import { identityOf, readMarker } from "./markers.ts";
+import { areOtherDirectories, identityOf, readMarker } from "./markers.ts";
 
 const FORMAT = 2;
 
@@ -26,6 +27,12 @@ export interface Project {
   aliases?: string[];
   /** Its sessions that are still filed under an earlier path, `root`, because aht cannot write their agent's store. */
   left_behind?: { agent: string; root: string; sessions: string[] }[];
+  /** The remotes of its checkout, by which a new clone at its path is known. */
+  remotes?: string[];
+  /** The directory that it was until a copy or a new clone took its place, and when that was. */
+  displaced?: { identity: string; at: number };
+  /** A move that was followed without a question, until the user has been told of it. */
+  followed_unasked?: { from: string; operation: string };
   /** Set while the project is handed over to another machine. */
   away?: { remote?: string; host?: string; since?: string };
   /** The copy that is kept in sync on another machine. */
@@ -84,11 +91,22 @@ export class Registry {
       identity: identity ?? earlier?.identity,
       mount: identity ? mountOf(folder) : undefined,
       aliases: earlier?.real_path === folder ? earlier.aliases : undefined,
+      remotes: identity ? remotesAround(this.context, folder) : earlier?.remotes,
+      displaced: earlier?.displaced?.identity === identity ? undefined : earlier?.displaced,
     };
     this.projects.set(id, project);
     this.declined.delete(id);
     this.forgotten.delete(id);
     return project;
+  }
+
+  /** Records that another directory is the project now. The one that it was may yet turn up. */
+  replace(id: string, folder: string): void {
+    const { identity, displaced, real_path } = this.projects.get(id)!;
+    // At the same path, agents have offered the project's sessions since the new directory was made.
+    const at = (real_path === folder && attempt(() => stat(folder)?.birthtime?.getTime())) || this.context.now();
+    const project = this.place(id, folder);
+    if (!displaced && areOtherDirectories(identity, project.identity)) project.displaced = { identity: identity!, at };
   }
 
   drop(id: string): void {

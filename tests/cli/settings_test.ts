@@ -28,7 +28,7 @@ Deno.test("a config saved with a BOM, CRLF, comments and a trailing comma works,
     Buffer.from(Deno.readFileSync(home.path(CONFIG))).toString(),
     /^\uFEFF\{\r\n {2}\/\/ mine\r\n[^]*"later_key": 1,\r\n/,
   );
-  assert.equal((await home.aht("config", "--unset", "move_policy")).effective.move_policy, "ask");
+  assert.equal((await home.aht("config", "--unset", "move_policy")).effective.move_policy, "ask-or-follow");
 });
 
 Deno.test("a value that is not allowed changes nothing, and the message says what is", async () => {

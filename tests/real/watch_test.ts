@@ -38,8 +38,8 @@ async function continues(home, agent, folder, shell) {
 
 for (const agent of ["claude", "codex"]) {
   realTest(`${agent}: continues after a plain mv, with only the watcher`, [agent], async (home) => {
-    await home.aht("config", "--set", "move_policy=apply");
     await using watcher = await startWatcher(home);
+    home.write("code/paper/file", "");
     await FIRST[agent](home, home.mkdir("code/paper"));
     await watcher.until(() => home.exists("code/paper/.aht/.project-id"), "the project to be tracked");
     await home.must(["mv", "code/paper", "code/thesis"]);

@@ -30,7 +30,10 @@ Deno.test("a start tracks a folder, and after a move counts as a yes for that pr
   await hook(home, home.mkdir("code/a/after-cd"), { source: "compact" });
   assert.equal((await home.aht("status")).tracked, 2);
   await home.rename("code", "src");
-  assert.equal(await hook(home, "src/a/after-cd"), "aht: This project has moved from ~/code/a. 1 session relinked.");
+  assert.match(
+    await hook(home, "src/a/after-cd"),
+    /^aht: This project has moved from ~\/code\/a. 1 session relinked.\naht: aht rollback [\d-]+ --apply takes that back.$/,
+  );
   assert.deepEqual([home.prompts("claude", "src/a"), home.prompts("claude", "src/b")], [["a"], []]);
 
   // Cursor runs Claude Code's hooks, and Copilot names no event.
@@ -43,6 +46,7 @@ Deno.test("a start tracks a folder, and after a move counts as a yes for that pr
 Deno.test("a hook respects decline, ignore and an earlier no, and leaves a copy's question open", async () => {
   await using home = fakeHome();
   home.session("claude", "code/a", "otter17");
+  home.write("code/a/file", "");
   await hook(home, "code/a");
   home.copy("code/a", "code/twin");
   assert.match(await hook(home, "code/twin"), /copy of ~\/code\/a.*aht reconcile --apply --only/);

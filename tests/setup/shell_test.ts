@@ -22,7 +22,7 @@ bash("the wrapper relinks first, passes everything through, and starts the agent
   const { code, out, err } = await start(script);
   assert.equal(code, 7);
   assert.match(out, /^\[piped\]\[-c\]\[two words\]\[\]\[\$x\]\[[^*]*-code-b\]$/);
-  assert.equal(err, "aht: This project has moved from ~/code/a. 1 session relinked.\n");
+  assert.match(err, /^aht: This project has moved from ~\/code\/a. 1 session relinked.\naht: aht rollback /);
 
   home.write(".aht/bin/aht", "#!/bin/sh\nread all; echo noise; exit 1\n", { mode: 0o755 });
   const withBroken = (await home.run(["shell-init", "bash"])).out;

@@ -146,6 +146,7 @@ test(
   async (home, prompts) => {
     const marker = home.read("code/a/.aht/.project-id");
     assert.match(marker, /^[0-9a-f]{32}\n$/);
+    for (const folder of ["code/a", "code/b"]) home.write(`${folder}/file`, "");
     for (const folder of ["code/a/.aht", "code/b/.aht", "code/c"]) home.remove(folder);
     await home.rename("code/b", "code/b2");
     home.mkdir("code/c");
@@ -204,6 +205,7 @@ test(
   "a refusal is remembered, no answer is not, and the history stays bound meanwhile",
   ["code/a"],
   async (home, prompts) => {
+    await home.aht("config", "--set", "move_policy=ask");
     await home.rename("code/a", "code/b");
     assert.deepEqual([(await byPolicy(home, "")).declined_moves, (await home.aht("status")).undecided_moves.length], [
       0,
@@ -328,6 +330,7 @@ test(
   "aht mv takes what was begun after a project came back from an undecided move",
   ["code/a"],
   async (home, prompts) => {
+    await home.aht("config", "--set", "move_policy=ask");
     await home.rename("code/a", "code/b");
     await byPolicy(home, "");
     home.session("claude", "code/b", "away");

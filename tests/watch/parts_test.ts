@@ -89,7 +89,7 @@ Deno.test({ name: "only a pressed button is an answer, and a path is only ever t
     assert.ok(home.read("args").includes(text), home.read("args"));
     assert.equal(await ask(name, program, "exec /bin/sleep 60", AbortSignal.timeout(20)), undefined);
   }
-  assert.equal(await askByDialog({ platform: { name: "linux" }, env: {} }, question, AbortSignal.abort()), undefined);
+  assert.equal(await askByDialog({ platform: { name: "linux" }, env: {} }, question, AbortSignal.abort()), null);
 });
 
 Deno.test("aht runs itself as the executable, the bundle or the source", () => {

@@ -45,6 +45,7 @@ Deno.test("the watcher follows what happened before it, a parent's rename, a swa
 Deno.test("the watcher tracks new work, waits for an open session, and survives its root being made anew", async () => {
   await using home = await homeWith({ move_policy: "apply" });
   await using watcher = await startWatcher(home);
+  home.write("code/fresh/file", "");
   const id = home.session("claude", "code/fresh", "fresh");
   home.session("claude", ".", "at home");
   await watcher.until(() => home.exists("code/fresh/.aht/.project-id"), "the new project's marker");
@@ -65,7 +66,7 @@ Deno.test("the watcher tracks new work, waits for an open session, and survives 
 });
 
 Deno.test("a question waits in status; a pause, broken settings and new settings are all taken up", async () => {
-  await using home = await homeWith({}, "code/a");
+  await using home = await homeWith({ move_policy: "ask" }, "code/a");
   await using watcher = await startWatcher(home);
   await home.rename("code/a", "code/b");
   await watcher.until(() => watcher.log().includes("No answer"), "the question");
@@ -112,6 +113,7 @@ Deno.test(
 Deno.test("the watcher puts no marker into a folder that may be being deleted", async () => {
   await using home = await homeWith({}, "code/going", "code/cleaned");
   const marker = home.read("code/cleaned/.aht/.project-id");
+  for (const folder of ["going", "cleaned", "fresh"]) home.write(`code/${folder}/file`, "");
   for (const folder of ["code/going", "code/cleaned"]) home.remove(`${folder}/.aht`);
   Deno.utimeSync(home.path("code/cleaned"), new Date(), new Date(Date.now() - 61_000));
   await using watcher = await startWatcher(home);

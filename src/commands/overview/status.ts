@@ -50,6 +50,9 @@ function needs(view: View, status: Status): string[] {
     ...undecided_moves.map(({ from, to }) =>
       `${view.path(from)} has moved to ${view.path(to)}: aht reconcile --apply --only ${view.word(to)}`
     ),
+    ...status.unasked_moves.map(({ from, to, operation }) =>
+      `History followed ${view.path(from)} to ${view.path(to)}. To take that back: aht rollback ${operation} --apply`
+    ),
     ...status.undecided_copies.map(({ src, copy_path }) =>
       `${view.path(copy_path)} is a copy of ${view.path(src)} (add --copies independent for no history): ` +
       `aht reconcile --apply --only ${view.word(copy_path)}`

@@ -47,7 +47,11 @@ export const tether: CommandGroup = {
       flags: {
         apply: { help: "Relink and duplicate without asking, also where you declined before" },
         notify: { help: "Act by the policies in the settings, asking where they say so" },
-        moves: { value: "POLICY", choices: ["ask", "apply", "decline", "ignore"], help: "Act on moves by this policy" },
+        moves: {
+          value: "POLICY",
+          choices: ["ask", "apply", "decline", "ignore", "ask-or-follow"],
+          help: "Act on moves by this policy",
+        },
         copies: {
           value: "POLICY",
           choices: ["ask", "duplicate", "independent", "ignore"],

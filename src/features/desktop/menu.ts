@@ -65,7 +65,13 @@ function switches({ settings, atLogin }: MenuFacts): MenuItem[] {
   });
   const ask = "Ask", ignore = "Do Nothing";
   return [
-    choice("When a Folder Moves", "move_policy", { ask, apply: "Relink", decline: "Leave the History", ignore }),
+    choice("When a Folder Moves", "move_policy", {
+      "ask-or-follow": "Ask, or Relink if aht Cannot Ask",
+      ask,
+      apply: "Relink",
+      decline: "Leave the History",
+      ignore,
+    }),
     choice("When a Folder Is Copied", "copy_policy", {
       ask,
       duplicate: "Duplicate the History",

@@ -75,7 +75,7 @@ export const INSTALL_CHECKS: readonly Check[] = [{
     const install = context.platform.name === "linux" ? "On a desktop, install zenity or kdialog. " : "";
     return warned(
       "none can be shown from here, so questions wait in aht status",
-      `${install}To relink unasked: aht config --set move_policy=apply`,
+      `${install}To go without questions: aht config --set move_policy=apply copy_policy=duplicate`,
     );
   },
 }, {

@@ -22,7 +22,7 @@ import { type WatcherStatus, watcherStatus } from "../setup/watcher_status.ts";
 import { type TeamStatus, teamStatus } from "../team/health.ts";
 import { terminalChoices } from "../terminals/open.ts";
 import type { FoundCopy } from "../tether/detect.ts";
-import { undecidedCopies, undecidedMoves } from "../tether/questions.ts";
+import { type UnaskedMove, unaskedMoves, undecidedCopies, undecidedMoves } from "../tether/questions.ts";
 import { type BackendRow, backendRows } from "./backends.ts";
 
 export interface Status {
@@ -40,6 +40,8 @@ export interface Status {
   declined_moves: number;
   /** Moves that have been seen and that the user has not answered. */
   undecided_moves: { uuid: string; from: string; to: string }[];
+  /** Moves that were followed where no question could be shown, until an agent is started in the folder. */
+  unasked_moves: UnaskedMove[];
   /** Copies that have been seen and that the user has not answered. */
   undecided_copies: FoundCopy[];
   /** Relinks that are decided and have not run yet, mostly because a session is open. */
@@ -97,6 +99,7 @@ export async function status(context: Context): Promise<Status> {
     orphan_claude_stores: countFor(orphans, DEFAULT_AGENT.name),
     declined_moves: registry.declined.size,
     undecided_moves: undecidedMoves(state),
+    unasked_moves: unaskedMoves(state),
     undecided_copies: settings.copy_policy === "ignore" ? [] : undecidedCopies(state),
     waiting: [...Map.groupBy(claims.due(), ({ project }) => project)]
       .map(([uuid, due]) => ({ uuid, path: pathOf(uuid), sessions: due.filter(({ session }) => session).length })),

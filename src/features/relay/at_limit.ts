@@ -33,7 +33,7 @@ export async function offerAtLimits(context: Context): Promise<Switched[]> {
       yes: "Switch",
       no: "Not now",
     });
-    if (answer === undefined) continue;
+    if (typeof answer !== "boolean") continue;
     answered.push(key);
     writeAtomic(file, JSON.stringify({ version: 1, answered: answered.slice(-MOST_REMEMBERED) }), { durable: false });
     if (!answer) continue;

@@ -23,7 +23,7 @@ export interface FirstRun {
 /** Looks at the machine, and with `apply` tracks its projects and installs aht. Without, it changes nothing. */
 export async function firstRun(context: Context, apply: boolean): Promise<FirstRun> {
   // Tracking comes first, so that the watcher starts out knowing every project.
-  const projects = await adopt(context, { apply }), installed = await install(context, { apply });
+  const projects = await adopt(context, { apply, spareEmpty: true }), installed = await install(context, { apply });
   const state = loadState(context),
     surveys = await surveyStores(context, state),
     commands = agentCommands(context);

@@ -2,6 +2,7 @@ import { count, shellWord, tilde } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
 import { arrive } from "../tether/arrive.ts";
 import type { AgentOutcome } from "../tether/outcome.ts";
+import { howToTakeBack } from "../tether/reconcile.ts";
 import type { Start } from "./session_start.ts";
 
 /** Brings a folder's history to it as an agent starts there, and says what the user should know of that. */
@@ -10,12 +11,18 @@ export async function welcome(context: Context, start: Start): Promise<string[]>
   if (!result) return [];
   const { findings, followed } = result, { home, settings, platform: { spelling } } = context;
   const isHere = (path: string) => spelling.contains(path, start.folder);
+  const movedHere = followed.moves.filter(({ to }) => isHere(to));
   const left = findings.copies.filter(({ copy_path }) =>
     settings.copy_policy === "ask" && isHere(copy_path) && !followed.copies.some((copy) => copy.copy_path === copy_path)
   );
   return [
-    ...followed.moves.filter(({ to }) => isHere(to))
-      .map(({ from, agents }) => `This project has moved from ${tilde(from, home)}. ${fate(agents, "relinked")}`),
+    ...result.unasked.map(({ from, operation }) =>
+      `This project has moved from ${tilde(from, home)}, and its history has followed. ${howToTakeBack(operation)}`
+    ),
+    ...movedHere.map(({ from, agents }) =>
+      `This project has moved from ${tilde(from, home)}. ${fate(agents, "relinked")}`
+    ),
+    ...movedHere.length > 0 ? [howToTakeBack(followed.operation!)] : [],
     ...followed.copies.map(({ src, agents, error }) =>
       `This is a copy of ${tilde(src, home)}. ${error ?? fate(agents, "copied")}`
     ),

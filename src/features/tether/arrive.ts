@@ -1,13 +1,14 @@
 import { messageOf } from "../../base/errors.ts";
 import { ancestry } from "../../base/typed_path.ts";
 import type { Context } from "../../projects/context.ts";
-import { readMarker } from "../../projects/markers.ts";
+import { holdsOnlyMarker, identityOf, readMarker, removeMarker } from "../../projects/markers.ts";
 import { isOffLimits } from "../../projects/roots.ts";
 import { noteStarting } from "../../projects/starting.ts";
 import { loadState, type State } from "../../projects/state.ts";
 import { transact } from "../../projects/transaction.ts";
 import { detect, type Findings, type Search } from "./detect.ts";
-import { configuredPolicies, reconcile, type Reconciled } from "./reconcile.ts";
+import { type UnaskedMove, unaskedMoves } from "./questions.ts";
+import { asksAboutMoves, configuredPolicies, reconcile, type Reconciled, repeatOf } from "./reconcile.ts";
 import { isForgotten, track } from "./track.ts";
 
 /** An agent is waiting, so another aht's long job is not sat out. */
@@ -28,13 +29,14 @@ export async function arrive(
   context: Context,
   folder: string,
   { session, canAsk, isNewWork }: { session: string; canAsk: boolean; isNewWork: boolean },
-): Promise<Reconciled | undefined> {
+): Promise<Reconciled & { unasked: UnaskedMove[] } | undefined> {
   const state = loadState(context),
     search = searchAround(state, [folder]),
     { moves, copies, news } = configuredPolicies(context);
   if (isOffLimits(context, folder) && !search.places!.some(readMarker)) return undefined;
   // The yes is for the projects around the agent, and for those that have traded places with them.
-  const { moves: moved, copies: copied, news: unknown } = detect(context, state, search);
+  const found = detect(context, state, search);
+  const { moves: moved, copies: copied, news: unknown } = found;
   const isAround = (path: string) => search.places!.includes(path), own = moved.filter(({ to }) => isAround(to));
   for (const { to } of own) own.push(...moved.filter((move) => move.from === to && !own.includes(move)));
   const others = [...copied.map(({ copy_path }) => copy_path), ...unknown.map(({ path }) => path)].filter(isAround);
@@ -42,16 +44,33 @@ export async function arrive(
   const result = await reconcile(context, {
     apply: true,
     policies: {
-      moves: moves === "ask" ? "apply" : moves,
+      moves: asksAboutMoves(moves) ? "apply" : moves,
       copies: copies === "ask" && !canAsk ? "ignore" : copies,
       news,
     },
     only: [...own.map(({ to }) => to), ...others.filter((path) => !isOffLimits(context, path))],
-    search,
+    search: repeatOf(search, found),
     lockWaitMs: LOCK_WAIT_MS,
   });
   if (isNewWork) await trackNew(context, [folder], result.findings, LOCK_WAIT_MS);
-  return result;
+  return { ...result, unasked: await handToAgent(context, folder) };
+}
+
+/** Leaves an empty folder empty, and gives the moves around the folder that the user has yet to be told of. */
+async function handToAgent(context: Context, folder: string): Promise<UnaskedMove[]> {
+  const around = (state: State) =>
+    unaskedMoves(state).filter(({ to }) => context.platform.spelling.contains(to, folder));
+  if (around(loadState(context)).length === 0 && !holdsOnlyMarker(folder)) return [];
+  return await transact(context, { apply: true, lockWaitMs: LOCK_WAIT_MS }, (transaction) => {
+    const { projects } = transaction.registry;
+    const project = projects.get(readMarker(folder) ?? "");
+    const isKnownUnmarked = project?.real_path === folder && project.identity &&
+      project.identity === identityOf(folder);
+    if (isKnownUnmarked && holdsOnlyMarker(folder)) removeMarker(folder);
+    const unasked = around(transaction);
+    for (const { uuid } of unasked) projects.get(uuid)!.followed_unasked = undefined;
+    return unasked;
+  });
 }
 
 /** Tracks the folders that agents have begun to work in, unless the settings or the user have said otherwise. */

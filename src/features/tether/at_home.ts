@@ -5,7 +5,7 @@ import { readText, stat } from "../../base/files.ts";
 import { asList, parseObject } from "../../base/json.ts";
 import { ancestry } from "../../base/typed_path.ts";
 import { currentPlatform } from "../../platform/mod.ts";
-import { readMarker } from "../../projects/markers.ts";
+import { areOtherDirectories, holdsOnlyMarker, identityOf, readMarker } from "../../projects/markers.ts";
 import { namedRoots, type Whereabouts } from "../../projects/whereabouts.ts";
 
 /**
@@ -16,7 +16,9 @@ export function isAtHome(whereabouts: Whereabouts, folder: string): boolean {
   const { home, env, dataFolder } = whereabouts, id = readMarker(folder);
   if (id === undefined) return false;
   const registry = parseObject(readText(join(dataFolder, "registry.json")));
-  if (registry?.projects?.[id]?.real_path !== folder) return false;
+  const project = registry?.projects?.[id];
+  if (project?.real_path !== folder || project.followed_unasked) return false;
+  if (areOtherDirectories(project.identity, identityOf(folder)) || holdsOnlyMarker(folder)) return false;
   // A store that only this shell's variables name must be written down, or the watcher would leave its history behind.
   const machine = { home, env, platform: currentPlatform(home, env) };
   const isUnknown = (agent: Agent) =>

@@ -1,13 +1,17 @@
 import { dirname } from "node:path";
-import type { Mover } from "../../agents/contract/agent.ts";
+import type { Mover, Session } from "../../agents/contract/agent.ts";
+import { attempt } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { FolderIndex } from "../../base/path_map.ts";
 import { count } from "../../base/text.ts";
 import { type Binding, type Claim, type ItemName, keyOf } from "../../projects/claims.ts";
 import { LeftBehind } from "../../projects/left_behind.ts";
+import { OpenSessions } from "../../projects/open_sessions.ts";
 import { isHistory, Owners } from "../../projects/owners.ts";
+import { startingSessions } from "../../projects/starting.ts";
 import type { Survey } from "../../projects/stores.ts";
 import type { Transaction } from "../../projects/transaction.ts";
+import { wasContinued } from "./continued.ts";
 import type { FoundMove } from "./detect.ts";
 import { takeoverTime } from "./takeover.ts";
 
@@ -33,9 +37,23 @@ export async function bindMoves(
       identity ? [[identity as string | undefined, real_path]] : []
     ),
   );
-  const rules = moves.flatMap(({ uuid: project, from, to, sameDirectory }): Rule[] => {
+  const takeoverOf = ({ uuid, to, sameDirectory }: FoundMove, root: string) => {
+    const since = Date.parse(registry.projects.get(uuid)!.updated_at ?? "") || 0;
+    // Also a project that has arrived only since the look that found these moves.
+    const movedIn = (occupant?: string) =>
+      arrivals.at(root) !== undefined || (homes.has(occupant) && !spelling.same(homes.get(occupant)!, root));
+    return takeoverTime({ from: root, to, sameDirectory }, { movedIn, since, spelling });
+  };
+  // Where the path is still the project's, no other folder has taken it.
+  const contested = moves.filter(({ turnedUp }) => !ahead && !turnedUp);
+  // In a dry run of `aht mv` the folder has not left.
+  for (const move of contested.filter(({ uuid, to }) => claims.sightings.has(uuid) && attempt(() => stat(to)))) {
+    await releaseContinued(transaction, surveys, move, takeoverOf(move, move.from));
+  }
+  const rules = moves.flatMap((move): Rule[] => {
+    const { uuid: project, from, to, sameDirectory } = move;
     const sighting = claims.sightings.get(project),
-      { aliases = [], identity, updated_at } = registry.projects.get(project)!;
+      { aliases = [], identity } = registry.projects.get(project)!;
     for (const errand of claims.errandsOf(project)) errand.sameDirectory &&= sameDirectory;
     // It is at its registered path again, so what was begun there since is its own too.
     if (ahead && sighting) {
@@ -47,22 +65,58 @@ export async function bindMoves(
     }
     // What was begun where it was last seen is its own, unless that place is still another project's.
     if (sighting === to || (sighting && places.at(sighting)?.project !== project)) return [];
-    const root = sighting ?? from, since = Date.parse(updated_at ?? "") || 0;
-    // Also a project that has arrived only since the look that found these moves.
-    const movedIn = (occupant?: string) =>
-      arrivals.at(root) !== undefined || (homes.has(occupant) && !spelling.same(homes.get(occupant)!, root));
-    const before = ahead ? undefined : takeoverTime({ from: root, to, sameDirectory }, { movedIn, since, spelling });
+    const root = sighting ?? from;
+    const before = contested.includes(move) ? takeoverOf(move, root) : undefined;
     const born = Number(identity?.split(":")[2]) || stat(to)?.birthtime?.getTime() || 0;
     // A project that had this path earlier keeps the sessions from before this folder was made.
     const earlier = !sighting &&
       tenants.get(spelling.key(root))!.some(([id, other]) =>
         id !== project && !claims.sightings.has(id) && Number(other.identity?.split(":")[2]) < born
       );
-    const rule = { project, root, before, after: earlier ? born : undefined, sameDirectory };
+    const rule = { project, root, seenAt: to, before, after: earlier ? born : undefined, sameDirectory };
     return [rule, ...sighting ? [] : aliases.map((root) => ({ project, root, sameDirectory }))];
   });
   await bind(transaction, surveys, rules);
   for (const { uuid, to } of moves) claims.sightings.set(uuid, to);
+}
+
+/** While a move is undecided, another folder at the old path offers its sessions. Those continued there stay there. */
+async function releaseContinued(
+  { claims }: Transaction,
+  surveys: Survey[],
+  { uuid, from }: FoundMove,
+  takeover: number | undefined,
+): Promise<void> {
+  if (takeover === undefined) return;
+  const claimed = claims.byItem();
+  const released = new Set<Claim>();
+  for (const survey of surveys) {
+    for (const session of survey.history.sessions) {
+      const claim = claimed.get(keyOf(survey.nameOf(session)));
+      if (claim?.project !== uuid || claim.root !== from || claim.cause !== undefined || claim.wasOpen) continue;
+      if (await wasUsedSince(survey, session, takeover)) released.add(claim);
+    }
+  }
+  claims.claims = claims.claims.filter((claim) => !released.has(claim));
+}
+
+/** Whether a session was begun or continued from some time on. A subagent goes by the session that started it. */
+async function wasUsedSince(survey: Survey, session: Session, since: number): Promise<boolean> {
+  const parent = session.parent && survey.history.sessions.find(({ id }) => id === session.parent);
+  const main = parent && parent.folder === session.folder ? parent : session;
+  return (main.refiled ?? main.began) >= since || await wasContinued(survey, main, since);
+}
+
+/** Whether an item is from the time in which a binding's project had the path. */
+async function isOfTenancy(
+  survey: Survey,
+  { session, written }: Candidate,
+  { after, before, wasOpen }: Pick<Binding, "after" | "before" | "wasOpen">,
+): Promise<boolean> {
+  if (!session) return written || before === undefined;
+  if (after !== undefined && !await wasUsedSince(survey, session, after)) return false;
+  if (before === undefined) return true;
+  return wasOpen ? (session.refiled ?? session.began) < before : !await wasUsedSince(survey, session, before);
 }
 
 /** Claims what the rules select, in every store. For a store that cannot be read now, the rule is kept for later. */
@@ -100,18 +154,24 @@ export async function expandBindings(transaction: Transaction, surveys: Survey[]
 
     const claimed = claims.byItem();
     const leftBehind = new LeftBehind(transaction.registry, spelling);
-    for (const { except, after, ...errand } of bindings) {
+    const open = new OpenSessions(await survey.live(), spelling);
+    const starting = startingSessions(transaction.context);
+    for (const { except, after, seenAt, ...errand } of bindings) {
       const taker = errand.source ?? errand.project;
       const isAnothers = (name: ItemName) => (leftBehind.ownerOf(name)?.project ?? taker) !== taker;
       const inside = candidates.at(errand.root)!.filter(({ name }) =>
         !claimed.has(keyOf(name)) && !isAnothers(name) &&
         !except.some((folder) => spelling.contains(folder, name.folder))
       );
-      const own = inside.filter(({ began, written }) =>
-        began === undefined
-          ? written || errand.before === undefined
-          : began >= (after ?? -Infinity) && began < (errand.before ?? Infinity)
-      );
+      const wasOpen = ({ session }: ItemName) =>
+        open.has(session, errand.root, seenAt ?? errand.root) && !starting.includes(session!);
+      const own: Candidate[] = [];
+      let older = 0;
+      for (const candidate of inside) {
+        const tenancy = { after, before: errand.before, wasOpen: wasOpen(candidate.name) };
+        if (await isOfTenancy(survey, candidate, tenancy)) own.push(candidate);
+        else if (candidate.session && candidate.session.began < (after ?? -Infinity)) older++;
+      }
       if (errand.source) {
         const waiting = claims.claims.filter((claim) => claim.project === errand.source && survey.holds(claim));
         const names = [...own.filter(({ copied }) => copied).map(({ name }) => name), ...waiting];
@@ -120,11 +180,10 @@ export async function expandBindings(transaction: Transaction, surveys: Survey[]
         continue;
       }
       for (const { name } of own) {
-        const claim = { ...errand, ...name };
+        const claim = { ...errand, ...name, wasOpen: wasOpen(name) || undefined };
         claims.claims.push(claim);
         claimed.set(keyOf(name), claim);
       }
-      const older = inside.filter(({ began = Infinity }) => began < (after ?? -Infinity)).length;
       if (older > 0) {
         transaction.note(
           `${
@@ -140,7 +199,7 @@ export async function expandBindings(transaction: Transaction, surveys: Survey[]
 interface Candidate {
   name: ItemName;
   /** Only a session that has been written has one. */
-  began?: number;
+  session?: Session;
   written: boolean;
   /** A copy of the project gets a copy of it. */
   copied: boolean;
@@ -154,8 +213,8 @@ async function candidatesIn(survey: Survey): Promise<Candidate[]> {
   );
   return [
     ...survey.items.map((item) => {
-      const began = "id" in item ? item.refiled ?? item.began : undefined;
-      return { name: survey.nameOf(item), began, written: true, copied: isHistory(item) };
+      const session = "id" in item ? item : undefined;
+      return { name: survey.nameOf(item), session, written: true, copied: isHistory(item) };
     }),
     ...unwritten.map((name) => ({ name, written: false, copied: false })),
   ];

@@ -27,8 +27,11 @@ export function conflictsOf({ registry, context }: Transaction, moves: readonly 
 
 /** Records bound moves as decided. From here on their claims are due. */
 export function acceptMoves(transaction: Transaction, moves: readonly FoundMove[]): void {
-  for (const { uuid, to } of moves) {
-    transaction.registry.place(uuid, to);
+  const { registry } = transaction;
+  for (const { uuid, to, sameDirectory } of moves) {
+    if (sameDirectory) registry.place(uuid, to);
+    else registry.replace(uuid, to);
+    registry.projects.get(uuid)!.followed_unasked = undefined;
     for (const errand of transaction.claims.errandsOf(uuid)) {
       Object.assign(errand, { cause: errand.source ? errand.cause : transaction.id, target: undefined });
     }

@@ -5,8 +5,9 @@ import { FolderIndex } from "../../base/path_map.ts";
 import { compareText } from "../../base/text.ts";
 import { ancestry, realPath } from "../../base/typed_path.ts";
 import { isInTrash } from "../../platform/disks.ts";
+import { isClonedAgain } from "../../projects/clones.ts";
 import type { Context } from "../../projects/context.ts";
-import { identityOf, MARKER_FOLDERS, readMarker } from "../../projects/markers.ts";
+import { areOtherDirectories, identityOf, MARKER_FOLDERS, readMarker } from "../../projects/markers.ts";
 import { type Presence, presenceOf } from "../../projects/presence.ts";
 import type { Project } from "../../projects/registry.ts";
 import { walkFolders } from "../../projects/roots.ts";
@@ -20,6 +21,8 @@ export interface FoundMove {
   sameDirectory: boolean;
   /** For a project that is gone, and whose path moves only because it lay in this other project. */
   within?: string;
+  /** The directory that a copy or a new clone had displaced has turned up, and `from` is that copy. */
+  turnedUp?: boolean;
 }
 
 export interface FoundCopy {
@@ -38,6 +41,8 @@ export interface Findings {
   unreachable: { uuid: string; real_path: string; found_at?: string }[];
   /** The very same directory as before, without its marker. */
   unmarked: { uuid: string; path: string }[];
+  /** Deleted and cloned again at their paths. They are in `present` and `unmarked` too. */
+  recloned?: string[];
   /** The projects that are where the registry says. */
   present: string[];
 }
@@ -50,6 +55,8 @@ export interface Search {
   places?: readonly string[];
   /** For a project that is still missing, also walk the folders around its old place, and the home folder. */
   widen?: boolean;
+  /** `places` are the result of an earlier search, so the original of a copy is not looked for again. */
+  isRepeat?: boolean;
   /**
    * Examine only these projects, those with a question open, and those that the search comes across. The findings then
    * say nothing about the rest. Default: all.
@@ -63,6 +70,8 @@ export function detect(context: Context, { registry, claims }: State, search: Se
   const presence = new Map<string, Presence>(), away: [string, Project][] = [];
   const withIdentity = Map.groupBy(registry.projects.keys(), (id) => registry.projects.get(id)!.identity ?? "");
   const found = new Map<string, Set<string>>(), looked = new Set<string>();
+  /** The projects whose marker is at their path, in another directory than before. */
+  const replaced: [string, Project][] = [];
 
   /** Whether a project is away from its registered path. */
   function examine(id: string): boolean {
@@ -70,6 +79,7 @@ export function detect(context: Context, { registry, claims }: State, search: Se
     if (project && !known) presence.set(id, presenceOf(id, project));
     const isAway = presence.get(id) === "absent" || presence.get(id) === "unreachable";
     if (isAway && !known) away.push([id, project!]);
+    if (!known && presence.get(id) === "present" && isReplaced(project!)) replaced.push([id, project!]);
     return isAway;
   }
   /** Widens a narrow search to the projects in the folders that were left or taken, as after a swap. */
@@ -101,7 +111,19 @@ export function detect(context: Context, { registry, claims }: State, search: Se
       found.set(id, (found.get(id) ?? new Set<string>()).add(real));
     }
   }
-  const lost = () => away.filter(([id]) => !found.has(id) && presence.get(id) === "absent");
+  /** The projects whose very own directory has not been found. A copy may have been. */
+  function lost(): [string, Project][] {
+    const absent = away.filter(([id]) => presence.get(id) === "absent");
+    return [...absent, ...replaced].filter(([id, { identity }]) =>
+      !found.get(id)?.values().some((path) => !areOtherDirectories(identity, identityOf(path)))
+    );
+  }
+  /** Whether a copy or a new clone is about to be taken for a project, for the first time. */
+  function hasNewStandIn([id, project]: [string, Project]): boolean {
+    const places = [...found.get(id) ?? []];
+    if (places.length > 0) return !places.includes(claims.sightings.get(id)!);
+    return presence.get(id) === "present" || isRecloned(context, project);
+  }
   const seen = new Set<string>();
   function walk(roots: readonly string[], depth?: number): void {
     const byIdentity = lost().length > 0;
@@ -133,12 +155,12 @@ export function detect(context: Context, { registry, claims }: State, search: Se
   // A rename on the spot, of the folder or of one above it, even to a name that walks pass over.
   for (const [parent, projects] of Map.groupBy(lost(), ([, { real_path }]) => nearestFolder(real_path))) {
     for (const { name } of parent && attempt(() => list(parent).filter(({ isDirectory }) => isDirectory)) || []) {
-      for (const [, { real_path }] of projects.filter(([id]) => !found.has(id))) {
+      for (const [, { real_path }] of projects) {
         look(join(parent!, name, ...real_path.slice(parent!.length).split(/[\\/]/).filter(Boolean).slice(1)), true);
       }
     }
   }
-  if (search.widen && lost().length > 0) {
+  if (search.widen ? lost().length > 0 : !search.isRepeat && lost().some(hasNewStandIn)) {
     const around = lost().flatMap(([, { real_path }]) => nearestFolder(real_path) ?? []);
     const nearby = around.filter((folder) => dirname(folder) !== folder && !spelling.contains(folder, context.home));
     walk([...new Set([...nearby, context.home])], context.settings.scan_max_depth);
@@ -146,6 +168,21 @@ export function detect(context: Context, { registry, claims }: State, search: Se
   followNested();
   examineNeighbours();
   return judge(context, { registry, claims }, presence, found);
+}
+
+function isReplaced({ real_path, identity }: Project): boolean {
+  return areOtherDirectories(identity, attempt(() => identityOf(real_path)));
+}
+
+function isRecloned(context: Context, project: Project): boolean {
+  const path = project.real_path;
+  return attempt(() => isClonedAgain(context, project) && !readMarker(path) && realPath(path) === path) ?? false;
+}
+
+/** The very directory that a project is, among the places that carry its marker. */
+function originalAmong(places: string[], project: Project | undefined): string | undefined {
+  const identities = [project?.displaced?.identity, project?.identity].filter(Boolean);
+  return identities.flatMap((identity) => places.filter((path) => identityOf(path) === identity))[0];
 }
 
 function judge(
@@ -161,12 +198,17 @@ function judge(
     missing: [],
     unreachable: [],
     unmarked: [],
+    recloned: [],
     present: [],
   };
+  const isFound = (path: string) => found.values().some((paths) => paths.has(path));
+  const isTaken = (path: string) => findings.unmarked.some((other) => other.path === path);
   for (const uuid of new Set([...presence.keys(), ...found.keys()])) {
     const project = registry.projects.get(uuid), state = presence.get(uuid), from = project?.real_path;
     const places = [...found.get(uuid) ?? []].filter((path) => path !== from);
-    const original = project?.identity && places.find((path) => identityOf(path) === project.identity);
+    const original = originalAmong(places, project);
+    const turnedUp = original !== undefined && identityOf(original) !== project!.identity;
+    const isHere = state === "present" || state === "unmarked";
     const born = (path: string) => path === original ? -1 : stat(path)?.birthtime?.getTime() ?? 0;
     places.sort((a, b) => born(a) - born(b) || compareText(a, b));
 
@@ -174,15 +216,21 @@ function judge(
     if (from === undefined) {
       if (registry.forgotten.has(uuid)) continue;
       findings.news.push({ uuid, path: home = places.shift()! });
-    } else if (state === "present" || state === "unmarked") {
+    } else if (isHere && !(original && identityOf(original) !== identityOf(from))) {
       findings.present.push(uuid);
       if (state === "unmarked") findings.unmarked.push({ uuid, path: from });
     } else if (state === "unreachable" && !original) {
       findings.unreachable.push({ uuid, real_path: from, found_at: places[0] });
       continue;
+    } else if (!original && isRecloned(context, project!) && !isTaken(from) && !isFound(from)) {
+      findings.present.push(uuid);
+      findings.unmarked.push({ uuid, path: from });
+      findings.recloned!.push(uuid);
     } else if (places.length === 0) findings.missing.push({ uuid, real_path: from });
     else {
-      findings.moves.push({ uuid, from, to: home = places.shift()!, sameDirectory: home === original });
+      home = places.shift()!;
+      findings.moves.push({ uuid, from, to: home, sameDirectory: home === original, ...turnedUp && { turnedUp } });
+      if (state === "present") places.push(from);
       if (readMarker(home) === undefined) findings.unmarked.push({ uuid, path: home });
     }
     // A second route to one directory, such as a bind mount, is not a copy.

@@ -1,6 +1,7 @@
 import { attempt, messageOf } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
-import { identityOf, readMarker, writeMarker } from "../../projects/markers.ts";
+import { remotesAround } from "../../projects/clones.ts";
+import { identityOf, isEmpty, readMarker, writeMarker } from "../../projects/markers.ts";
 import { Owners, storeNames } from "../../projects/owners.ts";
 import type { Survey } from "../../projects/stores.ts";
 import type { Remarks, Transaction } from "../../projects/transaction.ts";
@@ -9,6 +10,7 @@ import { acceptMoves, type Conflict, conflictsOf, nameCopies, separateCopies } f
 import type { Findings, FoundCopy, FoundMove } from "./detect.ts";
 import { type AgentOutcome, outcomesByProject, storeWords } from "./outcome.ts";
 import { settle } from "./settle.ts";
+import { repairWorktrees } from "./worktrees.ts";
 
 export type MoveChoice = "apply" | "decline" | "ignore";
 export type CopyChoice = "duplicate" | "independent" | "ignore";
@@ -112,6 +114,7 @@ export async function follow(
     const project = registry.projects.get(id);
     if (project) project.stores = storeNames(holdings?.get(owner) ?? [], project.real_path);
   }
+  if (moves.length > 0 && transaction.options.apply) await repairWorktrees(transaction, moves);
   if (acts) transaction.note(...surveys.flatMap(({ problems }) => problems));
 
   const take = (project: string): AgentOutcome[] => {
@@ -151,19 +154,21 @@ export async function follow(
 function refresh(transaction: Transaction, { unmarked, present }: Findings): void {
   const { registry, context, options } = transaction;
   if (!options.apply) return;
-  for (const { uuid, path } of unmarked) {
+  for (const uuid of present) {
+    const project = registry.projects.get(uuid)!;
+    const path = project.real_path;
+    if (attempt(() => identityOf(path)) !== project.identity) registry.replace(uuid, path);
+    else project.remotes = remotesAround(context, path) ?? project.remotes;
+  }
+  for (const { uuid, path } of unmarked.filter(({ path }) => !isEmpty(path))) {
     try {
       // It looks unmarked also when it has just moved on, and whatever is at the path now must keep its own marker.
       if (readMarker(path) !== undefined || identityOf(path) !== registry.projects.get(uuid)!.identity) continue;
       writeMarker(path, uuid);
-      context.log.write("info", `Put the marker of ${path} back`);
+      context.log.write("info", `Marked ${path}`);
     } catch (error) {
       transaction.note(`The marker of ${path} could not be put back: ${messageOf(error)}`);
     }
-  }
-  for (const uuid of present) {
-    const { real_path, identity } = registry.projects.get(uuid)!;
-    if (attempt(() => identityOf(real_path)) !== identity) registry.place(uuid, real_path);
   }
 }
 

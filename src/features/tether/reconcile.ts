@@ -3,11 +3,13 @@ import { mtimeOf } from "../../base/files.ts";
 import type { Settings } from "../../base/settings.ts";
 import { count, tilde } from "../../base/text.ts";
 import { ancestry } from "../../base/typed_path.ts";
+import type { Answer } from "../../platform/contract/dialogs.ts";
 import type { Context } from "../../projects/context.ts";
 import { watchRoots } from "../../projects/roots.ts";
 import { loadState, type State } from "../../projects/state.ts";
 import { type Survey, surveyStores } from "../../projects/stores.ts";
-import { transact } from "../../projects/transaction.ts";
+import { transact, type Transaction } from "../../projects/transaction.ts";
+import { confirmSuccessors } from "./continued.ts";
 import { confirmCopies } from "./decide.ts";
 import { detect, type Findings, type FoundCopy, type FoundMove, type Search } from "./detect.ts";
 import { type CopyChoice, follow, type Followed, type MoveChoice } from "./follow.ts";
@@ -36,6 +38,8 @@ export interface ReconcileOptions {
   search?: Search;
   /** Leave a folder unmarked until it has been still for this long: a marker put into one being deleted fails `rm -r`. */
   stillMs?: number;
+  /** It is known that no question can be shown. */
+  cannotAsk?: boolean;
   steps?: boolean;
   lockWaitMs?: number;
 }
@@ -54,87 +58,156 @@ export interface Reconciled {
 
 const QUESTION_LINES = 12;
 
+/** What the user has answered, by `moveKey` and `copyKey`. */
+interface Answers {
+  asked: boolean;
+  moves: Map<string, MoveChoice>;
+  copies: Map<string, CopyChoice>;
+  /** No question about moves could be shown. */
+  unshown: boolean;
+  /** Where the folders were that the questions were about. */
+  search?: Search;
+}
+
+const moveKey = ({ uuid, to }: FoundMove): string => `${uuid} ${to}`;
+const copyKey = ({ uuid, copy_path }: FoundCopy): string => `${uuid} ${copy_path}`;
+
+export function asksAboutMoves(policy: Policies["moves"]): policy is "ask" | "ask-or-follow" {
+  return policy === "ask" || policy === "ask-or-follow";
+}
+
+function isChosen({ platform }: Context, { only }: ReconcileOptions, ...paths: string[]): boolean {
+  return only?.some((folder) => paths.some((path) => platform.spelling.contains(folder, path))) ?? true;
+}
+
+function isDeclined({ registry }: State, options: ReconcileOptions, { uuid, to }: FoundMove): boolean {
+  return !options.overrideDeclines && !options.clearDeclines && registry.declined.get(uuid) === to;
+}
+
 /** Finds moved, copied and new project folders, and acts on them by policy. It also finishes relinks that waited. */
 export async function reconcile(context: Context, options: ReconcileOptions): Promise<Reconciled> {
-  const { apply, policies, only } = options, { spelling } = context.platform;
-  const chosen = (...paths: string[]) =>
-    only?.some((folder) => paths.some((path) => spelling.contains(folder, path))) ?? true;
-  const isDeclined = ({ registry }: State, { uuid, to }: FoundMove) =>
-    !options.overrideDeclines && !options.clearDeclines && registry.declined.get(uuid) === to;
-  const moveKey = ({ uuid, to }: FoundMove) => `${uuid} ${to}`,
-    copyKey = ({ uuid, copy_path }: FoundCopy) => `${uuid} ${copy_path}`;
-
   // Questions come before the lock, and their answers count only for what is still so afterwards.
-  const answers = new Map<string, MoveChoice | CopyChoice>();
-  let search = options.search, asked = false;
-  if (apply && (policies.moves === "ask" || policies.copies === "ask")) {
-    const state = loadState(context);
-    const found = detect(context, state, search ?? everywhere(context, await surveyStores(context, state)));
-    const moves = found.moves.filter((move) =>
-      policies.moves === "ask" && !move.within && !spelling.same(move.from, move.to) && !isDeclined(state, move) &&
-      chosen(move.from, move.to)
-    );
-    const copies = found.copies.filter(({ copy_path }) => policies.copies === "ask" && chosen(copy_path));
-    search = {
-      projects: search?.projects,
-      places: [
-        ...found.moves.map(({ to }) => to),
-        ...found.copies.map(({ copy_path }) => copy_path),
-        ...found.news.map(({ path }) => path),
-      ],
-    };
-    asked = moves.length + copies.length > 0;
-    // The history is bound now, since the answer can take minutes.
-    if (asked && found.moves.length > 0) await reconcile(context, { ...options, search, policies: IGNORE_ALL });
-    const relink = moves.length > 0 ? await askAboutMoves(context, moves) : undefined;
-    for (const move of relink === undefined ? [] : moves) {
-      answers.set(`move ${moveKey(move)}`, relink ? "apply" : "decline");
-    }
-    const duplicate = copies.length > 0 ? await askAboutCopies(context, copies) : undefined;
-    for (const copy of duplicate === undefined ? [] : copies) {
-      answers.set(`copy ${copyKey(copy)}`, duplicate ? "duplicate" : "independent");
-    }
+  const answers = await askQuestions(context, options);
+  return await transact(context, options, (transaction) => act(transaction, options, answers));
+}
+
+async function askQuestions(context: Context, options: ReconcileOptions): Promise<Answers> {
+  const { policies, cannotAsk = false } = options;
+  const answers: Answers = {
+    asked: false,
+    moves: new Map(),
+    copies: new Map(),
+    unshown: cannotAsk,
+    search: options.search,
+  };
+  if (!options.apply || cannotAsk || (!asksAboutMoves(policies.moves) && policies.copies !== "ask")) return answers;
+
+  const state = loadState(context);
+  const found = detect(context, state, options.search ?? everywhere(context, await surveyStores(context, state)));
+  const needsAnswer = (move: FoundMove) =>
+    !move.within && !context.platform.spelling.same(move.from, move.to) && !isDeclined(state, options, move) &&
+    isChosen(context, options, move.from, move.to);
+  const moves = asksAboutMoves(policies.moves) ? found.moves.filter(needsAnswer) : [];
+  const copies = found.copies.filter(({ copy_path }) =>
+    policies.copies === "ask" && isChosen(context, options, copy_path)
+  );
+  const search = repeatOf(options.search, found);
+  Object.assign(answers, { search, asked: moves.length + copies.length > 0 });
+  // The history is bound now, since the answer can take minutes.
+  if (answers.asked && found.moves.length > 0) await reconcile(context, { ...options, search, policies: IGNORE_ALL });
+
+  const relink = moves.length > 0 ? await askAboutMoves(context, moves) : undefined;
+  answers.unshown = relink === null;
+  if (typeof relink === "boolean") {
+    answers.moves = new Map(moves.map((move) => [moveKey(move), relink ? "apply" : "decline"]));
   }
+  const duplicate = copies.length > 0 ? await askAboutCopies(context, copies) : undefined;
+  if (typeof duplicate === "boolean") {
+    answers.copies = new Map(copies.map((copy) => [copyKey(copy), duplicate ? "duplicate" : "independent"]));
+  }
+  return answers;
+}
 
-  return await transact(context, options, async (transaction) => {
-    confirmCopies(transaction);
-    let surveys = search ? undefined : await surveyStores(context, transaction);
-    const findings = detect(context, transaction, search ?? everywhere(context, surveys!));
-    const { claims, registry } = transaction;
-    const idle = findings.moves.length + findings.copies.length + claims.due().length + claims.bindings.length === 0 &&
-      !findings.present.some((uuid) => claims.sightings.has(uuid));
-    surveys ??= idle ? [] : await surveyStores(context, transaction);
+/** A search that finds again what another has found, without its walks. */
+export function repeatOf(search: Search | undefined, { moves, copies, news }: Findings): Search {
+  const places = [
+    ...moves.map(({ to }) => to),
+    ...copies.map(({ copy_path }) => copy_path),
+    ...news.map(({ path }) => path),
+  ];
+  return { projects: search?.projects, places: [...search?.places ?? [], ...places], isRepeat: true };
+}
 
-    const declinedEarlier = findings.moves.filter((move) => isDeclined(transaction, move));
-    if (options.clearDeclines) registry.declined.clear();
-    const copy = (found: FoundCopy): CopyChoice =>
-      !chosen(found.copy_path)
-        ? "ignore"
-        : policies.copies === "ask"
-        ? answers.get(`copy ${copyKey(found)}`) as CopyChoice ?? "ignore"
-        : policies.copies;
-    const unmarked = findings.unmarked.filter(({ path }) =>
-      !options.stillMs ||
-      Math.abs(context.now() - (attempt(() => mtimeOf(Deno.statSync(path))) ?? 0)) >= options.stillMs
-    );
-    const followed = await follow(transaction, surveys, { ...findings, unmarked }, {
-      kind: "reconcile",
-      copy,
-      move(found) {
-        if (declinedEarlier.includes(found) || !chosen(found.from, found.to)) return "ignore";
-        return policies.moves === "ask"
-          ? answers.get(`move ${moveKey(found)}`) as MoveChoice ?? "ignore"
-          : policies.moves;
-      },
-      track: ({ path }) => policies.news !== "ignore" && chosen(path),
-    });
-    registry.undecidedCopies.clear();
-    for (const { uuid, copy_path } of findings.copies) {
-      if (!followed.copies.some((done) => done.copy_path === copy_path)) registry.undecidedCopies.set(copy_path, uuid);
-    }
-    const copyChoice = findings.copies.map(copy).find((choice) => choice !== "ignore") ?? null;
-    return { findings, followed, asked, copyChoice, declinedCount: registry.declined.size, declinedEarlier };
+async function act(transaction: Transaction, options: ReconcileOptions, answers: Answers): Promise<Reconciled> {
+  const { context, registry } = transaction;
+  const { policies } = options;
+  confirmCopies(transaction);
+  const { findings, surveys } = await examine(transaction, answers.search);
+  const declinedEarlier = findings.moves.filter((move) => isDeclined(transaction, options, move));
+  if (options.clearDeclines) registry.declined.clear();
+
+  const followsUnasked = policies.moves === "ask-or-follow" && answers.unshown;
+  function move(found: FoundMove): MoveChoice {
+    if (declinedEarlier.includes(found) || !isChosen(context, options, found.from, found.to)) return "ignore";
+    if (!asksAboutMoves(policies.moves)) return policies.moves;
+    if (followsUnasked && found.sameDirectory) return "apply";
+    return answers.moves.get(moveKey(found)) ?? "ignore";
+  }
+  function copy(found: FoundCopy): CopyChoice {
+    if (!isChosen(context, options, found.copy_path)) return "ignore";
+    return policies.copies === "ask" ? answers.copies.get(copyKey(found)) ?? "ignore" : policies.copies;
+  }
+  const unmarked = findings.unmarked.filter(({ path }) => isStill(context, path, options.stillMs));
+  const followed = await follow(transaction, surveys, { ...findings, unmarked }, {
+    kind: "reconcile",
+    move,
+    copy,
+    track: ({ path }) => policies.news !== "ignore" && isChosen(context, options, path),
   });
+  if (followsUnasked) noteUnasked(transaction, followed);
+
+  registry.undecidedCopies.clear();
+  for (const { uuid, copy_path } of findings.copies) {
+    if (!followed.copies.some((done) => done.copy_path === copy_path)) registry.undecidedCopies.set(copy_path, uuid);
+  }
+  const copyChoice = findings.copies.map(copy).find((choice) => choice !== "ignore") ?? null;
+  const declinedCount = registry.declined.size;
+  return { findings, followed, asked: answers.asked, copyChoice, declinedCount, declinedEarlier };
+}
+
+/** Compares the registry with the disk, and reads the stores unless there is nothing to do in them. */
+async function examine(
+  transaction: Transaction,
+  given: Search | undefined,
+): Promise<{ findings: Findings; surveys: Survey[] }> {
+  const { context, claims } = transaction;
+  let surveys = given ? undefined : await surveyStores(context, transaction);
+  const search = given ?? everywhere(context, surveys!);
+  let findings = detect(context, transaction, search);
+  const isIdle = findings.moves.length + findings.copies.length + claims.due().length + claims.bindings.length === 0 &&
+    !findings.present.some((uuid) => claims.sightings.has(uuid));
+  surveys ??= isIdle ? [] : await surveyStores(context, transaction);
+  if (await confirmSuccessors(transaction, surveys, findings.moves)) {
+    findings = detect(context, transaction, repeatOf(search, findings));
+  }
+  return { findings, surveys };
+}
+
+function isStill(context: Context, folder: string, stillMs = 0): boolean {
+  return Math.abs(context.now() - (attempt(() => mtimeOf(Deno.statSync(folder))) ?? 0)) >= stillMs;
+}
+
+/** Has `aht status` and the next start of an agent in each folder say what was done, and how to take it back. */
+function noteUnasked({ context, registry }: Transaction, { moves, operation }: Followed): void {
+  if (operation === undefined) return;
+  for (const { uuid, from, to } of moves.filter(({ within }) => !within)) {
+    registry.projects.get(uuid)!.followed_unasked = { from, operation };
+    context.log.write("info", `Followed ${to} unasked, as no question can be shown. ${howToTakeBack(operation)}`);
+  }
+}
+
+export function howToTakeBack(operation: string): string {
+  return `aht rollback ${operation} --apply takes that back.`;
 }
 
 export const IGNORE_ALL: Policies = { moves: "ignore", copies: "ignore", news: "ignore" };
@@ -152,7 +225,7 @@ function listed({ home }: Context, pairs: [string, string][]): string[] {
   return pairs.length > QUESTION_LINES ? [...lines, `and ${pairs.length - QUESTION_LINES} more`] : lines;
 }
 
-function askAboutMoves(context: Context, moves: FoundMove[]): Promise<boolean | undefined> {
+function askAboutMoves(context: Context, moves: FoundMove[]): Promise<Answer> {
   return context.ask({
     title: `${count(moves.length, "project has", "projects have")} moved. Take the agents' history along?`,
     details: listed(context, moves.map(({ from, to }) => [from, to])),
@@ -161,7 +234,7 @@ function askAboutMoves(context: Context, moves: FoundMove[]): Promise<boolean | 
   });
 }
 
-function askAboutCopies(context: Context, copies: FoundCopy[]): Promise<boolean | undefined> {
+function askAboutCopies(context: Context, copies: FoundCopy[]): Promise<Answer> {
   return context.ask({
     title: `${count(copies.length, "project was", "projects were")} copied. Copy the agents' history too?`,
     details: listed(context, copies.map(({ src, copy_path }) => [src, copy_path])),

@@ -83,7 +83,7 @@ export function rollback(
     }
     for (const { uuid, from } of moves) {
       const place = places.get(uuid)!;
-      Object.assign(registry.projects.get(uuid)!, { real_path: from, aliases: undefined });
+      Object.assign(registry.projects.get(uuid)!, { real_path: from, aliases: undefined, followed_unasked: undefined });
       if (place === from) continue;
       claims.sightings.set(uuid, place);
       registry.declined.set(uuid, place);

@@ -7,13 +7,14 @@ import { compareText } from "../../base/text.ts";
 import { realPath } from "../../base/typed_path.ts";
 import { keyOf } from "../../projects/claims.ts";
 import type { Context } from "../../projects/context.ts";
-import { identityOf, MARKER_FOLDERS, newProjectId, readMarker, writeMarker } from "../../projects/markers.ts";
+import { identityOf, isEmpty, MARKER_FOLDERS, newProjectId, readMarker, writeMarker } from "../../projects/markers.ts";
 import { countFor, orphanedFolders } from "../../projects/orphans.ts";
 import { isHistory, Owners, storeNames } from "../../projects/owners.ts";
 import { presenceOf } from "../../projects/presence.ts";
 import { isOffLimits, requireProject, walkFolders, watchRoots } from "../../projects/roots.ts";
 import { type Survey, surveyStores } from "../../projects/stores.ts";
 import { transact, type Transaction } from "../../projects/transaction.ts";
+import { detect } from "./detect.ts";
 
 export interface Tracked {
   uuid: string;
@@ -22,24 +23,39 @@ export interface Tracked {
   status: "new" | "already" | "elsewhere";
 }
 
-/** Marks and tracks a folder, under the id that it has or provably had. Throws if the marker cannot be written. */
-export function track(transaction: Transaction, folder: string): Tracked {
+/**
+ * Marks and tracks a folder, under the id that it has or provably had. An empty one is tracked by its identity and gets
+ * its marker later, unless `evenIfEmpty`. Throws if the marker cannot be written.
+ */
+export function track(transaction: Transaction, folder: string, { evenIfEmpty = false } = {}): Tracked {
   const { registry, options } = transaction, marker = readMarker(folder), identity = identityOf(folder);
   const known = marker ??
-    (identity && registry.projects.entries().find(([, project]) => project.identity === identity)?.[0]);
+    (identity && registry.projects.entries().find(([, project]) => project.identity === identity)?.[0]) ??
+    takeOverAsClone(transaction, folder);
   const uuid = known ?? newProjectId(), registered = registry.projects.get(uuid)?.real_path;
   if (registered !== undefined && registered !== folder) return { uuid, real: folder, status: "elsewhere" };
   // Also for a marker in the old place, which is often committed and so inherited by every clone.
-  if (options.apply && !stat(`${folder}/.aht/.project-id`)?.size) writeMarker(folder, uuid);
+  const lacksMarker = !stat(`${folder}/.aht/.project-id`)?.size;
+  if (options.apply && lacksMarker && (evenIfEmpty || !identity || !isEmpty(folder))) writeMarker(folder, uuid);
   if (registered === undefined) registry.place(uuid, folder);
   return { uuid, real: folder, status: registered === undefined ? "new" : "already" };
+}
+
+/** Gives a new clone the id of the project that was deleted at its path, if there is one. */
+function takeOverAsClone(transaction: Transaction, folder: string): string | undefined {
+  const { registry, context } = transaction;
+  const tenants = registry.at(folder);
+  if (tenants.length === 0) return undefined;
+  const uuid = detect(context, transaction, { projects: tenants }).recloned?.find((id) => tenants.includes(id));
+  if (uuid) registry.replace(uuid, folder);
+  return uuid;
 }
 
 /** Tracks one folder, whether or not it has history. */
 export function tag(context: Context, folder: string, apply: boolean): Promise<Tracked & { applied: boolean }> {
   requireProject(context, folder);
   return transact(context, { apply }, (transaction) => {
-    const tracked = track(transaction, folder);
+    const tracked = track(transaction, folder, { evenIfEmpty: true });
     if (tracked.status !== "elsewhere") return { ...tracked, applied: apply };
     const project = transaction.registry.projects.get(tracked.uuid)!;
     const what = presenceOf(tracked.uuid, project) === "present" ? "is a copy of" : "has moved from";
@@ -53,6 +69,8 @@ export interface AdoptOptions {
   roots?: readonly string[];
   /** Take only folders at or below these. */
   only?: readonly string[];
+  /** Give an empty folder no marker yet. */
+  spareEmpty?: boolean;
 }
 
 export interface Adopted {
@@ -70,7 +88,7 @@ export interface Adopted {
 }
 
 /** Tracks every existing folder that has history, and every marked folder below the roots. */
-export function adopt(context: Context, { apply, roots, only }: AdoptOptions): Promise<Adopted> {
+export function adopt(context: Context, { apply, roots, only, spareEmpty }: AdoptOptions): Promise<Adopted> {
   const { spelling } = context.platform;
   return transact(context, { apply }, async (transaction) => {
     const walked = [
@@ -89,7 +107,8 @@ export function adopt(context: Context, { apply, roots, only }: AdoptOptions): P
     const tracked: Tracked[] = [], failed: Adopted["failed"] = [];
     for (const [folder, aliases] of candidates) {
       try {
-        const result = track(transaction, folder), project = transaction.registry.projects.get(result.uuid)!;
+        const result = track(transaction, folder, { evenIfEmpty: !spareEmpty }),
+          project = transaction.registry.projects.get(result.uuid)!;
         if (result.status !== "elsewhere" && aliases.length > 0) {
           project.aliases = [...new Set([...project.aliases ?? [], ...aliases])];
         }

@@ -12,7 +12,7 @@ import { ownTerminal, terminalNamed } from "../terminals/mod.ts";
 import { Panes } from "../terminals/panes.ts";
 import { namesSession } from "../terminals/seats.ts";
 import { kindOf, type Tab, type Terminal, type Window } from "../terminals/terminal.ts";
-import { IGNORE_ALL, reconcile } from "../tether/reconcile.ts";
+import { asksAboutMoves, IGNORE_ALL, reconcile } from "../tether/reconcile.ts";
 import { workspaceFolder } from "./due.ts";
 import { labelOf, panesOf, type SavedPane, type SavedTab, type Snapshot, tabsOf } from "./snapshot.ts";
 import { type PaneToday, Today } from "./today.ts";
@@ -120,7 +120,7 @@ async function followMoves(context: Context, panes: SavedPane[], apply: boolean)
     return presenceOf(saved.id, project) === "present" && claims.claims.length === 0 ? [] : [project.real_path];
   });
   if (only.length === 0) return [];
-  const policies = { ...IGNORE_ALL, moves: policy === "ask" ? "apply" as const : policy };
+  const policies = { ...IGNORE_ALL, moves: asksAboutMoves(policy) ? "apply" as const : policy };
   return (await reconcile(context, { apply, policies, only })).followed.moves.map(({ from, to }) => ({ from, to }));
 }
 

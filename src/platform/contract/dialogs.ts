@@ -8,8 +8,13 @@ export interface Dialog {
   later: string;
 }
 
+/** True for yes and false for no. Undefined when it was not answered, and null when it could not be shown. */
+export type Answer = boolean | undefined | null;
+
 export interface Dialogs {
   /** What would show a dialog now, if anything. */
   program(env: Environment): string | undefined;
-  show(dialog: Dialog, env: Environment, signal: AbortSignal): Promise<boolean | undefined>;
+  /** The environment with the desktop's variables, for a service that was started without them. */
+  withDesktop?(env: Environment): Promise<Environment>;
+  show(dialog: Dialog, env: Environment, signal: AbortSignal): Promise<Answer>;
 }

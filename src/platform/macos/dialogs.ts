@@ -10,8 +10,11 @@ end run`;
 export const dialogs: Dialogs = {
   program: (env) => !env.SSH_CONNECTION && findProgram("osascript", env) ? "osascript" : undefined,
   async show({ text, yes, no, later }, env, signal) {
-    if (!this.program(env)) return undefined;
-    const answer = (await run(["osascript", "-e", SCRIPT, "aht", text, yes, no, later], { env, signal })).stdout.trim();
+    if (!this.program(env)) return null;
+    const { stdout, stderr } = await run(["osascript", "-e", SCRIPT, "aht", text, yes, no, later], { env, signal });
+    // "No user interaction allowed": nobody is logged in at the screen.
+    if (stderr.includes("(-1713)")) return null;
+    const answer = stdout.trim();
     return answer === yes ? true : answer === no ? false : undefined;
   },
 };

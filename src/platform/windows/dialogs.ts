@@ -11,7 +11,7 @@ export const isOnDesktop = (env: Environment): boolean => Boolean(env.SESSIONNAM
 export const dialogs: Dialogs = {
   program: (env) => isOnDesktop(env) ? "MessageBoxW" : undefined,
   async show({ text, yes, no, later }, env, signal) {
-    if (!this.program(env)) return undefined;
+    if (!this.program(env)) return null;
     const user = Deno.dlopen("user32.dll", {
       MessageBoxW: { parameters: ["pointer", "buffer", "buffer", "u32"], result: "i32", nonblocking: true },
       FindWindowW: { parameters: ["buffer", "buffer"], result: "pointer" },
