@@ -15,15 +15,19 @@ async function nativeCcusage(): Promise<string> {
 /** `report` against ccusage, and the other commands that look back against an empty Deno script. */
 export default async function (bench: Bench): Promise<void> {
   const home = await bench.corpus(500), ccusage = [await nativeCcusage(), "daily", "--json", "--offline"];
-  const { rows, totals: { tokens } } = JSON.parse(home.aht("report", "--json"));
+  const { rows, totals: { tokens, cost } } = JSON.parse(home.aht("report", "--json"));
   const { totals } = JSON.parse(home.exec(ccusage));
   const theirs = [totals.inputTokens, totals.outputTokens, totals.cacheReadTokens, totals.cacheCreationTokens];
   const ours = [tokens.input, tokens.output, tokens.cache_read, tokens.cache_write];
   const differing = ours.filter((count, i) => count !== theirs[i]).length;
   bench.report("token totals that differ from ccusage's, of 4", differing, 0, "", `${ours} against ${theirs}`);
+  const gap = Math.abs(cost / totals.totalCost - 1) * 100;
+  bench.report("difference from ccusage's cost", gap, 1, "%", `$${cost} against $${totals.totalCost.toFixed(6)}`);
   for (const by of ["project", "day"]) {
     const run = () => home.aht("report", "--json", "--by", by);
-    await bench.compare(`report by ${by} against ccusage`, { run }, { run: () => home.exec(ccusage) }, { target: 0.5 });
+    await bench.compare(`report by ${by} against ccusage`, { run }, { run: () => home.exec(ccusage) }, {
+      target: 0.25,
+    });
   }
 
   const busiest = rows[0].name;

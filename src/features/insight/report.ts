@@ -90,8 +90,9 @@ export async function report(ledger: Ledger, query: ReportQuery): Promise<Report
     const group = groupOf(sessions.get(row)!, time, model);
     const tally = tallies.get(group) ?? new Tally();
     tallies.set(group, tally);
-    tally.sessions.add(counted.get(row)!);
-    totals.sessions.add(counted.get(row)!);
+    const name = counted.get(row)!;
+    tally.sessions.add(name);
+    totals.sessions.add(name);
     first = Math.min(first, time);
     last = Math.max(last, time);
     return tally;

@@ -108,6 +108,11 @@ export class LedgerDatabase implements Disposable {
     return this.all<Record<string, T>>(sql, ...values).map((row) => Object.values(row)[0]);
   }
 
+  /** Rows as arrays. For many rows, one JSON text is several times quicker to take over than a row at a time. */
+  tuples<T>(columns: string, from: string): T[] {
+    return JSON.parse(this.column<string>(`SELECT json_group_array(json_array(${columns})) FROM ${from}`)[0]);
+  }
+
   /** Gives the id of the row that was inserted last. */
   run(sql: string, ...values: Value[]): number {
     return Number(this.prepared(sql).run(...bound(values)).lastInsertRowid);

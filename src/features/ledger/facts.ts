@@ -98,16 +98,30 @@ export interface Usage extends Omit<Call, "uid"> {
   calls: number;
 }
 
+type UsageRow = [number, number, string, string, string, ...number[]];
+
 /** Tokens by session, model and time. Each model call is in it once, whatever repeats, forks and copies hold it. */
 export function usageOf({ database }: Ledger, sessions?: readonly LedgerSession[]): Usage[] {
-  // One JSON text is several times quicker to take over than a row at a time.
-  const [json] = database.column<string>(
-    `SELECT json_group_array(json_object('session', session, 'time', time, 'model', model, 'provider', provider,
-      'serviceTier', service_tier, 'contextTier', context_tier, 'calls', calls, 'input', input, 'output', output,
-      'cacheRead', cache_read, 'cacheWrite', cache_write, 'cacheWriteHour', cache_write_hour))
-     FROM usage WHERE ${amongSessions("session", sessions)}`,
+  const rows = database.tuples<UsageRow>(
+    `session, time, model, provider, service_tier, context_tier, calls, input, output, cache_read, cache_write,
+     cache_write_hour`,
+    `usage WHERE ${amongSessions("session", sessions)}`,
   );
-  return JSON.parse(json);
+  // Destructuring would take several times as long in code that runs only once.
+  return rows.map((row) => ({
+    session: row[0],
+    time: row[1],
+    model: row[2],
+    provider: row[3],
+    serviceTier: row[4],
+    contextTier: row[5],
+    calls: row[6],
+    input: row[7],
+    output: row[8],
+    cacheRead: row[9],
+    cacheWrite: row[10],
+    cacheWriteHour: row[11],
+  }));
 }
 
 /** Runs of events with no pause over five minutes, without what is inherited. A subagent's overlap its session's. */
@@ -115,10 +129,12 @@ export function activityOf(
   { database }: Ledger,
   sessions?: readonly LedgerSession[],
 ): { session: number; start: number; end: number }[] {
-  return database.all(
-    `SELECT session, max(start, inherited_until) AS start, end FROM activity JOIN sessions ON sessions.id = session
-     WHERE end > inherited_until AND ${amongSessions("session", sessions)} ORDER BY 2`,
+  const rows = database.tuples<number[]>(
+    "session, max(start, inherited_until), end",
+    `activity JOIN sessions ON sessions.id = session
+     WHERE end > inherited_until AND ${amongSessions("session", sessions)}`,
   );
+  return rows.map((row) => ({ session: row[0], start: row[1], end: row[2] })).sort((a, b) => a.start - b.start);
 }
 
 export interface SecretFind extends Recorded {

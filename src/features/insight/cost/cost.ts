@@ -1,7 +1,7 @@
 import type { Settings } from "../../../base/settings.ts";
 import type { Context } from "../../../projects/context.ts";
 import type { Usage } from "../../ledger/facts.ts";
-import { listedRates } from "./listed_rates.ts";
+import { ListedRates } from "./listed_rates.ts";
 import { costAt, type Rates } from "./rates.ts";
 
 type Prices = Settings["model_prices"];
@@ -16,17 +16,19 @@ export function priceName({ model, serviceTier }: Usage): string {
 /** The API price in dollars of each usage, or undefined where neither the setting nor the price list has one. */
 export async function costsOf(context: Context, usages: readonly Usage[]): Promise<(number | undefined)[]> {
   const chosenFor = chooser(context.settings.model_prices);
-  const chosen = usages.map((usage) => chosenFor(priceName(usage)));
-  const questions = usages.map((usage, i) => {
-    const model = chosen[i];
-    return typeof model === "string" ? { ...usage, model, provider: "", serviceTier: "" } : usage;
-  });
-  const listed = await listedRates(context.dataFolder, questions);
-  return usages.map((usage, i) => {
-    const price = chosen[i];
-    const rates = typeof price === "object" ? ratesFrom(price) : listed[i];
-    return rates && costAt(rates, usage);
-  });
+  const list = new ListedRates(context.dataFolder);
+  const costs = new Map<Usage, number>();
+  const byOffer = Map.groupBy(usages, (usage) => `${usage.model} ${usage.provider} ${usage.serviceTier}`);
+  for (const alike of byOffer.values()) {
+    const price = chosenFor(priceName(alike[0]));
+    const offer = typeof price === "string" ? { model: price, provider: "", serviceTier: "" } : alike[0];
+    const rated = typeof price === "object"
+      ? [{ rates: ratesFrom(price), usages: alike }]
+      : await list.rate(offer, alike);
+    for (const { rates, usages } of rated) usages.forEach((usage) => costs.set(usage, costAt(rates, usage)));
+  }
+  list.save();
+  return usages.map((usage) => costs.get(usage));
 }
 
 /** An exact name comes first, and then the longest pattern. */

@@ -6,6 +6,7 @@ import { readText, writeAtomic } from "../../../base/files.ts";
 import { parseObject } from "../../../base/json.ts";
 import { DAY } from "../../../base/time.ts";
 import { VERSION } from "../../../base/version.ts";
+import type { Usage } from "../../ledger/facts.ts";
 import type { Offer, Rates, Schedule } from "./rates.ts";
 
 /** deno.json names an exact version, so another list never meets these answers. */
@@ -18,38 +19,46 @@ interface Answers {
   offers: Record<string, (Schedule & { rates: Record<string, Rates> }) | null>;
 }
 
-export interface Question extends Offer {
-  contextTier: number;
-  time: number;
-}
+export class ListedRates {
+  private readonly path: string;
+  private readonly answers: Answers;
+  private isChanged = false;
 
-/** For each question its rates, or undefined where the list has no price. */
-export async function listedRates(dataFolder: string, questions: readonly Question[]): Promise<(Rates | undefined)[]> {
-  const path = join(dataFolder, "cache", "prices.json");
-  const stored = parseObject(attempt(() => readText(path)) ?? "");
-  const answers: Answers = stored?.source === SOURCE && stored.offers ? stored : { source: SOURCE, offers: {} };
-  const found: (Rates | undefined)[] = [];
-  let list: typeof import("./price_list.ts") | undefined;
-  for (const question of questions) {
-    const key = `${question.provider} ${question.model} ${question.serviceTier}`;
-    if (answers.offers[key] === undefined) {
-      list ??= await import("./price_list.ts");
-      const schedule = list.scheduleOf(question);
-      answers.offers[key] = schedule && { ...schedule, rates: {} };
-    }
-    const offer = answers.offers[key];
-    const occasion = offer ? occasionOf(offer, question) : "";
-    if (offer && !offer.rates[occasion]) {
-      list ??= await import("./price_list.ts");
-      offer.rates[occasion] = list.ratesOf(question, question.contextTier, question.time);
-    }
-    found.push(offer?.rates[occasion]);
+  constructor(dataFolder: string) {
+    this.path = join(dataFolder, "cache", "prices.json");
+    const stored = parseObject(attempt(() => readText(this.path)) ?? "");
+    this.answers = stored?.source === SOURCE && stored.offers ? stored : { source: SOURCE, offers: {} };
   }
-  if (list) attempt(() => writeAtomic(path, JSON.stringify(answers), { durable: false }));
-  return found;
+
+  /** Sorts the usages of one offer by the rates that apply to them. Empty where the list has no price. */
+  async rate(offer: Offer, usages: readonly Usage[]): Promise<{ rates: Rates; usages: Usage[] }[]> {
+    const { offers } = this.answers;
+    const key = `${offer.provider} ${offer.model} ${offer.serviceTier}`;
+    if (offers[key] === undefined) {
+      const schedule = (await this.list()).scheduleOf(offer);
+      offers[key] = schedule && { ...schedule, rates: {} };
+    }
+    const known = offers[key];
+    if (!known) return [];
+    const rated = [];
+    for (const [occasion, alike] of Map.groupBy(usages, (usage) => occasionOf(known, usage))) {
+      known.rates[occasion] ??= (await this.list()).ratesOf(offer, alike[0].contextTier, alike[0].time);
+      rated.push({ rates: known.rates[occasion], usages: alike });
+    }
+    return rated;
+  }
+
+  save(): void {
+    if (this.isChanged) attempt(() => writeAtomic(this.path, JSON.stringify(this.answers), { durable: false }));
+  }
+
+  private list(): Promise<typeof import("./price_list.ts")> {
+    this.isChanged = true;
+    return import("./price_list.ts");
+  }
 }
 
 /** The same for all calls to which the same rates apply. */
-function occasionOf({ changes, hourly }: Schedule, { contextTier, time }: Question): string {
+function occasionOf({ changes, hourly }: Schedule, { contextTier, time }: Usage): string {
   return `${contextTier} ${changes.filter((start) => start <= time).length} ${hourly ? time % DAY : 0}`;
 }
