@@ -18,7 +18,7 @@ Deno.test("changes lists the latest editing session's files with masked diffs, a
   edited(home);
   home.session("claude", "code/paper", "only talk");
   await home.aht("mv", "code/paper", "code/thesis");
-  const { files, outside_hidden } = await home.aht("changes", "code/thesis", "--diff");
+  const { files, outside_hidden } = await home.aht("changes", "code/thesis", "--against-today");
   assert.deepEqual([files.map(({ status }) => status), outside_hidden], [["modified", "created"], 1]);
   assert.equal(files[0].diff, "--- a/a.sh\n+++ b/a.sh\n@@ -1,1 +1,2 @@\n-hello\r\n+bye\r\n+[masked GitHub token]\r\n");
   assert.equal((await home.aht("changes", "code/thesis", "--all")).files.length, 3);
@@ -65,4 +65,64 @@ Deno.test("a checkpoint gives the exact bytes, a diff is taken back, and what is
   const revert = async (name) => (await home.run(["changes", "--session", id, "--revert", name, "--apply"])).code;
   assert.deepEqual([await revert("logo"), await revert("fits"), await revert("differs")], [0, 0, 3]);
   assert.deepEqual([Deno.readFileSync(path("logo")), home.read(path("fits"))], [bytes, "a\nb\nadded since\n"]);
+});
+
+/** A Claude Code edit of a passage, with the file as it was. */
+function replacing(filePath, originalFile, oldString, newString) {
+  return edit(filePath, "", { toolUseResult: { filePath, originalFile, oldString, newString } });
+}
+
+Deno.test("changes shows only that session's edits, and marks what has changed since", async () => {
+  await using home = fakeHome();
+  const path = (name) => home.path("code/paper", name);
+  const id = claudeSession(
+    home,
+    "code/paper",
+    replacing(path("a"), "one\ntwo\n", "one", "draft"),
+    replacing(path("a"), "draft\ntwo\n", "draft", "first"),
+    replacing(path("b"), "one\n", "one", "first"),
+    replacing(path("b"), "first\nby hand\ntwo\n", "two", "second"),
+    replacing(path("c"), "one\n", "one", "first"),
+    replacing(path("d"), "one\n", "one", "first"),
+  );
+  home.write(path("a"), "first\ntwo\nlater\n");
+  home.write(path("b"), "first\nby hand\nsecond\n");
+  home.write(path("d"), "\uFEFFfirst\r\n");
+  const changes = (...args) => ["changes", "--session", id, ...args];
+  const edited = (diff) => diff.split("\n").slice(2).filter((line) => /^[+-]/.test(line)).join(" ");
+  const { files } = await home.aht(...changes("--diff"));
+  assert.deepEqual(files.map(({ status, changed_since, diff }) => [status, changed_since, edited(diff)]), [
+    ["modified", true, "-one +first"],
+    ["modified", false, "-one +first -two +second"],
+    ["modified", true, "-one +first"],
+    ["modified", false, "-one +first"],
+  ]);
+  assert.match(await home.shows(...changes()), /a +changed since\n.* b\n.* c +deleted since/);
+  assert.equal(edited((await home.aht(...changes("--against-today"))).files[0].diff), "-one +first +later");
+
+  const takesLater = async (name) => (await home.aht(...changes("--revert", name))).takes_later_work;
+  assert.deepEqual([await takesLater("a"), await takesLater("b"), await takesLater("d")], [true, true, false]);
+  assert.match(await home.shows(...changes("--revert", "a")), /later changes.*would go too[^]*\+later/);
+  assert.match(await home.shows(...changes("--revert", "a", "--apply")), /went too[^]*changes-backups/);
+});
+
+Deno.test("where only passages are on record, they are the diff, and a revert leaves later work", async () => {
+  await using home = fakeHome();
+  const file = home.path("code/paper/a");
+  const at = Date.now() - 60_000;
+  const structuredPatch = [{ oldStart: 3, oldLines: 1, newStart: 3, newLines: 1, lines: ["-two", "+one"] }];
+  const id = claudeSession(
+    home,
+    "code/paper",
+    edit(file, "", { at, toolUseResult: { filePath: file, structuredPatch } }),
+  );
+  home.write(file, "one\n\none\n");
+  Deno.utimeSync(file, new Date(at), new Date(at));
+  const shown = async () => (await home.aht("changes", "--session", id, "--diff")).files[0];
+  assert.equal((await shown()).changed_since, false);
+  home.write(file, "one\n\none\nlater\n");
+  const { changed_since, diff } = await shown();
+  assert.deepEqual([changed_since, diff], [true, "--- a/a\n+++ b/a\n@@ -3,1 +3,1 @@\n-two\n+one\n"]);
+  assert.equal((await home.aht("changes", "--session", id, "--revert", "a", "--apply")).takes_later_work, false);
+  assert.equal(home.read(file), "one\n\ntwo\nlater\n");
 });

@@ -1,8 +1,9 @@
 import { Failure } from "../../base/errors.ts";
 import { count, shellWord } from "../../base/text.ts";
 import { ago } from "../../base/time.ts";
-import { type Changes, changesOf } from "../../features/insight/changes.ts";
-import type { Reverted } from "../../features/insight/earlier.ts";
+import { type ChangedFile, type Changes, changesOf, describeFile } from "../../features/insight/changes/changes.ts";
+import type { Diff } from "../../features/insight/changes/diff.ts";
+import type { Reverted } from "../../features/insight/changes/revert.ts";
 import { shownPath } from "../../features/insight/user_files.ts";
 import { describeSession, shortIds } from "../../features/ledger/sessions.ts";
 import type { Handler } from "../../frontends/cli/command.ts";
@@ -10,22 +11,17 @@ import type { View } from "../../frontends/cli/view.ts";
 import { fromLedger } from "../ledger/query.ts";
 import { oneSessionFilter, requireWith } from "./flags.ts";
 
-const STATUS = { created: "created", modified: "modified", deleted: "deleted", gone: "created, now gone" };
+const STATUS = { created: "created", modified: "modified", deleted: "deleted", gone: "created and deleted" };
+
+type ShownFile = ChangedFile & Partial<Diff>;
 
 export const changes: Handler = async (invocation) => {
   const { args } = invocation, context = await invocation.context(), file = args.one("revert");
   requireWith(args, "revert", "apply");
   const filter = oneSessionFilter(args, context.cwd);
-  const earlier = args.has("diff") || file !== undefined
-    ? await import("../../features/insight/earlier.ts")
-    : undefined;
-  const { found, versionsOf, id } = await fromLedger(invocation, async (ledger) => {
-    const found = changesOf(ledger, filter, args.one("session"));
-    return {
-      found,
-      versionsOf: found && await earlier?.versionsIn(ledger, found),
-      id: found && shortIds(ledger)(found.session.id),
-    };
+  const { found, id } = await fromLedger(invocation, async (ledger) => {
+    const found = await changesOf(ledger, filter, args.one("session"));
+    return { found, id: found && shortIds(ledger)(found.session.id) };
   });
   if (!found) {
     const none = (where: string) =>
@@ -36,33 +32,29 @@ export const changes: Handler = async (invocation) => {
   const shown = (path: string) => shownPath(context, found.project, path);
   if (file !== undefined) {
     const options = { file, apply: args.has("apply"), outside: args.has("all") };
-    const data = await earlier!.revert(context, found, versionsOf!, options);
+    const { revert } = await import("../../features/insight/changes/revert.ts");
+    const data = await revert(context, found, options);
     return { data: { session: found.session.id, ...data }, text: (view) => revertLines(view, data, id!) };
   }
-  const files = found.files.filter(({ outside }) => !outside || args.has("all")).map((file) => ({
-    ...file,
-    ...earlier?.diffOf(shown(file.path), versionsOf!(file.path)) as { diff?: string | null; why?: string },
-  }));
+  const diffs = args.has("diff") || args.has("against-today")
+    ? await import("../../features/insight/changes/diff.ts")
+    : undefined;
+  const diffOf = args.has("against-today") ? diffs?.diffToToday : diffs?.sessionDiff;
+  const files = found.files.filter(({ outside }) => !outside || args.has("all"))
+    .map((file): ShownFile => ({ ...describeFile(file), ...diffOf?.(shown(file.path), file) }));
   const hidden = found.files.length - files.length;
   return {
     data: { ...describeSession(found.session), files, outside_hidden: hidden },
     text: (view) =>
       view.paragraphs(
         heading(view, found, id!, context.now()),
-        view.table(
-          files.map(({ path, status, diff, why }) => [
-            diff === "" ? "as before" : STATUS[status],
-            shown(path),
-            view.style("dim", why ? `no diff: ${why}` : diff ? sizeOf(diff) : ""),
-          ]),
-          "  ",
-        ),
+        view.table(files.map((file) => fileCells(view, file, shown)), "  "),
         ...files.map(({ diff }) => diff ? diffLines(view, diff) : []),
         found.files.length === 0 && "It edited no file. Changes made by shell commands are not on record.",
         hidden > 0 && `${count(hidden, "file")} outside the project; --all shows ${hidden > 1 ? "them" : "it"}.`,
         files.length > 0 && view.style(
           "dim",
-          `${earlier ? "" : "--diff shows what differs. "}aht changes --session ${
+          `${diffs ? "" : "--diff shows what it did. "}aht changes --session ${
             shellWord(id!)
           } --revert FILE puts one back.`,
         ),
@@ -73,6 +65,17 @@ export const changes: Handler = async (invocation) => {
 function heading(view: View, { session, project }: Changes, id: string, now: number): string[] {
   const facts = [session.listing.keeper.agent.label, view.path(project), ago(session.ended, now), id];
   return [view.style("bold", session.title ?? "(untitled)"), view.style("dim", facts.join(" · "))];
+}
+
+function fileCells(view: View, file: ShownFile, shown: (path: string) => string): string[] {
+  const { path, status, renamed_from, changed_since, exists, diff, why } = file;
+  const facts = [diff && sizeOf(diff), why && (diff ? why : `no diff: ${why}`)];
+  return [
+    renamed_from ? "renamed" : diff === "" && status === "modified" ? "as before" : STATUS[status],
+    renamed_from ? `${shown(renamed_from)} → ${shown(path)}` : shown(path),
+    changed_since ? view.style("yellow", exists ? "changed since" : "deleted since") : "",
+    view.style("dim", facts.filter(Boolean).join("; ")),
+  ];
 }
 
 function sizeOf(diff: string): string {
@@ -87,21 +90,31 @@ function diffLines(view: View, diff: string): string[] {
   });
 }
 
-function revertLines(view: View, { applied, path, action, kept_at }: Reverted, id: string): string[] {
-  const file = view.path(path);
+function revertLines(view: View, reverted: Reverted, id: string): string[] {
+  const { applied, action, kept_at, takes_later_work, later_diff } = reverted;
+  const file = view.path(reverted.path);
   if (action === "none") return [`${file} is already as it was before the session ${id}.`];
+  const warning = takes_later_work && [
+    view.style(
+      "yellow",
+      `It has later changes that this session's edits did not make. They ${applied ? "went" : "would go"} too.`,
+    ),
+    ...later_diff ? diffLines(view, later_diff) : [],
+  ];
   if (applied) {
-    return [
+    return view.paragraphs(
       action === "remove"
         ? `Removed ${file}, which the session ${id} had created.`
         : `Put ${file} back as it was before the session ${id}.`,
-      ...kept_at ? [`What it held until now is in ${view.path(kept_at)}.`] : [],
-    ];
+      warning,
+      kept_at !== null && `What it held until now is in ${view.path(kept_at)}.`,
+    );
   }
   return view.paragraphs(
     action === "remove"
       ? `${file} was created by the session ${id}, and would be set aside.`
       : `${file} would be put back as it was before the session ${id}. The current file would be kept.`,
+    warning,
     "Nothing changed. Run again with --apply to revert it.",
   );
 }

@@ -41,13 +41,14 @@ export const insight: CommandGroup = {
     },
     {
       name: "changes",
-      summary: "The files that a session edited, before and now",
+      summary: "What a session did to files, and which have changed since",
       operands: ["[PATH]"],
       details: "Takes the project's latest session that edited a file. Changes by shell commands are not on record.",
       flags: {
         session: SESSION,
         agent: AGENT,
-        diff: { help: "Show how each file differs from before the session" },
+        diff: { help: "Show the session's edits" },
+        "against-today": { help: "Show instead how today's files differ from before the session" },
         all: { help: "Also files outside the project" },
         revert: { value: "FILE", help: "Put this file back as it was before the session, and keep the current one" },
         apply: APPLY,

@@ -1,4 +1,4 @@
-import type { ChangedFile } from "../../../../features/insight/changes.ts";
+import type { ChangedFile } from "../../../../features/insight/changes/changes.ts";
 import type { Answer } from "../../protocol.ts";
 import { line, withFlag } from "../api.ts";
 import { nameOf, shortPath } from "../words.ts";
