@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { structuredPatch } from "diff";
 import { transcript } from "../agents/claude/fake.ts";
 import { fakeHome } from "../support/fake_home.ts";
 import { WINDOWS } from "../support/system.ts";
@@ -69,7 +70,10 @@ Deno.test("a checkpoint gives the exact bytes, a diff is taken back, and what is
 
 /** A Claude Code edit of a passage, with the file as it was. */
 function replacing(filePath, originalFile, oldString, newString) {
-  return edit(filePath, "", { toolUseResult: { filePath, originalFile, oldString, newString } });
+  const { hunks } = structuredPatch("", "", originalFile, originalFile.replace(oldString, newString));
+  return edit(filePath, "", {
+    toolUseResult: { filePath, originalFile, oldString, newString, structuredPatch: hunks },
+  });
 }
 
 Deno.test("changes shows only that session's edits, and marks what has changed since", async () => {
@@ -114,7 +118,7 @@ Deno.test("where only passages are on record, they are the diff, and a revert le
   const id = claudeSession(
     home,
     "code/paper",
-    edit(file, "", { at, toolUseResult: { filePath: file, structuredPatch } }),
+    edit(file, "", { at, toolUseResult: { filePath: file, originalFile: null, structuredPatch } }),
   );
   home.write(file, "one\n\none\n");
   Deno.utimeSync(file, new Date(at), new Date(at));

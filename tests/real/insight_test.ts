@@ -55,7 +55,15 @@ for (const agent of Object.keys(REAL_AGENTS)) {
 
     if (editing) {
       assert.equal(home.read("code/thesis/a.txt"), "one\nbye\nthree\n");
-      assert.match((await home.aht("changes", "code/thesis", "--diff")).files[0].diff, /^-hello\n\+bye$/m);
+      const changed = async () => (await home.aht("changes", "code/thesis", "--diff")).files[0];
+      const { diff, changed_since } = await changed();
+      assert.match(diff, /^-hello\n\+bye$/m);
+      assert.equal(changed_since, false);
+      home.write("code/thesis/a.txt", "one\nbye\nthree\nlater\n");
+      Deno.utimeSync(home.path("code/thesis/a.txt"), new Date(), new Date(Date.now() + 60_000));
+      const later = await changed();
+      assert.deepEqual([later.diff, later.changed_since], [diff, true]);
+      home.write("code/thesis/a.txt", "one\nbye\nthree\n");
       await home.aht("changes", "code/thesis", "--revert", "a.txt", "--apply");
       assert.equal(home.read("code/thesis/a.txt"), "one\nhello\nthree\n");
     }
