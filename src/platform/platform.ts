@@ -46,4 +46,6 @@ export interface Platform {
   documentFolders(): string[];
   /** Copies a folder or a file to a path that does not exist yet, with its links, modes and times. */
   copyFolder(from: string, to: string): Promise<void>;
+  /** Whether a file's content is only in the cloud, so that reading it would download it. */
+  isEvicted?(path: string): boolean;
 }

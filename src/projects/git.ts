@@ -32,6 +32,18 @@ export function remotesOf(checkout: string): string[] {
   return [...new Set(config.matchAll(/^\s*url\s*=\s*(\S+)/gm).map(([, url]) => remoteName(url)))];
 }
 
+/** The commit that a checkout is at, if it has one and its refs are plain files. */
+export function headOf(checkout: string): string | undefined {
+  const read = (...names: string[]) => attempt(() => readText(join(...names)))?.trim();
+  const link = read(checkout, ".git")?.match(/^gitdir: (.+)$/)?.[1];
+  const own = resolve(checkout, link ?? ".git");
+  const shared = resolve(own, read(own, "commondir") ?? ".");
+  const head = read(own, "HEAD");
+  const ref = head?.match(/^ref: (.+)$/)?.[1];
+  const packed = () => read(shared, "packed-refs")?.split("\n").find((line) => line.endsWith(` ${ref}`));
+  return (ref ? read(shared, ref) ?? packed() : head)?.match(/^[0-9a-f]{40,}/)?.[0];
+}
+
 /** What tells one repository from another. */
 export interface RepositoryTraits {
   /** As `remoteName` gives them. */

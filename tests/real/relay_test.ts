@@ -25,8 +25,7 @@ realTest("a session's edit and rm are undone, and by default nothing of aht's re
   await home.aht("tag", "code/p", "--apply");
   await installHooks(home);
   const p = home.path("code/p"), file_path = `${p}/a.txt`, before = treeOf(p);
-  // The mock model answers at once, so the session waits for the checkpoint, as a real model's first answer would.
-  const work = claude.shell("until aht undo --list | grep -q session; do sleep 0.1; done; rm -r data; touch made.txt");
+  const work = claude.shell("rm -r data; touch made.txt");
   const edit = tool("Read", { file_path }) + tool("Edit", { file_path, old_string: "hello", new_string: "bye" });
   await home.begin("claude", "code/p", `remember otter17 ${work}${edit}`);
   assert.ok(home.model.requests.every((request) => request.includes("otter17") && !request.includes("[aht]")));

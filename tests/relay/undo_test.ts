@@ -185,8 +185,11 @@ Deno.test("a path inside the project, and a session, choose what is undone", asy
   await home.aht("checkpoint", p, "--session", "abc-1");
   await home.aht("checkpoint", p, "--session", "abd-2");
   home.remove(join(p, "src"));
-  await home.aht("undo", join(p, "src/deep"), "--session", "abc", "--apply");
-  assert.deepEqual(changesOf(await home.aht("undo", p, "--session", "abc")), ["changed a.txt", "deleted src/b.txt"]);
+  await home.aht("undo", join(p, "src/deep"), "--session", "abc", "--all", "--apply");
+  const { changes, later } = await home.aht("undo", p, "--session", "abc");
+  assert.deepEqual([changes, later].map((changes) => changesOf({ changes })), [["changed a.txt"], [
+    "deleted src/b.txt",
+  ]]);
   for (const flags of [["--session", "ab"], ["--session", ""], ["--checkpoint", "../x"], ["--list", "--apply"]]) {
     assert.equal((await home.run(["undo", p, ...flags])).code, 2, flags.join(" "));
   }
@@ -224,7 +227,8 @@ Deno.test("the limits cut a project off, and coverage and undo say so", async ()
     assert.ok(code === 3 && err.includes(setting.split("=")[0]), err);
   }
   assert.match(await home.shows("checkpoint", "--coverage"), /0 of 1 project[^]*src\/ +2 files/);
-  assert.match((await home.aht("undo", p)).warnings[0], /No checkpoint could be taken/);
+  const { code, err } = await home.run(["undo", p, "--apply"]);
+  assert.deepEqual([code, /No checkpoint could be taken/.test(err), home.exists(join(p, "big.bin"))], [3, true, true]);
 });
 
 Deno.test("old checkpoints go by number and by age, and their room is freed", async () => {

@@ -10,6 +10,8 @@ export interface HookCall {
   isNewWork: boolean;
   /** The session has earlier turns. */
   isResumed?: boolean;
+  /** The agent says that this session's id has never run. */
+  isNewSession?: boolean;
 }
 
 /**
@@ -26,6 +28,7 @@ export function readHookCall(agents: readonly Agent[], input: string): HookCall 
     session: asText(call.session_id ?? call.sessionId ?? call.conversation_id),
     isNewWork: !["clear", "compact"].includes(call.source),
     isResumed: ["resume", "fork"].includes(call.source),
+    isNewSession: ["startup", "new", "clear", "fork"].includes(call.source),
   };
 }
 

@@ -1,4 +1,4 @@
-import { messageOf } from "../../base/errors.ts";
+import { attempt, messageOf } from "../../base/errors.ts";
 import { byteSize, count } from "../../base/text.ts";
 import { typedFolder } from "../../base/typed_path.ts";
 import { isCovered, takeCheckpoint } from "../../features/checkpoint/take.ts";
@@ -11,20 +11,29 @@ export const checkpoint: Handler = async (invocation) => {
   const { args, terminal } = invocation;
   if (args.has("coverage")) return await showCoverage(invocation);
   for (const flag of ["max", "top"]) if (args.has(flag)) args.fail(`--${flag} goes with --coverage.`);
-  const context = await invocation.context(), folder = typedFolder(args.operands[0] ?? ".", context);
-  const since = args.count("started"), session = args.one("session") || undefined;
+  const context = await invocation.context();
+  const folder = typedFolder(args.operands[0] ?? ".", context);
+  const since = args.count("started");
+  const session = args.one("session") || undefined;
+  const start = args.one("start");
+  if (start !== undefined && start !== "new" && start !== "resume") args.fail("--start takes new or resume.");
   if (since !== undefined && !isCovered(context, folder)) return { data: { ok: false }, text: () => [] };
   using progress = args.has("quiet") ? undefined : progressLine(terminal);
-  const cause = since !== undefined || session ? "session" : "manual";
+  // A hook waits for one line, which is empty if all went well. It may have given up by then.
+  const isAwaited = since !== undefined && args.has("quiet") && !args.has("json");
+  const release = (line: string) => isAwaited && attempt(() => terminal.out(`${line}\n`));
   const { checkpoint, added } = await takeCheckpoint(context, folder, {
-    cause,
+    cause: since !== undefined || session ? "session" : "manual",
     agent: args.one("agent"),
     session,
+    resumed: start === undefined ? undefined : start === "resume",
     since,
     progress,
+    onRecorded: () => release(""),
   }).catch((error) => {
-    // Nobody sees what a hook's child prints.
-    if (since !== undefined) context.log.write("warn", `No checkpoint was taken: ${messageOf(error)}`);
+    const problem = `No checkpoint was taken, so this session cannot be undone: ${messageOf(error)}`;
+    if (since !== undefined) context.log.write("warn", problem);
+    release(problem);
     throw error;
   });
   const { id, project, files, bytes, skipped, overtaken } = checkpoint;

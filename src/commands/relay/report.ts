@@ -48,11 +48,14 @@ export function outcomeLines(
   view: View,
   { blockers, operation, set_aside }: Objections & { operation?: string; set_aside?: string },
   verb: string,
+  isComplete = true,
 ): string[] {
   if (blockers.length > 0) return ["Nothing changed."];
   if (!operation) return [`Nothing changed. Run again with --apply to ${verb}.`];
   return [
-    `Done.${set_aside ? ` What was there is set aside in ${view.path(set_aside)}.` : ""}`,
+    `${isComplete ? "Done." : "Partly done: see above."}${
+      set_aside ? ` What was there is set aside in ${view.path(set_aside)}.` : ""
+    }`,
     `aht rollback ${operation} --apply takes this back.`,
   ];
 }

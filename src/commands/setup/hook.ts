@@ -18,12 +18,13 @@ const INPUT_WAIT_MS = 2000;
 export const hook: Handler = async ({ args, terminal, context }) => {
   const fromShell = args.has("shell"), agent = args.one("agent") ?? DEFAULT_AGENT.name;
   const known = agentNamed(agent);
+  const hookBegan = fromShell ? undefined : performance.now();
   const whereabouts = whereaboutsOf(terminal.env, terminal.cwd);
   const input = fromShell ? "" : await inputOf(terminal), sign = known && readHookSign(known, input);
   if (sign) await (await import("../../features/live/signs.ts")).recordSign(whereabouts, sign);
   const call = fromShell ? { folder: terminal.cwd, session: "", isNewWork: true } : readHookCall(AGENTS, input);
   const start = call && isAbsolute(call.folder) && stat(call.folder)?.isDirectory &&
-    { ...call, folder: realPath(call.folder), agent, canAsk: fromShell && terminal.isInteractive };
+    { ...call, folder: realPath(call.folder), agent, hookBegan, canAsk: fromShell && terminal.isInteractive };
   const { messages = [], forModel = [] } = start ? await startSession(whereabouts, start, context) : {};
   const lines = messages.map((message) => `aht: ${printable(message)}`);
   if (fromShell && lines.length > 0) terminal.err(`${lines.join("\n")}\n`);

@@ -34,6 +34,11 @@ export function signatureOf(entries: readonly Entry[]): string | undefined {
   return digest("sha256", text).slice(0, 32);
 }
 
+/** The same for two pages that hold the same entries. */
+export function keyOfPage({ chunks }: Page): string {
+  return chunks.join();
+}
+
 /** Throws Damaged. */
 export function readPages({ lists }: CheckpointStore, pages: readonly Page[]): Entry[] {
   return pages.flatMap(({ chunks }) => JSON.parse(Buffer.concat([...lists.read(chunks)]).toString()));

@@ -9,7 +9,8 @@ import type { Context } from "../../projects/context.ts";
 import { identityOf, readMarker } from "../../projects/markers.ts";
 import { type Chunk, ContentStore } from "../archive/content/store.ts";
 
-const FORMAT = 1, LOCK_WAIT_MS = 120_000;
+const FORMAT = 1;
+const LOCK_WAIT_MS = 120_000;
 
 /** A stretch of a checkpoint's entries. While a scan of that stretch gives `signature`, the page still holds. */
 export interface Page {
@@ -19,6 +20,8 @@ export interface Page {
 
 export interface Checkpoint {
   id: string;
+  /** Counts up within a store. The checkpoints of aht 1.1 have none, and come first. */
+  sequence?: number;
   /** Milliseconds since 1970. */
   at: number;
   /** Where the folder was. */
@@ -26,15 +29,33 @@ export interface Checkpoint {
   cause: "session" | "switch" | "manual";
   agent?: string;
   session?: string;
+  /** Whether the session had run before, where the agent says. */
+  resumed?: boolean;
+  /** The folder in the project where the session began. */
+  folder?: string;
   files: number;
   bytes: number;
   excludes: string[];
+  /** What could not be recorded. */
   skipped: string[];
+  /** Those, the excluded names and each `.git`. */
+  left_out?: string[];
+  /** For each `.git`, the commit that it was at. */
+  heads?: Record<string, string | undefined>;
   /** What had changed before it could be recorded. */
   overtaken: string[];
   pages: Page[];
   /** `CheckpointStore.inventory` once it was written. */
   inventory: string;
+}
+
+/** An undo, whose changes must not be taken for a session's. */
+export interface UndoRecord {
+  at: number;
+  of: { checkpoint: string; session?: string };
+  /** The checkpoint that was the latest then. */
+  after: string;
+  names: string[];
 }
 
 /** The folder that a store is for, as last seen. */
@@ -96,7 +117,17 @@ export class CheckpointStore {
   checkpoints(): Checkpoint[] {
     return this.names("checkpoints").filter((name) => name.endsWith(".json"))
       .map((name): Checkpoint => readRecord(this.path("checkpoints", name))).filter((checkpoint) => checkpoint?.pages)
-      .sort((a, b) => b.at - a.at);
+      .sort((a, b) => (b.sequence ?? 0) - (a.sequence ?? 0) || b.at - a.at);
+  }
+
+  undos(): UndoRecord[] {
+    return readRecord(this.path("undos.json"))?.undos ?? [];
+  }
+
+  addUndo(undo: UndoRecord): void {
+    const ids = this.checkpoints().map(({ id }) => id);
+    const current = this.undos().filter(({ of, after }) => ids.includes(after) || ids.includes(of.checkpoint));
+    writeRecord(this.path("undos.json"), { undos: [...current, undo] });
   }
 
   /** Changes whenever a pack or a clone comes or goes. */
@@ -121,7 +152,9 @@ export function allStores(context: Context): CheckpointStore[] {
 
 /** A folder's store, wherever the folder was before. A copy has none, nor has another folder at the same path. */
 export function findStore(context: Context, path: string): CheckpointStore | undefined {
-  const identity = identityOf(path), marker = readMarker(path), usual = freshStore(context, path);
+  const identity = identityOf(path);
+  const marker = readMarker(path);
+  const usual = freshStore(context, path);
   if (identity && usual.label?.identity === identity) return usual;
   // A disk can get another number each time that it is mounted.
   const onItsDisk = (identity?: string) => identity?.replace(/^[^:]*:/, "");

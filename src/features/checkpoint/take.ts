@@ -1,21 +1,23 @@
 import { attempt, messageOf, Refused } from "../../base/errors.ts";
 import type { Progress } from "../../base/progress.ts";
 import { localStamp } from "../../base/time.ts";
-import { ancestry } from "../../base/typed_path.ts";
 import type { Context } from "../../projects/context.ts";
-import { readMarker } from "../../projects/markers.ts";
 import { isOffLimits, requireProject } from "../../projects/roots.ts";
-import { isStored, storeFiles } from "./contents.ts";
-import { paginate, readPages, signatureOf, writePages } from "./pages.ts";
 import { isObstacle } from "../trees/left_out.ts";
 import { type Entry, excessOf, excludesOf, limitsOf, scan } from "../trees/scan.ts";
-import { type Checkpoint, type CheckpointStore, storeFor, writeRecord } from "./store.ts";
+import { isStored, storeFiles } from "./contents.ts";
+import { recordGaps } from "./gaps.ts";
+import { paginate, readPages, signatureOf, writePages } from "./pages.ts";
+import { markedAround, projectAround } from "./project.ts";
+import { type Checkpoint, type CheckpointStore, type Page, storeFor, writeRecord } from "./store.ts";
 import { tidy } from "./upkeep.ts";
 
-export interface Occasion extends Pick<Checkpoint, "cause" | "agent" | "session"> {
+export interface Occasion extends Pick<Checkpoint, "cause" | "agent" | "session" | "resumed" | "folder"> {
   /** The moment that the checkpoint is to stand for. Default: now. */
   since?: number;
   progress?: Progress;
+  /** Called once the files may change, before old checkpoints are cleared away. */
+  onRecorded?(): void;
 }
 
 export interface Taken {
@@ -23,6 +25,8 @@ export interface Taken {
   /** Bytes that the store has grown by. */
   added: number;
 }
+
+class OverLimit extends Refused {}
 
 /** A checkpoint names no more than this many of the files that it skipped, or that overtook it. */
 const MOST_NAMED = 1000;
@@ -32,71 +36,105 @@ export function isCovered(context: Context, folder: string): boolean {
   return context.settings.checkpoints && !context.env.AHT_NO_CHECKPOINT && !isOffLimits(context, folder);
 }
 
-/** Records the project that a folder lies in. Throws Refused if it is over a limit. */
-export async function takeCheckpoint(context: Context, within: string, occasion: Occasion): Promise<Taken> {
-  const folder = markedAround(context, within), since = occasion.since ?? context.now();
-  requireProject(context, folder);
-  const store = await storeFor(context, folder);
+/**
+ * Records the project that a folder lies in. Of a repository that is over a limit, it records the part around the
+ * folder. Throws Refused if that is over a limit too.
+ */
+export async function takeCheckpoint(context: Context, folder: string, given: Occasion): Promise<Taken> {
+  const since = given.since ?? context.now();
+  const occasion = { ...given, since, folder: given.cause === "manual" ? undefined : folder };
+  const project = projectAround(context, folder);
+  try {
+    return await recordAndTidy(context, project, occasion);
+  } catch (error) {
+    const part = markedAround(context, folder);
+    if (!(error instanceof OverLimit) || part === project) throw error;
+    return await recordAndTidy(context, part, occasion);
+  }
+}
+
+async function recordAndTidy(
+  context: Context,
+  project: string,
+  occasion: Occasion & { since: number },
+): Promise<Taken> {
+  requireProject(context, project);
+  const store = await storeFor(context, project);
   using _lock = await store.lock();
   let taken;
   try {
-    taken = await record(context, store, folder, { ...occasion, since });
+    taken = await record(context, store, project, occasion);
   } catch (error) {
     // An undo must not pass off an older checkpoint as this session's.
-    attempt(() => store.labelWith(folder, { at: since, reason: messageOf(error) }));
+    attempt(() => store.labelWith(project, { at: occasion.since, reason: messageOf(error) }));
     throw error;
   }
-  store.labelWith(folder);
+  store.labelWith(project);
+  occasion.onRecorded?.();
   await tidy(context, store).catch((error) => context.log.write("warn", `Old checkpoints stay: ${messageOf(error)}`));
   return taken;
-}
-
-/** The project that a folder lies in: the nearest marked folder around it, or else the folder itself. */
-function markedAround(context: Context, folder: string): string {
-  return ancestry(folder).find((path) => !isOffLimits(context, path) && attempt(() => readMarker(path))) ?? folder;
 }
 
 /** Adds a checkpoint of a folder to a store that the caller has to itself. */
 export async function record(
   context: Context,
   store: CheckpointStore,
-  folder: string,
+  project: string,
   occasion: Occasion,
 ): Promise<Taken> {
-  const { cause, agent, session, since: at = context.now(), progress } = occasion;
-  const excludes = excludesOf(context), limits = limitsOf(context);
-  const found = await scan(context, folder, { excludes, limits, since: at }), excess = excessOf(found, limits);
-  if (excess) throw new Refused(`${folder} has ${excess}. aht checkpoint --coverage shows what to leave out.`);
+  const { cause, agent, session, resumed, folder, since: at = context.now(), progress } = occasion;
+  const excludes = excludesOf(context);
+  const limits = limitsOf(context);
+  const found = await scan(context, project, { excludes, limits, since: at });
+  const excess = excessOf(found, limits);
+  if (excess) throw new OverLimit(`${project} has ${excess}. aht checkpoint --coverage shows what to leave out.`);
 
-  const [last] = store.checkpoints(), earlier = last?.pages ?? [];
-  // If a pack has gone since, every file has to be looked up in what is left.
-  const trusted = last?.inventory === store.inventory() ? earlier : [];
-  const bySignature = new Map(trusted.filter(({ signature }) => signature).map((page) => [page.signature, page]));
-  const stretches = paginate(found.entries), held = stretches.map((entries) => bySignature.get(signatureOf(entries)));
-  const fresh = stretches.filter((_, i) => !held[i]), reused = new Set(held);
-  const known = earlier.filter((page) => !reused.has(page))
-    .flatMap((page) => attempt(() => readPages(store, [page])) ?? []);
-  inherit(fresh.flat(), trusted.length > 0 ? known : known.filter((entry) => isStored(store, entry)));
-
-  const { written, changed } = await storeFiles(context, store, folder, fresh.flat(), progress);
-  const [pages, listed] = await writePages(store, fresh), next = pages.values();
+  const [last] = store.checkpoints();
+  const { reused, fresh } = reusePages(store, last, paginate(found.entries));
+  const stored = await storeFiles(context, store, project, fresh.flat(), progress);
+  const [written, listed] = await writePages(store, fresh);
+  const nextWritten = written.values();
+  const leftOut = [...found.leftOut, ...stored.leftOut];
   const checkpoint: Checkpoint = {
     id: freeId(store, at),
+    sequence: (last?.sequence ?? 0) + 1,
     at,
-    project: folder,
+    project,
     cause,
     agent,
     session,
+    resumed,
+    folder,
     files: found.files,
     bytes: found.bytes,
     excludes,
-    skipped: found.leftOut.filter(isObstacle).slice(0, MOST_NAMED).map(({ name }) => name),
-    overtaken: [...new Set([...found.overtaken, ...changed])].slice(0, MOST_NAMED),
-    pages: held.map((page) => page ?? next.next().value!),
+    skipped: leftOut.filter(isObstacle).slice(0, MOST_NAMED).map(({ name }) => name),
+    ...recordGaps(project, leftOut),
+    overtaken: [...new Set([...found.overtaken, ...stored.changed])].slice(0, MOST_NAMED),
+    pages: reused.map((page) => page ?? nextWritten.next().value!),
     inventory: store.inventory(),
   };
   writeRecord(store.path("checkpoints", `${checkpoint.id}.json`), checkpoint);
-  return { checkpoint, added: written + listed };
+  return { checkpoint, added: stored.written + listed };
+}
+
+/** For each page of entries, the last checkpoint's page if it still holds. The others come with the content that is stored. */
+function reusePages(
+  store: CheckpointStore,
+  last: Checkpoint | undefined,
+  pages: readonly Entry[][],
+): { reused: (Page | undefined)[]; fresh: Entry[][] } {
+  if (!last) return { reused: pages.map(() => undefined), fresh: [...pages] };
+  // If a pack has gone since, every file has to be looked up in what is left.
+  const isIntact = last.inventory === store.inventory();
+  const signed = last.pages.filter(({ signature }) => isIntact && signature);
+  const bySignature = new Map(signed.map((page) => [page.signature, page]));
+  const reused = pages.map((entries) => bySignature.get(signatureOf(entries)));
+  const fresh = pages.filter((_, i) => !reused[i]);
+  const replaced = new Set(last.pages).difference(new Set(reused));
+  const earlier = [...replaced].flatMap((page) => attempt(() => readPages(store, [page])) ?? []);
+  inherit(fresh.flat(), isIntact ? earlier : earlier.filter((entry) => isStored(store, entry)));
+  return { reused, fresh };
 }
 
 /** Gives each file that has not changed the content that is stored for it. */

@@ -1,25 +1,30 @@
 import { relative, sep } from "node:path";
-import { attempt, BadInput, Failure } from "../../base/errors.ts";
-import { list } from "../../base/files.ts";
+import { Failure } from "../../base/errors.ts";
 import { localTime } from "../../base/time.ts";
-import { ancestry } from "../../base/typed_path.ts";
 import type { Context } from "../../projects/context.ts";
-import { transact } from "../../projects/transaction.ts";
+import { transact, type Transaction } from "../../projects/transaction.ts";
 import { applyChanges, clearStages } from "../trees/apply.ts";
 import { describe, type Difference } from "../trees/describe.ts";
 import { type Objections, objectionsToChanging } from "../trees/in_use.ts";
-import { Present } from "../trees/present.ts";
 import { upFrom } from "../trees/names.ts";
-import { excludesOf } from "../trees/scan.ts";
+import type { Change, Present } from "../trees/present.ts";
+import type { Entry } from "../trees/scan.ts";
 import { overtakenWarning, some } from "../trees/warnings.ts";
+import { changesOf, type SessionChanges } from "./attribution.ts";
+import { type Choice, chooseCheckpoint, chooseLatest, chooseSession } from "./choose.ts";
 import { storedIn } from "./contents.ts";
-import { readPages } from "./pages.ts";
-import { type Checkpoint, type CheckpointStore, findStore, storeLastAt } from "./store.ts";
+import { goneSince, goneWarning, movedHeads } from "./gaps.ts";
+import { projectAround, recordedAround } from "./project.ts";
+import { sessionsOf } from "./sessions.ts";
+import type { Checkpoint } from "./store.ts";
+import { Timeline } from "./timeline.ts";
 
 export interface UndoOptions {
-  /** A checkpoint's id, or the beginning of a session's. Default: the latest checkpoint. */
+  /** The beginning of a checkpoint's id, or of a session's. Default: the latest session that changed something. */
   checkpoint?: string;
   session?: string;
+  /** Also take back what has changed outside the session. */
+  all?: boolean;
   diff?: boolean;
   apply: boolean;
 }
@@ -30,81 +35,166 @@ export interface Undone extends Objections {
   /** The part of the project that is meant; empty for all of it. */
   within: string;
   checkpoint: Checkpoint;
-  /** What has happened since the checkpoint, and is taken back. */
+  /** The session that is undone, unless it is everything since the checkpoint. */
+  session?: { id: string; agent?: string };
+  /** What is taken back. */
   changes: Difference[];
+  /** What has changed outside the session, and is left. */
+  later: Difference[];
+  /** What is meant and cannot be taken back, or not for certain. `warnings` says why. */
+  not_restored: string[];
   operation?: string;
   set_aside?: string;
 }
 
-/** The nearest folder at or above a path that has been recorded, with its checkpoints, newest first. */
-export function checkpointsAround(context: Context, path: string) {
-  for (const project of ancestry(path)) {
-    // A folder that was deleted or emptied can be known only by its path.
-    const store = attempt(() => findStore(context, project)) ??
-      (attempt(() => list(project).length === 0) ? storeLastAt(context, project) : undefined);
-    if (store) return { store, project, checkpoints: store.checkpoints() };
-  }
+/** The changes that would return a project to a choice. */
+interface Comparison {
+  present: Present;
+  own: Change[];
+  later: Change[];
+  unsure: ReadonlySet<string>;
 }
 
-/** Returns a project, or the part of it at `path`, to a checkpoint. */
+const NO_CHANGES: SessionChanges = { originals: new Map(), unsure: new Set() };
+
+/** Takes back a session's changes to a project, or to the part of it at `path`. Throws Refused if it has no checkpoint. */
 export function undo(context: Context, path: string, options: UndoOptions): Promise<Undone> {
-  const found = checkpointsAround(context, path);
+  const found = recordedAround(context, path);
   if (!found?.checkpoints.length) {
     const why = found?.store.label?.cut_off?.reason ?? "One is taken when an agent starts there, or by aht checkpoint.";
     throw new Failure(`There is no checkpoint of ${path}. ${why}`);
   }
-  const { store, project } = found, within = relative(project, path).replaceAll(sep, "/");
+  const { store, project } = found;
   return transact(context, options, async (transaction) => {
     using _lock = options.apply ? await store.lock() : undefined;
     if (options.apply) clearStages(context, project);
-    const checkpoint = choose(store.checkpoints(), options), contents = storedIn(store);
-    const stored = readPages(store, checkpoint.pages);
-    const present = await Present.of(context, project, [...checkpoint.excludes, ...excludesOf(context)], stored);
-    const above = new Set(upFrom(within)),
-      isMeant = (name: string) => !within || upFrom(name).some((up) => up === within);
-    const { possible, staying } = present.sift(
-      present.differences(stored, contents)
-        .filter(({ name, from }) => isMeant(name) || (above.has(name) && !from)),
-    );
-    const { blockers, warnings } = await objectionsToChanging(context, transaction, project);
-    warnings.push(...caveats(store, checkpoint, [...checkpoint.skipped, ...present.skipped].filter(isMeant), staying));
-    const changes = await describe(present, contents, possible, options.diff);
-    const result = { applied: false, project, within, checkpoint, changes, blockers, warnings };
-    if (!options.apply || blockers.length > 0 || possible.length === 0) return result;
-    const title = `Undo of ${path} to checkpoint ${checkpoint.id}`;
-    const set_aside = await applyChanges(transaction, present, contents, possible, { kind: "undo", title });
+    const timeline = new Timeline(context, store, project);
+    const choice = await choose(transaction, timeline, path, options);
+    const { result, present, possible } = await plan(transaction, timeline, path, choice, options);
+    if (!options.apply || result.blockers.length > 0 || possible.length === 0) return result;
+
+    const { id } = result.checkpoint;
+    store.addUndo({
+      at: context.now(),
+      of: { checkpoint: id, session: result.session?.id },
+      after: timeline.checkpoints[timeline.last].id,
+      names: possible.map(({ name }) => name),
+    });
+    const operation = { kind: "undo", title: `Undo of ${path} to checkpoint ${id}` } as const;
+    const set_aside = await applyChanges(transaction, present, storedIn(store), possible, operation);
     store.labelWith(project, store.label?.cut_off);
     return { ...result, applied: true, operation: transaction.id, set_aside };
   });
 }
 
-/** Of a session's checkpoints, the first is the state before all of its work. */
-function choose(checkpoints: Checkpoint[], { checkpoint: id, session }: UndoOptions): Checkpoint {
-  if (id === undefined && session === undefined) return checkpoints[0];
-  const typed = (id ?? session!).trim(), keyOf = (one: Checkpoint) => id === undefined ? one.session : one.id;
-  const exact = checkpoints.filter((one) => keyOf(one) === typed);
-  const fitting = exact.length > 0 ? exact : checkpoints.filter((one) => typed && keyOf(one)?.startsWith(typed));
-  const keys = [...new Set(fitting.map(keyOf))];
-  if (keys.length === 1) return fitting.at(-1)!;
-  throw new BadInput(
-    keys.length > 1
-      ? `${typed} could be ${keys.join(" or ")}. Type more of it.`
-      : `There is no checkpoint ${id ?? `of a session ${session}`} for this folder. aht undo --list shows them.`,
-  );
+async function choose(transaction: Transaction, timeline: Timeline, path: string, options: UndoOptions) {
+  if (options.checkpoint !== undefined) return chooseCheckpoint(timeline, options.checkpoint);
+  const { context } = transaction;
+  const candidates = {
+    timeline,
+    sessions: await sessionsOf(context, transaction, timeline.project),
+    concerns: (name: string, folder?: string) => isWithin(name, partMeant(timeline.project, path, folder)),
+    projectOf: (folder: string) => projectAround(context, folder),
+  };
+  return await (options.session === undefined ? chooseLatest(candidates) : chooseSession(candidates, options.session));
 }
 
-function caveats(
-  store: CheckpointStore,
-  { at, overtaken }: Checkpoint,
-  skipped: string[],
-  staying: string[],
-): string[] {
-  const missed = store.label?.cut_off;
-  return [
-    missed && missed.at > at &&
-    `No checkpoint could be taken at ${localTime(missed.at)}, so this one is from before that. ${missed.reason}`,
-    overtaken.length > 0 && overtakenWarning(overtaken),
-    skipped.length > 0 && `Not recorded or not readable, and left alone: ${some(skipped)}.`,
-    staying.length > 0 && `Left in place, for the excluded or skipped files in the way: ${some(staying)}.`,
-  ].filter((warning) => typeof warning === "string");
+/** The folder in which a session began stands for all of its project. */
+function partMeant(project: string, path: string, sessionFolder?: string): string {
+  return path === sessionFolder ? "" : relative(project, path).replaceAll(sep, "/");
+}
+
+function isWithin(name: string, part: string): boolean {
+  return part === "" || name === part || name.startsWith(`${part}/`);
+}
+
+async function plan(
+  transaction: Transaction,
+  timeline: Timeline,
+  path: string,
+  choice: Choice | undefined,
+  options: UndoOptions,
+): Promise<{ result: Undone; present: Present; possible: Change[] }> {
+  const { context } = transaction;
+  const { project, store } = timeline;
+  const checkpoint = timeline.checkpoints[choice?.period ?? timeline.last];
+  const session = choice?.session;
+  const within = partMeant(project, path, session?.known?.folder ?? checkpoint.folder);
+  const isMeant = (name: string) => isWithin(name, within);
+
+  const { present, own, later, unsure } = await compare(timeline, choice, options.all);
+  const above = new Set(upFrom(within));
+  const meant = own.filter(({ name, from }) => isMeant(name) || (above.has(name) && !from));
+  const { possible, staying } = present.sift(meant);
+  const outside = own.filter(({ name }) => !isMeant(name) && !above.has(name)).map(({ name }) => name);
+  const gone = goneSince(project, checkpoint).filter(isMeant);
+  const skipped = [...checkpoint.skipped, ...present.skipped].filter((name) => isMeant(name) && !gone.includes(name));
+  const overtaken = checkpoint.overtaken.filter((name) => isMeant(name) || name === "./");
+  const undated = possible.map(({ name }) => name).filter((name) => unsure.has(name));
+
+  const { blockers, warnings } = await objectionsToChanging(context, transaction, project);
+  warnings.push(...provenanceWarnings(context, timeline, checkpoint, choice));
+  if (overtaken.length > 0) warnings.push(overtakenWarning(overtaken));
+  if (gone.length > 0) warnings.push(goneWarning(gone));
+  warnings.push(...movedHeads(project, checkpoint));
+  const listed: [string, string[]][] = [
+    ["Not recorded or not readable, and left alone", skipped],
+    ["Left in place, for the files in the way that stay", staying],
+    [`Changed outside ${within} too, and left`, outside],
+    ["Counted as the session's, though the disk does not tell whether it was after its end", undated],
+  ];
+  for (const [lead, names] of listed) if (names.length > 0) warnings.push(`${lead}: ${some(names)}.`);
+
+  const contents = storedIn(store);
+  const result: Undone = {
+    applied: false,
+    project,
+    within,
+    checkpoint,
+    session: session && { id: session.id, agent: session.known?.agent.name ?? checkpoint.agent },
+    changes: await describe(present, contents, possible, options.diff),
+    later: await describe(present, contents, later.filter(({ name }) => isMeant(name))),
+    not_restored: [...gone, ...staying, ...overtaken],
+    blockers,
+    warnings,
+  };
+  return { result, present, possible };
+}
+
+/** Without a choice, no session has changed anything, and whatever differs from the last checkpoint is later. */
+async function compare(timeline: Timeline, choice: Choice | undefined, all = false): Promise<Comparison> {
+  const period = choice?.period ?? timeline.last;
+  const isWhole = all || (choice !== undefined && !choice.session);
+  const session = isWhole ? undefined : choice?.session;
+  const { originals, unsure } = session ? await changesOf(timeline, session, period) : NO_CHANGES;
+  const target = withOriginals(timeline.entriesAt(period), originals);
+  const present = await timeline.presentFor(period, target);
+  const differences = present.differences(target, storedIn(timeline.store));
+  const isOwn = ({ name }: Change) => isWhole || originals.has(name);
+  return { present, own: differences.filter(isOwn), later: differences.filter((change) => !isOwn(change)), unsure };
+}
+
+/** What the user changed between a session's runs, before the session touched it, is part of what is returned to. */
+function withOriginals(entries: readonly Entry[], originals: SessionChanges["originals"]): Entry[] {
+  const others = entries.filter(({ name }) => !originals.has(name));
+  return [...others, ...originals.values().filter((entry) => entry !== undefined)];
+}
+
+function provenanceWarnings(context: Context, timeline: Timeline, checkpoint: Checkpoint, choice?: Choice): string[] {
+  const { project, store } = timeline;
+  const warnings = [];
+  const failure = store.label?.cut_off;
+  if (failure) warnings.push(`No checkpoint could be taken at ${localTime(failure.at)}. ${failure.reason}`);
+  const root = projectAround(context, project);
+  if (root !== project) warnings.push(`This checkpoint covers only ${project}, and not the rest of ${root}.`);
+  const known = choice?.session?.known;
+  if (known && checkpoint.cause === "manual") {
+    warnings.push(
+      `${known.agent.label} got no checkpoint of its own. This one was taken by hand just before it began.`,
+    );
+  }
+  if (choice && !known && checkpoint.cause !== "manual" && (choice.session || !checkpoint.session)) {
+    warnings.push("No agent's history tells when this session ended, so your own changes may be among these.");
+  }
+  return warnings;
 }

@@ -1,19 +1,36 @@
 import { join } from "node:path";
+import { HOOK_TIMEOUT_SECONDS } from "../../agents/contract/hooks.ts";
 import { readText } from "../../base/files.ts";
 import { parseObject } from "../../base/json.ts";
+import { firstOutputOf } from "../../base/programs.ts";
 import { selfCommand } from "../../base/self.ts";
 import type { Whereabouts } from "../../projects/whereabouts.ts";
-import { runInBackground } from "./background.ts";
 import type { Start } from "./session_start.ts";
 
+/** An agent kills a hook that takes longer, and then shows none of its messages. */
+const HOOK_WAIT_MS = (HOOK_TIMEOUT_SECONDS - 3) * 1000;
+
 /** Reads the setting only where the file is plain JSON. The command that takes the checkpoint has the last word. */
-export function mayWantCheckpoint({ env, dataFolder }: Whereabouts, { isNewWork }: Start): boolean {
-  return isNewWork && !env.AHT_NO_CHECKPOINT &&
+export function mayWantCheckpoint({ env, dataFolder }: Whereabouts, { isNewWork, isNewSession }: Start): boolean {
+  return (isNewWork || isNewSession === true) && !env.AHT_NO_CHECKPOINT &&
     parseObject(readText(join(dataFolder, "config.json")))?.checkpoints !== false;
 }
 
-/** The agent does not wait for it. Told the time, the checkpoint knows which edits have overtaken it. */
-export function checkpointInBackground(whereabouts: Whereabouts, { folder, agent, session }: Start): void {
-  const whose = agent && session ? [`--agent=${agent}`, `--session=${session}`] : [];
-  runInBackground(whereabouts, selfCommand(["checkpoint", "--quiet", `--started=${Date.now()}`, ...whose, folder]));
+/**
+ * Holds the agent back until the files are recorded, and gives sentences for the user. Another process takes the
+ * checkpoint, so that it outlasts a hook's time limit, and its upkeep keeps nobody waiting.
+ */
+export async function awaitCheckpoint({ env, home, dataFolder }: Whereabouts, start: Start): Promise<string[]> {
+  const { folder, agent, session, isResumed, isNewSession, hookBegan } = start;
+  const flags = ["--quiet", `--started=${Date.now()}`];
+  if (agent && session) flags.push(`--agent=${agent}`, `--session=${session}`);
+  if (isNewSession || isResumed) flags.push(`--start=${isNewSession ? "new" : "resume"}`);
+  const output = await firstOutputOf(selfCommand(["checkpoint", ...flags, folder]), {
+    env: { ...env, AHT_HOME: dataFolder },
+    // So that it holds no project's folder.
+    cwd: home,
+    timeoutMs: hookBegan === undefined ? undefined : HOOK_WAIT_MS - (performance.now() - hookBegan),
+  });
+  if (output === undefined) return ["The checkpoint is still being taken. aht undo may not cover what changes now."];
+  return output.split("\n").filter(Boolean).slice(0, 1);
 }

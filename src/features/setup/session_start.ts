@@ -4,7 +4,7 @@ import type { Context } from "../../projects/context.ts";
 import type { Whereabouts } from "../../projects/whereabouts.ts";
 import { hasHandoverNews } from "../handover/has_news.ts";
 import { isAtHome } from "../tether/at_home.ts";
-import { checkpointInBackground, mayWantCheckpoint } from "./checkpoint_duty.ts";
+import { awaitCheckpoint, mayWantCheckpoint } from "./checkpoint_duty.ts";
 import { backUpInBackground, isBackupUnattended } from "./stand_in.ts";
 
 /** An agent is starting in a folder, as told by its hook or by the shell. */
@@ -13,6 +13,8 @@ export interface Start extends HookCall {
   canAsk: boolean;
   /** Whose hook it is. That says nothing of a start that the shell tells of, which has no session. */
   agent?: string;
+  /** By `performance.now()`. Absent in the shell, which waits for as long as it takes. */
+  hookBegan?: number;
 }
 
 interface Duty {
@@ -23,7 +25,7 @@ interface Duty {
   /** The agent should know it too. */
   alsoForModel?: boolean;
   /** For a duty that is nearly always due, and so does without the context, which is slow to load. */
-  begin?(whereabouts: Whereabouts, start: Start): void;
+  runAlone?(whereabouts: Whereabouts, start: Start): Promise<string[]>;
 }
 
 /** What happens at a session's start, in order. */
@@ -37,7 +39,7 @@ const DUTIES: readonly Duty[] = [
     run: async (context, { folder }) => await (await import("../handover/notices.ts")).handoverNotices(context, folder),
     alsoForModel: true,
   },
-  { isDue: mayWantCheckpoint, begin: checkpointInBackground },
+  { isDue: mayWantCheckpoint, runAlone: awaitCheckpoint },
   { isDue: isBackupUnattended, run: backUpInBackground },
 ];
 
@@ -51,7 +53,7 @@ export async function startSession(
   for (const duty of DUTIES) {
     try {
       if (!duty.isDue(whereabouts, start)) continue;
-      duty.begin?.(whereabouts, start);
+      messages.push(...await duty.runAlone?.(whereabouts, start) ?? []);
       const said = duty.run ? await duty.run(await makeContext(), start) : [];
       messages.push(...said);
       if (duty.alsoForModel) forModel.push(...said);

@@ -2,7 +2,7 @@ import type { Exclusion } from "./exclusions.ts";
 import { some } from "./warnings.ts";
 
 /** Why a name that no rule excludes cannot be taken. */
-export type Obstacle = "login" | "other disk" | "special" | "misspelt" | "unreadable";
+export type Obstacle = "login" | "other disk" | "special" | "misspelt" | "unreadable" | "evicted";
 
 /** A name that a scan did not take, and did not look into. */
 export interface LeftOut {
@@ -16,6 +16,7 @@ const OBSTACLES: Record<Obstacle, string> = {
   special: "a socket, pipe or device",
   misspelt: "the name is not UTF-8",
   unreadable: "cannot be read",
+  evicted: "only in the cloud",
 };
 
 /** Nobody misses aht's own files or a file manager's. */

@@ -3,6 +3,7 @@ import { Spelling } from "../../base/spelling.ts";
 import type { Environment } from "../../base/typed_path.ts";
 import type { Platform } from "../platform.ts";
 import { copyFolder } from "../posix.ts";
+import { isEvicted } from "./evicted.ts";
 import { processes } from "./processes.ts";
 
 export function macos(home: string, env: Environment): Platform {
@@ -14,5 +15,6 @@ export function macos(home: string, env: Environment): Platform {
     appDataFolder: join(home, "Library", "Application Support"),
     documentFolders: () => [],
     copyFolder: (from, to) => copyFolder(from, to, env),
+    isEvicted,
   };
 }

@@ -27,16 +27,25 @@ export function careActions({ real_path: path, uuid, exists }: ProjectRow): Acti
       command: "undo",
       danger: true,
       about: "Return the files to how they were when a session started. What is replaced is set aside.",
-      fields: [{
-        name: "checkpoint",
-        label: "Back to",
-        options: [["", "The latest checkpoint"]],
-        from: {
-          words: line("undo", { list: true }, path),
-          options: ({ checkpoints }: { checkpoints: Checkpoint[] }) =>
-            checkpoints.map(({ id, at, agent }) => [id, `${since(at)}${agent ? ` · ${labelOf(agent)}` : ""}`]),
+      fields: [
+        {
+          name: "checkpoint",
+          label: "Back to",
+          options: [["", "Before the latest session that changed something"]],
+          from: {
+            words: line("undo", { list: true }, path),
+            options: ({ checkpoints }: { checkpoints: Checkpoint[] }) =>
+              checkpoints.map((
+                { id, at, agent },
+              ) => [
+                id,
+                `${new Date(at * 1000).toLocaleString()} (${since(at)})${agent ? ` · ${labelOf(agent)}` : ""}`,
+              ]),
+          },
         },
-      }, { name: "diff", label: "Show the changed lines", kind: "switch" }],
+        { name: "all", label: "Also what has changed outside the session", kind: "switch" },
+        { name: "diff", label: "Show the changed lines", kind: "switch" },
+      ],
       course: (values) => planned(line("undo", values, path), "Undo"),
     },
     {

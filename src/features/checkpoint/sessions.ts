@@ -1,0 +1,115 @@
+// When the sessions of a project were at work, read from the agents' own history.
+import type { Session } from "../../agents/contract/agent.ts";
+import type { Event } from "../../agents/contract/events.ts";
+import { eventsOf } from "../../agents/shared/conversation.ts";
+import type { Context } from "../../projects/context.ts";
+import { Owners } from "../../projects/owners.ts";
+import type { State } from "../../projects/state.ts";
+import { type Survey, surveyStores } from "../../projects/stores.ts";
+
+/** A stretch of time, in milliseconds since 1970. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
+/** A span in which a session used tools. */
+export interface Work extends Span {
+  /** It ran a command or made an edit, and did not only read. */
+  mayDelete: boolean;
+}
+
+interface Moment {
+  time: number;
+  kind: "tool" | "deleting tool" | "other";
+  /** A call with nothing after it: its command may have gone on for any time. */
+  isOpen?: boolean;
+}
+
+export class ProjectSession {
+  readonly id: string;
+  readonly began: number;
+  readonly updated: number;
+  private moments?: Promise<Moment[] | undefined>;
+
+  /** `parts` are the session itself and then its subagents. `folder` is where it runs today. */
+  constructor(private readonly survey: Survey, private readonly parts: Session[], readonly folder: string) {
+    this.id = parts[0].id;
+    this.began = parts[0].began;
+    this.updated = Math.max(...parts.map(({ updated }) => updated));
+  }
+
+  get agent(): Survey["agent"] {
+    return this.survey.agent;
+  }
+
+  /** From its first to its last sign of life within a span, if it used a tool then. */
+  async workIn({ from, to }: Span): Promise<Work | undefined> {
+    if (this.updated < from || this.began >= to) return undefined;
+    const all = await this.read();
+    if (!all) return { from: Math.max(from, this.began), to: Math.min(to, this.updated), mayDelete: true };
+    const moments = all.filter(({ time }) => time >= from && time < to);
+    if (moments.every(({ kind }) => kind === "other")) return undefined;
+    const last = moments.at(-1)!;
+    const end = this.updated < to ? Math.max(last.time, this.updated) : last.time;
+    return {
+      from: moments[0].time,
+      to: last.isOpen ? to : end,
+      mayDelete: moments.some(({ kind }) => kind === "deleting tool"),
+    };
+  }
+
+  async wasActiveIn({ from, to }: Span): Promise<boolean> {
+    if (this.updated < from || this.began >= to) return false;
+    return (await this.read())?.some(({ time }) => time >= from && time < to) ?? true;
+  }
+
+  /** Nothing before this time can be its doing. */
+  async firstToolUse(): Promise<number> {
+    const moments = await this.read();
+    return moments ? moments.find(({ kind }) => kind !== "other")?.time ?? Infinity : this.began;
+  }
+
+  /** In order of time. Undefined if the history cannot be read, or has tool calls and no times. */
+  private read(): Promise<Moment[] | undefined> {
+    return this.moments ??= readMoments(this.survey, this.parts).catch(() => undefined);
+  }
+}
+
+async function readMoments({ driver, store, history }: Survey, parts: Session[]): Promise<Moment[] | undefined> {
+  const { sessions } = await driver.pack(store, history, { sessions: parts, folders: [] });
+  const moments: Moment[] = [];
+  for (const session of sessions) {
+    let time: number | undefined;
+    for (const event of eventsOf(driver, session)) {
+      time = event.time ?? time;
+      const kind = kindOf(event);
+      if (kind && time !== undefined) moments.push({ time, kind, isOpen: event.kind === "call" });
+      else if (kind && kind !== "other") return undefined;
+    }
+  }
+  return moments.sort((a, b) => a.time - b.time);
+}
+
+function kindOf(event: Event): Moment["kind"] | undefined {
+  if (event.kind === "edit") return "deleting tool";
+  if (event.kind === "call") {
+    return event.shell || /delete|move|patch|exec/i.test(event.tool) ? "deleting tool" : "tool";
+  }
+  return ["prompt", "answer", "output"].includes(event.kind) ? "other" : undefined;
+}
+
+/** The sessions that run in a folder or below it. */
+export async function sessionsOf(context: Context, state: State, project: string): Promise<ProjectSession[]> {
+  const { spelling } = context.platform;
+  const owners = new Owners(state, spelling);
+  const surveys = await surveyStores(context, state, [project]);
+  return surveys.flatMap((survey) => {
+    const subagents = Map.groupBy(survey.history.sessions, ({ parent }) => parent);
+    return (subagents.get(undefined) ?? []).flatMap((session) => {
+      const folder = session.folder && owners.folderToday(survey.nameOf(session));
+      if (!folder || !spelling.contains(project, folder)) return [];
+      return new ProjectSession(survey, [session, ...subagents.get(session.id) ?? []], folder);
+    });
+  });
+}
