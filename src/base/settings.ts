@@ -86,7 +86,11 @@ export const SETTINGS = {
   hotkey: setting(text, "ctrl+opt+cmd+a", "The keys that open the search, on macOS and Windows"),
   spotlight: setting(flag, true, "Let Spotlight find sessions by their titles"),
   checkpoints: setting(flag, true, "Record a project's files when a session starts, so that it can be undone"),
-  checkpoint_keep: setting(whole(1), 10, "Checkpoints kept for each project, for at most 30 days"),
+  checkpoint_keep: setting(
+    whole(1),
+    10,
+    "The latest checkpoints kept for each project, and as many first ones of sessions, for 30 days",
+  ),
   checkpoint_max_files: setting(whole(1), 200_000, "A project with more files gets no checkpoint"),
   checkpoint_max_mb: setting(whole(1), 2000, "A project with more megabytes gets no checkpoint"),
   checkpoint_excludes: setting(list, [], "What checkpoints leave out, written as in a .gitignore"),
