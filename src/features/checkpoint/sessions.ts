@@ -76,12 +76,12 @@ export class ProjectSession {
   }
 }
 
-async function readMoments({ driver, store, history }: Survey, parts: Session[]): Promise<Moment[] | undefined> {
-  const { sessions } = await driver.pack(store, history, { sessions: parts, folders: [] });
+async function readMoments({ reader, store, history }: Survey, parts: Session[]): Promise<Moment[] | undefined> {
+  const { sessions } = await reader.pack(store, history, { sessions: parts, folders: [] });
   const moments: Moment[] = [];
   for (const session of sessions) {
     let time: number | undefined;
-    for (const event of eventsOf(driver, session)) {
+    for (const event of eventsOf(reader, session)) {
       time = event.time ?? time;
       const kind = kindOf(event);
       if (kind && time !== undefined) moments.push({ time, kind, isOpen: event.kind === "call" });
