@@ -51,18 +51,19 @@ function loadedOnDemand(chunk: string): string {
 }
 
 const START = "src/main.ts", COMMANDS = "src/commands";
-const SURVEY = [
+const DRIVERS = "src/agents/drivers";
+const READERS = [
   START,
   "src/frontends/cli/context.ts",
-  "src/agents/drivers/claude/reader.ts",
-  "src/agents/drivers/codex/reader.ts",
+  `${DRIVERS}/claude/reader.ts`,
+  `${DRIVERS}/codex/reader.ts`,
 ];
 /** What the commands load whose time is mostly start-up. */
 const EVERYDAY = [
   [START, `${COMMANDS}/overview/version.ts`],
   [START, `${COMMANDS}/setup/hook.ts`],
-  [...SURVEY, `${COMMANDS}/overview/status.ts`],
-  [...SURVEY, `${COMMANDS}/ledger/search.ts`],
+  [...READERS, `${COMMANDS}/overview/status.ts`, `${DRIVERS}/claude/preferences.ts`, `${DRIVERS}/claude/retention.ts`],
+  [...READERS, `${COMMANDS}/ledger/search.ts`],
 ];
 
 /** The bundler's comment on where code came from, which names folders of the machine that builds. */

@@ -172,7 +172,7 @@ Deno.test("a backup is due by the interval or a new agent version, and runs once
   await using home = fakeHome();
   home.session("claude", "code/a", "one");
   const program = WINDOWS ? "../bin/claude.exe" : "../bin/claude";
-  home.write(program, "version 1");
+  home.write(program, "version 1", { mode: 0o755 });
   const due = () => backupIsDue(home.context()),
     auto = async (env) => JSON.parse((await home.run(["backup", "--auto", "--json"], { env })).out).ran;
   assert.equal(await auto({ AHT_NO_BACKUP: "1" }), false);
