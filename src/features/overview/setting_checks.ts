@@ -1,6 +1,7 @@
 // Whether a setting's value can mean anything here. The file is read without these checks, since a disk, a program or
 // a machine can be gone for a while.
 import { isAbsolute } from "node:path";
+import { agentNamed } from "../../agents/mod.ts";
 import { attempt, BadInput, messageOf } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { isExecutable } from "../../base/programs.ts";
@@ -30,7 +31,9 @@ const MEANINGS: { [Name in SettingName]?: Meaning<NonNullable<Settings[Name]>> }
   backends: each(knownAgent),
   backend_roots(stores, context) {
     Object.keys(stores).forEach(knownAgent);
-    for (const root of Object.values(stores).flat()) existingPath(root, context);
+    for (const [name, roots] of Object.entries(stores)) {
+      for (const root of [roots].flat()) existingStore(name, root, context);
+    }
   },
   extra_prune_dirs: each(folderName),
   scan_max_depth: atMost(64),
@@ -103,6 +106,12 @@ function existingRoot(typed: string, context: Context): void {
 function existingPath(typed: string, context: Context): void {
   const path = expandPath(typed, placeOf(context));
   if (!attempt(() => stat(path))) throw new BadInput(`There is nothing at ${path}.`);
+}
+
+/** One store can go by several paths, of which only one has to exist. */
+function existingStore(agent: string, typed: string, context: Context): void {
+  const root = expandPath(typed, placeOf(context));
+  existingPath(agentNamed(agent)?.storeAt?.(root) ?? root, context);
 }
 
 /** A folder, or a place where one can be made. */
