@@ -39,13 +39,13 @@ remoteTest("discover lists ssh's hosts and Tailscale's peers", async ({ home }) 
 });
 
 remoteTest("check names what is missing, with the fix", async ({ home, far }) => {
-  program(home, "rsync", "echo rsync version 3.2.7");
+  program(home, "rsync", "echo openrsync: protocol version 29; echo rsync version 2.6.9 compatible");
   assert.equal((await home.aht("remote", "check")).ok, true);
-  program(far, "rsync", "echo rsync version 2.6.9");
+  program(far, "rsync", "echo rsync version 2.5.7");
   await home.aht("remote", "add", "gone", "no-such-folder");
   assert.match(
     await home.shows("remote", "check", "all"),
-    /✗ +rsync +2\.6\.9.*\n.*rsync[^]*gone is not ready[^]*ssh-copy-id/,
+    /✗ +rsync +2\.5\.7.*\n.*rsync[^]*gone is not ready[^]*ssh-copy-id/,
   );
 });
 

@@ -1,9 +1,7 @@
-import assert from "node:assert/strict";
-import { findProgram } from "../../src/base/programs.ts";
 import { shellWord } from "../../src/base/text.ts";
 
 /**
- * Gives a home an `ssh` that reaches folders in place of machines, and the real rsync. In `<folders>/<host>`, `home` is
+ * Gives a home an `ssh` that reaches folders in place of machines. In `<folders>/<host>`, `home` is
  * the home, `bin` has its programs and `proc` its processes. The file `cut` holds how many steps it takes until the
  * connection breaks: each command has one before it and one after, since it can take effect without its reply arriving.
  */
@@ -31,10 +29,4 @@ else
 fi
 `;
   home.write("../bin/ssh", ssh, { mode: 0o755 });
-}
-
-export function installRsync(home) {
-  const rsync = findProgram("rsync", Deno.env.toObject());
-  assert.ok(rsync, "These tests need rsync.");
-  home.write("../bin/rsync", `#!/bin/sh\nexec ${shellWord(rsync)} "$@"\n`, { mode: 0o755 });
 }

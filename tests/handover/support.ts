@@ -1,11 +1,15 @@
 import { basename, dirname } from "node:path";
-import { scanHere } from "../../src/features/handover/files/tree.ts";
+import { list } from "../../src/base/files.ts";
+import { entryAt } from "../../src/features/handover/files/tree.ts";
 import { fakeHome } from "../support/fake_home.ts";
-import { installRsync, installSsh } from "./stand_in_ssh.ts";
+import { installReal } from "../support/real_program.ts";
+import { installSsh } from "./stand_in_ssh.ts";
 
 export const HERE = "code/paper", THERE = "src/q";
 
-const script = (home, name, body) => home.write(`../bin/${name}`, `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+function script(home, name, body) {
+  home.write(`../bin/${name}`, `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+}
 
 /** Stands in for Claude Code: notes how it was started, and writes its prompt to the history as the real one does. */
 export function installClaude(home, version = "2.1.358", then = "") {
@@ -27,10 +31,10 @@ ${then}`,
 export async function twoMachines() {
   const home = fakeHome(), far = fakeHome();
   installSsh(home, dirname(far.scratch));
-  installRsync(home);
+  installReal(home, "rsync");
   far.mkdir("../proc");
   installClaude(far);
-  installRsync(far);
+  for (const name of ["rsync", "sh"]) installReal(far, name, Deno.env.get("AHT_TEST_REMOTE_PATH"));
   script(
     far,
     "kill",
@@ -87,19 +91,27 @@ export function writeAll(home, folder, files) {
   }
 }
 
+function entriesBelow(root, prefix = "") {
+  return list(`${root}/${prefix}`).filter(({ name }) => prefix + name !== ".aht").flatMap(({ name }) => {
+    const entry = entryAt(`${root}/${prefix}${name}`);
+    const below = entry?.kind === "folder" ? entriesBelow(root, `${prefix}${name}/`) : [];
+    return entry ? [[prefix + name, entry], ...below] : [];
+  });
+}
+
 /** Each file's text and each link's target in a folder, without aht's own. */
 export function contents(home, folder) {
-  const { tree } = scanHere(home.path(folder), (name) => name === ".aht");
   return Object.fromEntries(
-    [...tree].filter(([, { kind }]) => kind !== "folder")
+    entriesBelow(home.path(folder)).filter(([, { kind }]) => kind !== "folder")
       .map(([name, { kind, sum }]) => [name, kind === "link" ? `-> ${sum}` : home.read(`${folder}/${name}`)]),
   );
 }
 
 /** Kinds, modes and checksums of all in a folder. */
 export function shape(home, folder) {
-  const { tree } = scanHere(home.path(folder), (name) => name === ".aht");
-  return [...tree].map(([name, { kind, mode, sum }]) => `${name} ${kind} ${mode.toString(8)} ${sum}`).sort();
+  return entriesBelow(home.path(folder)).map(([name, { kind, mode, sum }]) =>
+    `${name} ${kind} ${mode.toString(8)} ${sum}`
+  ).sort();
 }
 
 export const ODD_NAMES = [

@@ -2,7 +2,7 @@
 import { BadInput } from "../../base/errors.ts";
 import { shellWord } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
-import { download } from "./files/bring.ts";
+import { download } from "./files/download.ts";
 import { scanThere, taking } from "./files/tree.ts";
 import { ask, type Connection, type Reach, type Remote } from "./remote/connection.ts";
 import { remoteNamed } from "./remote/remotes.ts";

@@ -4,13 +4,14 @@ import { blocks } from "../../base/lines.ts";
 import { findSecrets } from "../../base/mask.ts";
 import type { Source } from "../../base/source.ts";
 import { mainCheckoutOf } from "../../projects/git.ts";
+import { isWorthNaming, type LeftOut } from "../trees/left_out.ts";
+import { isInGit } from "../trees/names.ts";
 import { some } from "../trees/warnings.ts";
-import { isInGit } from "./files/git_dirs.ts";
-import { loginNotes, readParts } from "./files/parts.ts";
+import { leftOutOf, leftOutWarnings, readParts } from "./files/parts.ts";
 import { planSend, sendFiles, type SendPlan } from "./files/send.ts";
 import { sendHistory, type StagedHistory, stageHistory } from "./history/send.ts";
 import { bytesIn } from "./files/tree.ts";
-import { type ProjectHistory, type RemoteCopy, together } from "./remote_copy.ts";
+import { type ProjectHistory, type RemoteCopy, rsyncBlockers, together } from "./remote_copy.ts";
 
 /** All that would make the copy there the same as the project here. */
 export interface Outbound {
@@ -18,6 +19,7 @@ export interface Outbound {
   staged: StagedHistory[];
   blockers: string[];
   warnings: string[];
+  leftOut: LeftOut[];
 }
 
 export interface Volume {
@@ -29,20 +31,19 @@ export interface Volume {
   send_bytes: number;
   remove_files: number;
   history: { agent: string; sessions: number; bytes: number; send_bytes: number }[];
-  /** Rebuildable folders and special files that stay here. */
+  /** What stays here, logins apart. The warnings say why. */
   left_behind: string[];
 }
 
 export async function planOutbound(copy: RemoteCopy, projectHistory: ProjectHistory): Promise<Outbound> {
-  const { name } = copy.remote, blockers: string[] = [];
-  if (!copy.machine.programs.has("rsync")) {
-    blockers.push(`${name} has no rsync. aht remote check ${name} says what to do.`);
-  }
+  const { name } = copy.remote;
+  const blockers = rsyncBlockers(copy);
   const [parts, { staged, notes }] = await together(readParts(copy), stageHistory(copy, projectHistory));
-  const sendPlans = parts.map(planSend);
+  const sendPlans: SendPlan[] = [];
+  for (const part of parts) sendPlans.push(await planSend(copy, part));
   const fetchFirst = `Bring that here first with aht reclaim --from ${name}.`;
   for (const { thereRoot, foreign, agreement } of sendPlans.filter(({ foreign }) => foreign.length > 0)) {
-    const names = some(foreign.map((name) => name.replace(/(?<=(^|\/)\.git)\/.*/s, "")));
+    const names = some(foreign);
     blockers.push(
       agreement.base.size > 0
         ? `Work was done in ${thereRoot} on ${name}: ${names}. ${fetchFirst}`
@@ -50,6 +51,14 @@ export async function planOutbound(copy: RemoteCopy, projectHistory: ProjectHist
         ? `An earlier aht made the copy ${thereRoot} on ${name}, and it differs: ${names}. Rename it there to start ` +
           `afresh, or keep both versions with aht reclaim --from ${name}.`
         : `${thereRoot} on ${name} already holds other work: ${names}. Choose another place with --path.`,
+    );
+  }
+  for (const { thereRoot, inTheWay } of sendPlans.filter(({ inTheWay }) => inTheWay.length > 0)) {
+    blockers.push(
+      `No longer a folder here, while on ${name} it holds a repository or files that do not travel: ${
+        some(inTheWay)
+      }. ` +
+        `Move that out of ${thereRoot} there.`,
     );
   }
   for (const { staging, foreign } of staged.filter(({ foreign }) => foreign.length > 0)) {
@@ -60,7 +69,9 @@ export async function planOutbound(copy: RemoteCopy, projectHistory: ProjectHist
   if (checkout) {
     notes.push(`This is a worktree of ${checkout}, whose repository stays here, so git will not work there.`);
   }
-  return { sendPlans, staged, blockers, warnings: [...loginNotes(copy, parts), ...notes, ...problems] };
+  notes.push(...sendPlans.flatMap(({ git }) => git.notes));
+  const warnings = [...leftOutWarnings(copy, parts, "here"), ...notes, ...problems];
+  return { sendPlans, staged, blockers, warnings, leftOut: leftOutOf(copy, parts, "here").filter(isWorthNaming) };
 }
 
 export async function sendOutbound(copy: RemoteCopy, { sendPlans, staged }: Outbound): Promise<void> {
@@ -72,7 +83,7 @@ export async function sendOutbound(copy: RemoteCopy, { sendPlans, staged }: Outb
   }
 }
 
-export function volumeOf({ sendPlans, staged }: Outbound): Volume {
+export function volumeOf({ sendPlans, staged, leftOut }: Outbound): Volume {
   const total = (of: (plan: SendPlan) => number) => sendPlans.reduce((sum, plan) => sum + of(plan), 0);
   return {
     files: total(({ here }) => here.values().filter(({ kind }) => kind !== "folder").toArray().length),
@@ -86,7 +97,7 @@ export function volumeOf({ sendPlans, staged }: Outbound): Volume {
       bytes: packedItems.flatMap(({ item }) => item.files).reduce((sum, { size }) => sum + size, 0),
       send_bytes: bytesIn(files),
     })),
-    left_behind: sendPlans[0]?.left ?? [],
+    left_behind: leftOut.filter(({ reason }) => reason !== "login").map(({ name }) => name).sort(),
   };
 }
 

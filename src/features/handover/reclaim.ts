@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { BadInput } from "../../base/errors.ts";
 import { discard, stat } from "../../base/files.ts";
 import { compareReleases } from "../../base/releases.ts";
@@ -6,16 +6,16 @@ import { localTime } from "../../base/time.ts";
 import type { Kept } from "../../plan/perform.ts";
 import type { Context } from "../../projects/context.ts";
 import { transact, type Transaction } from "../../projects/transaction.ts";
-import { bring, downloadReturn, planReturn, type Return } from "./files/bring.ts";
+import { isWorthNaming, type LeftOut } from "../trees/left_out.ts";
+import { bring, changesGit, downloadReturn, planReturn, type Return } from "./files/bring.ts";
 import { bringHistory, type FetchedHistory, fetchHistory, type ReturnedSession, writersOf } from "./history/bring.ts";
 import { handoverEntries, projectAround, type TrackedProject, updateEntry } from "./entries.ts";
-import { isInGit } from "./files/git_dirs.ts";
 import type { Conflict } from "./files/merge.ts";
-import { loginNotes, readParts } from "./files/parts.ts";
+import { leftOutOf, leftOutWarnings, readParts } from "./files/parts.ts";
 import { remoteNamed } from "./remote/remotes.ts";
 import { processBlockers, runningHere, runningThere, sessionBlocker } from "./session/running.ts";
 import { stateOf, stopSessions } from "./session/stop.ts";
-import { type CopyOptions, openRemoteCopy, projectHistoryOf, type RemoteCopy } from "./remote_copy.ts";
+import { type CopyOptions, openRemoteCopy, projectHistoryOf, type RemoteCopy, rsyncBlockers } from "./remote_copy.ts";
 import { versionHere, versionIn } from "./session/versions.ts";
 
 export interface ReclaimOptions extends Omit<CopyOptions, "path"> {
@@ -50,6 +50,10 @@ export interface Reclaimed {
   /** Sessions that were ended there, or would be. */
   stopped: number;
   set_aside: Kept[];
+  /** What stays on the other machine, and why. */
+  left_there: LeftOut[];
+  /** What `aht rollback` takes, if files here have changed. */
+  operation?: string;
 }
 
 /** Brings back what was done to a project on another machine. The copy there stays. */
@@ -62,6 +66,7 @@ export async function reclaim(context: Context, folder: string, options: Reclaim
   const result: Reclaimed = {
     ...{ applied: false, blockers: [], warnings: [], project: tracked.folder, remote: name, updated: [], new: [] },
     ...{ deleted: [], conflicts: [], git: false, sessions: [], handed_over: away?.session, stopped: 0, set_aside: [] },
+    left_there: [],
   };
   if (options.release) {
     if (apply) await updateEntry(context, tracked.id, (entry) => entry.away = undefined);
@@ -81,13 +86,16 @@ export async function reclaim(context: Context, folder: string, options: Reclaim
 
   await using copy = await openRemoteCopy(context, tracked, remoteNamed(context, name, away?.host), options);
   result.path = copy.there;
+  const lacking = rsyncBlockers(copy);
+  if (lacking.length > 0) return { ...result, blockers: [...blockers, ...lacking] };
   const histories = await fetchOnceIdle(copy, options, result);
   if (apply && blockers.length > 0) return result;
   for (const { from, to } of copy.extras.filter(({ from }) => !stat(from))) {
     warnings.push(`${from} is gone here, so it is not fetched. ${to} stays on ${name}.`);
   }
   const returns: Return[] = [], parts = await readParts(copy, true);
-  warnings.push(...loginNotes(copy, parts));
+  warnings.push(...leftOutWarnings(copy, parts, "there"));
+  result.left_there = leftOutOf(copy, parts, "there").filter(isWorthNaming);
   for (const part of parts) {
     if (part.there.size > 0 || part.agreement.base.size === 0) {
       returns.push(await planReturn(copy, part, options.prefer));
@@ -98,26 +106,38 @@ export async function reclaim(context: Context, folder: string, options: Reclaim
   for (const back of returns) tally(result, back);
   if (apply && blockers.length > 0) return result;
 
-  if (apply) { for (const back of returns) await downloadReturn(copy, back); }
-  copy.progress("Merging");
+  if (apply) await bringFiles(copy, returns, result);
   await transact(context, { apply }, async (transaction) => {
     const projectHistory = await projectHistoryOf(context, tracked);
     try {
       for (const fetched of histories) {
         result.sessions.push(...await bringHistory(transaction, copy, projectHistory, fetched));
       }
-      if (apply) { for (const back of returns) await bring(transaction, back); }
     } finally {
       if (apply) copy.record.save();
     }
     warnings.push(...transaction.remarks.notes);
-    result.set_aside = transaction.remarks.kept;
+    result.set_aside.push(...transaction.remarks.kept);
     recordReturn(transaction, tracked, histories, result);
   });
   if (!apply) return result;
   discard(copy.scratch);
   context.log.write("info", `Took ${tracked.folder} back from ${name}`);
   return { ...result, applied: true };
+}
+
+/** An operation of its own, so that a rollback takes back the files and leaves the history. */
+async function bringFiles(copy: RemoteCopy, returns: Return[], result: Reclaimed): Promise<void> {
+  for (const back of returns) await downloadReturn(copy, back);
+  copy.progress("Merging");
+  await transact(copy.context, { apply: true }, async (transaction) => {
+    result.operation = await bring(transaction, copy, returns);
+    copy.record.save();
+    const isGits = (path: string) =>
+      returns.some(({ hereRoot, git }) => path.startsWith(`${hereRoot}/`) && git.dirs.locate(relative(hereRoot, path)));
+    result.set_aside.push(...transaction.remarks.kept.filter(({ path }) => !isGits(path)));
+    result.warnings.push(...transaction.remarks.notes);
+  });
 }
 
 /** Counts the project as back, and names the sessions to go on with by the ids that they have here. */
@@ -200,16 +220,16 @@ async function versionBlockers({ context, remote }: RemoteCopy, fetched: Fetched
   ];
 }
 
-function tally(result: Reclaimed, { hereRoot, here, there, actions, conflicts, notes }: Return): void {
+function tally(result: Reclaimed, { hereRoot, here, there, actions, conflicts, git }: Return): void {
   const shown = (name: string) => hereRoot === result.project ? name : join(hereRoot, name);
   const clashing = new Set(conflicts.map(({ name }) => name));
   for (const action of actions) {
     const { name } = action, isFolder = (there.get(name) ?? here.get(name))?.kind === "folder";
-    if (isInGit(name)) result.git = true;
-    else if (isFolder || clashing.has(name) || action.do === "keep") continue;
+    if (isFolder || clashing.has(name) || action.do === "keep") continue;
     else if (action.do === "remove") result.deleted.push(shown(name));
     else (here.has(name) ? result.updated : result.new).push(shown(action.do === "take" ? action.to : name));
   }
   result.conflicts.push(...conflicts.map((conflict) => ({ ...conflict, name: shown(conflict.name) })));
-  result.warnings.push(...notes);
+  result.git ||= changesGit(git);
+  result.warnings.push(...git.notes);
 }

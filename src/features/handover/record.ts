@@ -4,12 +4,20 @@ import { digest } from "../../base/builtins.ts";
 import { writeAtomic } from "../../base/files.ts";
 import { readState } from "../../base/state_file.ts";
 import type { Context } from "../../projects/context.ts";
-import { type Entry, sameContent, type Tree } from "./files/tree.ts";
+import { readOperations } from "../../projects/operations.ts";
+import { type Entry, sameContent, sameEntry, type Tree } from "./files/tree.ts";
 
 const FORMAT = 1;
 
-/** For each git directory, its refs and `HEAD`. */
+/** For each git directory, its refs, `HEAD` and stash entries. */
 export type Refs = Record<string, Record<string, string>>;
+
+interface Reclaim {
+  operation: string;
+  replaced: Row[];
+  added: string[];
+  refs: Refs;
+}
 
 /** What both machines last agreed on about one folder there. */
 export class Agreement {
@@ -19,6 +27,39 @@ export class Agreement {
   refs: Refs = {};
   /** For a store: each session's and each folder state's stamp here when it was sent. */
   sent: Record<string, string> = {};
+
+  /** The reclaims since the last send, each with what it changed in this agreement. */
+  reclaims: Reclaim[] = [];
+
+  /** Takes on the state after a reclaim. If `operation` is rolled back, its work counts as not fetched again. */
+  advance(base: Tree, refs: Refs, operation?: string): void {
+    if (operation) {
+      const replaced = new Map(this.base.entries().filter(([name, entry]) => !sameEntry(entry, base.get(name))));
+      const added = base.keys().filter((name) => !this.base.has(name)).toArray();
+      this.reclaims.push({ operation, replaced: toRows(replaced), added, refs: this.refs });
+    }
+    this.base = base;
+    this.refs = refs;
+  }
+
+  /** A new base, in which some names are as they were in the old one. */
+  without(unsettled: readonly string[], base: Tree): Tree {
+    for (const name of unsettled) {
+      if (this.base.has(name)) base.set(name, this.base.get(name)!);
+      else base.delete(name);
+    }
+    return base;
+  }
+
+  forgetReclaims(isRolledBack: (operation: string) => boolean): void {
+    const undone = this.reclaims.filter(({ operation }) => isRolledBack(operation));
+    for (const { replaced, added, refs } of undone.toReversed()) {
+      for (const name of added) this.base.delete(name);
+      for (const [name, entry] of fromRows(replaced)) this.base.set(name, entry);
+      this.refs = refs;
+    }
+    this.reclaims = this.reclaims.filter((reclaim) => !undone.includes(reclaim));
+  }
 
   /** The names that aht may have put there. */
   get names(): string[] {
@@ -58,16 +99,25 @@ export class CopyRecord {
   constructor(context: Context, id: string, remote: string) {
     this.file = join(projectFolder(context, id), `on-${safeId(remote)}.json`);
     const rows = v.custom<Row[]>(Array.isArray, "it is not a list");
-    const folder = v.object({ base: rows, pending: rows, refs: v.any(), sent: v.any() });
+    const folder = v.object({
+      base: rows,
+      pending: rows,
+      refs: v.any(),
+      sent: v.any(),
+      reclaims: v.optional(v.any(), []),
+    });
     const saved = readState(this.file, {
       schema: v.object({ path: v.string(), folders: v.record(v.string(), folder) }),
       version: FORMAT,
       fix: "Move it away. aht reclaim then keeps both versions of every file that differs.",
     });
     this.path = saved?.path;
-    for (const [key, { base, pending, refs, sent }] of Object.entries(saved?.folders ?? {})) {
-      const agreement = { base: fromRows(base), pending: fromRows(pending), refs, sent };
-      this.agreements.set(key, Object.assign(new Agreement(), agreement));
+    for (const [key, { base, pending, refs, sent, reclaims }] of Object.entries(saved?.folders ?? {})) {
+      const agreement = this.about(key);
+      Object.assign(agreement, { base: fromRows(base), pending: fromRows(pending), refs, sent, reclaims });
+      agreement.forgetReclaims((operation) =>
+        readOperations(context).some(({ id, rolled_back_by }) => id === operation && rolled_back_by)
+      );
     }
   }
 
@@ -80,8 +130,8 @@ export class CopyRecord {
   save(): void {
     const folders = this.agreements.entries().filter(([, { base, pending }]) => base.size + pending.size > 0)
       .map((
-        [path, { base, pending, refs, sent }],
-      ) => [path, { base: toRows(base), pending: toRows(pending), refs, sent }]);
+        [path, { base, pending, refs, sent, reclaims }],
+      ) => [path, { base: toRows(base), pending: toRows(pending), refs, sent, reclaims }]);
     writeAtomic(this.file, JSON.stringify({ version: FORMAT, path: this.path, folders: Object.fromEntries(folders) }));
   }
 }

@@ -1,7 +1,7 @@
 import { join, posix, relative } from "node:path";
 import { nodeCrypto } from "../../base/builtins.ts";
 import { BadInput, Refused } from "../../base/errors.ts";
-import { discard, makeFolder } from "../../base/files.ts";
+import { discard, makeFolder, stat } from "../../base/files.ts";
 import { lockFile, retry, sleep } from "../../base/locks.ts";
 import { PathMap } from "../../base/path_map.ts";
 import { realPath } from "../../base/typed_path.ts";
@@ -12,7 +12,7 @@ import { loadState } from "../../projects/state.ts";
 import { type Survey, surveyStores } from "../../projects/stores.ts";
 import { tag } from "../tether/track.ts";
 import type { Connection, Reach, Remote } from "./remote/connection.ts";
-import { connect } from "./remote/ssh.ts";
+import { connect, rsyncHere } from "./remote/ssh.ts";
 import { handoverEntries, type TrackedProject } from "./entries.ts";
 import { canHoldLogin, loginsOf } from "./files/extras.ts";
 import { AGENT_PROGRAMS, MULTIPLEXERS, probe, type RemoteMachine } from "./remote/machine.ts";
@@ -133,6 +133,13 @@ export async function openRemoteCopy(
     progress: (what, done = 0, total = 0) => options.progress?.(what, done, total),
     [Symbol.asyncDispose]: () => held.disposeAsync(),
   };
+}
+
+/** Asked before anything is copied or ended. */
+export function rsyncBlockers({ context, machine, remote: { name } }: RemoteCopy): string[] {
+  const program = rsyncHere(context);
+  const lacking = [!(program && stat(program)) && "This machine", !machine.programs.has("rsync") && name];
+  return lacking.flatMap((where) => where ? [`${where} has no rsync. aht remote check ${name} says what to do.`] : []);
 }
 
 /** Waits for both also when one fails, because the connection and the scratch folder go once that is thrown. */

@@ -7,7 +7,7 @@ import type { Contents } from "./contents.ts";
 import { Exclusions, hasBuiltInName } from "./exclusions.ts";
 import { isObstacle, type LeftOut } from "./left_out.ts";
 import { upFrom } from "./names.ts";
-import { type Entry, scan } from "./scan.ts";
+import { type Entry, type Scan, scan } from "./scan.ts";
 
 /** One name that goes from one state to another. An absent side means that there is nothing of that name. */
 export interface Change {
@@ -37,7 +37,10 @@ export class Present {
   ): Promise<Present> {
     const keep = stored.filter(({ kind, name }) => kind !== "skipped" && hasBuiltInName(name)).map(({ name }) => name);
     if (!lstat(folder)) return new Present(folder, new Map(), [], await Exclusions.of({ excludes, keep }));
-    const { entries, leftOut, exclusions } = await scan(context, folder, { excludes, keep });
+    return Present.from(folder, await scan(context, folder, { excludes, keep }));
+  }
+
+  static from(folder: string, { entries, leftOut, exclusions }: Scan): Present {
     return new Present(folder, new Map(entries.map((entry) => [entry.name, entry])), leftOut, exclusions);
   }
 

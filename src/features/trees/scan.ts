@@ -45,8 +45,8 @@ export interface ScanOptions extends ExclusionOptions {
   /** Default: this machine's logins and stores, but not the agents' settings. */
   isLogin?(name: string): boolean;
   enterOtherDisks?: boolean;
-  /** Looks at this one name in the folder, and at nothing beside it. */
-  only?: string;
+  /** Looks at these names in the folder, and at nothing beside them. */
+  only?: ReadonlySet<string>;
   since?: number;
   /** The scan stops as soon as it has seen more than this. */
   limits?: Limits;
@@ -147,7 +147,7 @@ export async function scan(context: Context, folder: string, options: ScanOption
     }
   }
 
-  walk(folder, "", childrenOf(folder).filter(({ name }) => only === undefined || name === only));
+  walk(folder, "", childrenOf(folder).filter(({ name }) => only?.has(name) ?? true));
   return result;
 }
 

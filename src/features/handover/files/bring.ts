@@ -1,127 +1,165 @@
 import { dirname, join } from "node:path";
-import { digest } from "../../../base/builtins.ts";
-import { Failure } from "../../../base/errors.ts";
-import { lstat, makeFolder, mtimeOf, stampOf } from "../../../base/files.ts";
+import { lstat, makeFolder, mtimeOf, writeAtomic } from "../../../base/files.ts";
 import { localTime } from "../../../base/time.ts";
-import { realPath } from "../../../base/typed_path.ts";
-import type { Step } from "../../../plan/steps.ts";
 import type { Transaction } from "../../../projects/transaction.ts";
-import { keptFolder } from "../../trees/apply.ts";
-import { gitDirsOf, isInGit, readRefs, refFiles } from "./git_dirs.ts";
-import type { Action } from "./merge.ts";
-import { type Merge, planFolderMerge } from "./merge_git.ts";
-import type { Part } from "./parts.ts";
-import type { Refs } from "../record.ts";
-import { bytesIn, entryAt, sameContent, type Tree, withStamps } from "./tree.ts";
+import { applyToFolders, type FolderChanges, keptFolder } from "../../trees/apply.ts";
+import { filesAt } from "../../trees/contents.ts";
+import { leafOf, parentsOf } from "../../trees/names.ts";
+import type { Change } from "../../trees/present.ts";
+import { inGitDir } from "../../trees/repositories.ts";
+import type { Entry } from "../../trees/scan.ts";
+import { some } from "../../trees/warnings.ts";
+import { type GitChanges, joinRepositories } from "../git/join.ts";
+import { updatedReftable } from "../git/reftable.ts";
+import { incomingOf, sideHere, sideThere } from "../git/side.ts";
 import type { RemoteCopy } from "../remote_copy.ts";
+import { download } from "./download.ts";
+import { type Action, type Conflict, planMerge } from "./merge.ts";
+import type { Part } from "./parts.ts";
+import { withStamps } from "./tree.ts";
 
 /** A part on its way back. */
-export interface Return extends Part, Merge {
+export interface Return extends Part {
+  /** For what is outside git directories. */
+  actions: Action[];
+  conflicts: Conflict[];
+  git: GitChanges;
   /** Where its files are downloaded to. */
   incoming: string;
-  refsThere: Refs;
 }
-
-const STEPS_IN_A_UNIT = 500;
 
 export async function planReturn(copy: RemoteCopy, part: Part, prefer?: "here" | "there"): Promise<Return> {
-  const { hereRoot, thereRoot, here, there, agreement } = part, remote = copy.remote.name;
-  const incoming = join(copy.scratch, "incoming", digest("sha1", hereRoot).slice(0, 8));
-  await download(copy, { thereRoot, there, incoming }, gitDirsOf(there).flatMap((dir) => refFiles(there, dir)));
-  const refs = { base: agreement.refs, here: readRefs(hereRoot, here), there: readRefs(incoming, there) };
-  const label = `from ${remote} ${localTime(copy.context.now()).slice(0, 10)}`;
-  const merge = planFolderMerge({ base: agreement.base, here, there }, refs, { prefer, label, remote });
-  return { ...part, ...merge, incoming, refsThere: refs.there };
+  const { context, remote } = copy;
+  const { here, there, agreement, present } = part;
+  const sides = { source: sideThere(copy, part), target: sideHere(copy, part) };
+  const git = await joinRepositories({ ...sides, agreement, sending: false, sourceName: remote.name });
+  // A worktree's or a submodule's `.git` is a file, and all that leads to its repository.
+  const isGits = (name: string) => git.dirs.locate(name) !== undefined || (leafOf(name) === ".git" && here.has(name));
+  const names = [...here.keys(), ...there.keys()].filter((name) => !isGits(name));
+  const untouchable = present.entries.keys().filter((name) => !here.has(name) || isGits(name));
+  const pinned = new Set([...untouchable, ...part.leftOut.here.map(({ name }) => name)].flatMap(parentsOf));
+  const label = `from ${remote.name} ${localTime(context.now()).slice(0, 10)}`;
+  const keyOf = (name: string) => context.platform.spelling.key(`/${name}`);
+  const merge = planMerge({ base: agreement.base, here, there }, names, { prefer, label, pinned, keyOf });
+  return { ...part, ...merge, git, incoming: incomingOf(copy, part) };
 }
 
-/** Fetches the files that are not downloaded yet, and checks that each is what was listed. */
-export async function download(
-  { connection, progress }: Pick<RemoteCopy, "connection" | "progress">,
-  { thereRoot, there, incoming, hereRoot }: { thereRoot: string; there: Tree; incoming: string; hereRoot?: string },
-  wanted: readonly string[],
-): Promise<void> {
-  const isMissing = (name: string) => !sameContent(entryAt(join(incoming, name)), there.get(name));
-  const names = [...new Set(wanted)].filter((name) => there.get(name)?.kind === "file" && isMissing(name));
-  const total = bytesIn(there, names);
-  const onBytes = (done: number) => progress("Fetching files", done, total);
-  makeFolder(incoming);
-  await connection.fetch({ here: incoming, there: thereRoot, names, basis: hereRoot, onBytes });
-  const changed = names.find(isMissing);
-  if (changed) throw new Failure(`${changed} changed on ${connection.remote.name} while it was fetched. Try again.`);
+export function changesGit({ take, write, updates }: GitChanges): boolean {
+  const hasUpdates = updates.values().some((table) => Object.keys(table).length > 0);
+  return hasUpdates || write.size > 0 || take.some((name) => !/\/(index|FETCH_HEAD)$/.test(name));
 }
 
-export function downloadReturn(copy: RemoteCopy, back: Return): Promise<void> {
-  return download(
-    copy,
-    back,
-    back.actions.flatMap(({ do: verb, name }) => verb === "take" || verb === "keep" ? [name] : []),
-  );
-}
-
-/** Carries out the merge. Links are made last, and nothing is written through one. */
-export async function bring(transaction: Transaction, back: Return): Promise<void> {
-  const { hereRoot, here, there, incoming, actions, agreement } = back;
-  const targetOf = (action: Action) => action.do === "take" ? action.to : action.name;
-  const pathOf = (name: string) => {
-    const path = join(hereRoot, name);
-    if (realPath(dirname(path)) === dirname(path)) return path;
-    throw new Failure(`${name} was not brought back: a link is in place of its folder, and could lead anywhere.`);
-  };
-  const setAside = (name: string): Step[] => {
-    const path = pathOf(name), info = lstat(path), seen = here.get(name)?.here;
-    if (info && seen && stampOf(info) !== seen) throw new Failure(`${path} was changed just now. Run this again.`);
-    return info ? [{ do: "set-aside", path, redundant: isInGit(name) }] : [];
-  };
-  const create = (name: string, path: string, mode: number): Step => {
-    const file = join(incoming, name);
-    return { do: "create", path, content: { file, scratch: true }, mode, mtime: mtimeOf(Deno.statSync(file)) };
-  };
-  const perform = async <T>(items: readonly T[], plan: (item: T) => Step[]) => {
-    for (let i = 0; i < items.length; i += STEPS_IN_A_UNIT) {
-      const steps = items.slice(i, i + STEPS_IN_A_UNIT).flatMap(plan);
-      const result = await transaction.apply(() => ({ steps, replannable: true }));
-      if (result.status !== "done") throw new Failure(`${result.reason} Nothing is lost. Run this again.`);
+export async function downloadReturn(copy: RemoteCopy, back: Return): Promise<void> {
+  const { actions, git, hereRoot, incoming } = back;
+  const fetched = actions.filter((action) => action.do === "take" || action.do === "keep").map(({ name }) => name);
+  await download(copy, back, [...fetched, ...git.take]);
+  for (const [dir, updates] of git.updates) {
+    if (Object.keys(updates).length === 0) continue;
+    const places = { gitDir: join(hereRoot, dir), objects: join(incoming, dir, "objects"), scratch: `${incoming}-git` };
+    for (const [name, bytes] of await updatedReftable(copy.context, places, updates)) {
+      const whole = inGitDir(dir, `reftable/${name}`);
+      if (name === "tables.list" || !back.here.has(whole)) git.write.set(whole, bytes);
     }
-  };
-  const takes = actions.filter((action) => action.do === "take");
-  const { file: files = [], folder: folders = [], link: links = [] } = Object.groupBy(
-    takes,
-    ({ name }) => there.get(name)!.kind,
-  );
+  }
+  for (const [name, bytes] of git.write) writeAtomic(writtenPath(back, name), bytes, { durable: false });
+}
 
-  // Only the outermost: what lies below it goes along.
-  const reshaped = takes.filter(({ name, to }) => here.has(to) && here.get(to)!.kind !== there.get(name)!.kind);
-  await perform(reshaped, ({ to }) => setAside(to));
-  for (const { to } of folders) Deno.mkdirSync(pathOf(to), { recursive: true });
+/** Where a file that aht has put together waits. */
+function writtenPath({ incoming }: Return, name: string): string {
+  return join(`${incoming}-written`, name);
+}
+
+/** Carries out downloaded merges as one operation, and gives its id if there was anything to do. */
+export async function bring(
+  transaction: Transaction,
+  copy: RemoteCopy,
+  returns: Return[],
+): Promise<string | undefined> {
+  const folders = returns.map((back) => folderChangesOf(transaction, back));
+  const changesFiles = folders.some(({ changes }) => changes.length > 0);
+  for (const back of returns) keepUnpreferred(transaction, back);
+  const title = `Reclaim of ${copy.folder} from ${copy.remote.name}`;
+  if (changesFiles) await applyToFolders(transaction, folders, { kind: "reclaim", title });
+  const operation = changesFiles ? transaction.id : undefined;
+  for (const { agreement, here, there, git } of returns) {
+    agreement.advance(agreement.without(git.unsettled, withStamps(there, here)), git.refsThere, operation);
+  }
+  return operation;
+}
+
+/** The merge as changes for the writer. */
+function folderChangesOf(transaction: Transaction, back: Return): FolderChanges {
+  const { present, hereRoot, there, incoming, actions, git } = back;
+  const wanted = new Map<string, Entry | undefined>();
+  const sources = new Map<string, string>();
+  const putFile = (name: string, path: string, mode: number) => {
+    const info = Deno.statSync(path);
+    sources.set(name, path);
+    wanted.set(name, { name, kind: "file", mode, size: info.size, mtime: mtimeOf(info) });
+  };
+  const take = (name: string, to = name, mode = there.get(name)!.mode) => {
+    const { kind, sum } = there.get(name)!;
+    if (kind === "file") putFile(to, join(incoming, name), mode);
+    else wanted.set(to, kind === "link" ? { name: to, kind, target: sum } : { name: to, kind, mode });
+  };
+  for (const action of actions) {
+    const { name } = action;
+    if (action.do === "take") take(name, action.to, action.mode);
+    else if (action.do === "remove") wanted.set(name, undefined);
+    else if (action.do === "chmod" && there.get(name)!.kind === "file") {
+      putFile(name, join(hereRoot, name), action.mode);
+    } else if (action.do === "chmod") take(name, name, action.mode);
+  }
+  for (const name of git.take) take(name);
+  for (const name of git.remove) wanted.set(name, undefined);
+  for (const name of git.write.keys()) putFile(name, writtenPath(back, name), 0o644);
+  complete(back, wanted);
+
   // A repository's objects go in before anything that refers to them.
-  const rank = ({ to }: { to: string }) => !isInGit(to) ? 1 : to.includes("/objects/") ? 0 : 2;
-  await perform(files.sort((a, b) => rank(a) - rank(b)), ({ name, to, mode }) => {
-    Deno.mkdirSync(dirname(pathOf(to)), { recursive: true });
-    return [...setAside(to), create(name, pathOf(to), mode)];
-  });
-  await perform(actions.filter((action) => action.do === "write"), ({ name, text }) => [
-    ...setAside(name),
-    { do: "create", path: pathOf(name), content: { text }, mode: 0o644 },
-  ]);
-  // Under the whole path, since the project and its extras can have files of one name.
-  const keptBelow = join(keptFolder(transaction.context, transaction.id), "there", back.thereRoot);
-  const losers = actions.filter((action) => action.do === "keep" && there.get(action.name)!.kind === "file")
-    .map(({ name }) => ({ name, keptAt: join(keptBelow, name) }))
-    .filter(({ keptAt }) => !lstat(keptAt));
-  await perform(losers, ({ name, keptAt }) => [create(name, keptAt, there.get(name)!.mode)]);
-  for (const { name, keptAt } of losers) transaction.remarks.kept.push({ path: join(back.thereRoot, name), keptAt });
-  await perform(
-    actions.filter((action) => action.do === "remove").reverse(),
-    ({ name }) => here.get(name)!.kind === "folder" ? [{ do: "prune", path: pathOf(name) }] : setAside(name),
+  const rank = ({ name, to }: Change) => to?.kind !== "file" || !git.dirs.locate(name) ? 0 : orderInGit(name);
+  const changes = [...wanted.keys()].sort().map((name) => ({
+    name,
+    from: present.entries.get(name),
+    to: wanted.get(name),
+  }));
+  const { possible, staying } = present.sift(changes);
+  const missed = staying.filter((name) => wanted.get(name));
+  git.unsettled.push(...missed);
+  if (missed.length > 0) transaction.note(`Not fetched, because something here is in the way: ${some(missed)}.`);
+  return {
+    present,
+    contents: filesAt(({ name }) => sources.get(name)!),
+    changes: possible.sort((a, b) => rank(a) - rank(b)),
+  };
+}
+
+function orderInGit(name: string): number {
+  return name.includes("objects/") ? 0 : name.endsWith("tables.list") ? 2 : 1;
+}
+
+/** Adds the folders that new names need, and takes away what is in a folder that something else replaces. */
+function complete({ present, here, there }: Return, wanted: Map<string, Entry | undefined>): void {
+  const coming = [...wanted.values()].filter((entry) => entry !== undefined);
+  for (const name of new Set(coming.flatMap(({ name }) => parentsOf(name)))) {
+    const isThere = wanted.has(name) ? wanted.get(name) : present.entries.get(name);
+    if (!isThere) wanted.set(name, { name, kind: "folder", mode: there.get(name)?.mode ?? 0o755 });
+  }
+  const replaced = new Set(
+    coming.filter(({ name, kind }) => kind !== "folder" && here.get(name)?.kind === "folder").map(({ name }) => name),
   );
-  await perform(links, ({ to }) => setAside(to));
-  for (const { name, to } of links) {
-    Deno.mkdirSync(dirname(pathOf(to)), { recursive: true });
-    Deno.symlinkSync(there.get(name)!.sum, pathOf(to));
+  for (const name of replaced.size > 0 ? here.keys() : []) {
+    if (parentsOf(name).some((parent) => replaced.has(parent))) wanted.set(name, undefined);
   }
-  for (const action of [...folders, ...actions.filter((action) => action.do === "chmod")].reverse()) {
-    const path = pathOf(targetOf(action));
-    if (lstat(path)?.isSymlink === false) Deno.chmodSync(path, action.mode);
+}
+
+/** Under the whole path there, since the project and its extras can have files of one name. */
+function keepUnpreferred(transaction: Transaction, { actions, there, thereRoot, incoming }: Return): void {
+  const kept = join(keptFolder(transaction.context, transaction.id), "there", thereRoot);
+  for (const { name } of actions.filter((action) => action.do === "keep" && there.get(action.name)!.kind === "file")) {
+    let keptAt = join(kept, name);
+    for (let n = 2; lstat(keptAt); n++) keptAt = join(kept, `${name}.${n}`);
+    makeFolder(dirname(keptAt));
+    Deno.copyFileSync(join(incoming, name), keptAt);
+    transaction.remarks.kept.push({ path: join(thereRoot, name), keptAt });
   }
-  Object.assign(agreement, { base: withStamps(there, here), refs: back.refsThere });
 }

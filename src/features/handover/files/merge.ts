@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { parentsOf, sameContent, type Tree } from "./tree.ts";
+import { parentsOf } from "../../trees/names.ts";
+import { sameContent, type Tree } from "./tree.ts";
 
 /** One change to the folder here. Whatever it replaces or removes is set aside first. */
 export type Action =
@@ -8,8 +9,7 @@ export type Action =
   | { do: "remove"; name: string }
   | { do: "chmod"; name: string; mode: number }
   /** Brings the other machine's `name` only as far as the files that are set aside. */
-  | { do: "keep"; name: string }
-  | { do: "write"; name: string; text: string };
+  | { do: "keep"; name: string };
 
 export interface Conflict {
   name: string;
@@ -30,13 +30,17 @@ export interface MergeOptions {
   prefer?: "here" | "there";
   /** Goes into the name of a second version: `from box 2027-01-02`. */
   label: string;
+  /** Folders here that hold something which is no part of the merge, and so must stay folders. */
+  pinned?: ReadonlySet<string>;
+  /** What is equal for two names that this machine's disk takes for one. */
+  keyOf?(name: string): string;
 }
 
 /** The three-way merge by content of some names. A change always outlives a deletion, unless a side is preferred. */
 export function planMerge(
   { base, here, there }: Sides,
   names: Iterable<string>,
-  { prefer, label }: MergeOptions,
+  { prefer, label, pinned = new Set(), keyOf = String }: MergeOptions,
 ): { actions: Action[]; conflicts: Conflict[] } {
   const actions: Action[] = [], conflicts: Conflict[] = [], sorted = [...new Set(names)].sort();
   const busyFolders = (side: Tree) =>
@@ -44,6 +48,9 @@ export function planMerge(
   const busyHere = busyFolders(here), busyThere = busyFolders(there);
   /** Names whose clash was settled as a whole, with where the other machine's version goes, if anywhere. */
   const settled = new Map<string, string | undefined>();
+  const stays = (name: string) =>
+    there.has(name) || pinned.has(name) || busyHere.has(name) || !sameContent(here.get(name), base.get(name));
+  const occupied = new Set(here.keys().filter(stays).map(keyOf));
   const place = (name: string, to: string | undefined) => {
     const entry = there.get(name);
     if (!entry || (to !== undefined && to !== name && sameContent(here.get(to), entry))) return;
@@ -59,7 +66,7 @@ export function planMerge(
     }
     // A folder stands for all in it when the other side has put something else in its place.
     const reshaped = ours && theirs && ours.kind !== theirs.kind;
-    const changedHere = !sameContent(ours, was) || (reshaped && busyHere.has(name));
+    const changedHere = !sameContent(ours, was) || (reshaped && (busyHere.has(name) || pinned.has(name)));
     const changedThere = !sameContent(theirs, was) || (reshaped && busyThere.has(name));
     const mode = ours && !reshaped && (ours.mode !== was?.mode) && (was || sameContent(ours, theirs))
       ? ours.mode
@@ -67,14 +74,20 @@ export function planMerge(
 
     if (sameContent(ours, theirs) || !changedThere) {
       if (ours && theirs && !reshaped && ours.mode !== mode) actions.push({ do: "chmod", name, mode });
+    } else if (!ours && occupied.has(keyOf(name))) {
+      const copy = copyName(name, label, here, there);
+      conflicts.push({ name, kept: "both", copy });
+      settled.set(name, copy);
+      place(name, copy);
     } else if (!changedHere) {
+      if (theirs) occupied.add(keyOf(name));
       actions.push(theirs ? { do: "take", name, to: name, mode } : { do: "remove", name });
       if (reshaped) settled.set(name, name);
     } else if (!theirs) {
       conflicts.push({ name, kept: prefer ?? "here", deleted: "there" });
       if (prefer === "there") actions.push({ do: "remove", name });
     } else {
-      const kept = prefer ?? (ours ? "both" : "there");
+      const kept = prefer === "there" && pinned.has(name) ? "both" : prefer ?? (ours ? "both" : "there");
       const to = kept === "here" ? undefined : kept === "there" ? name : copyName(name, label, here, there);
       conflicts.push({ name, kept, copy: kept === "both" ? to : undefined, deleted: ours ? undefined : "here" });
       settled.set(name, to);

@@ -1,9 +1,12 @@
 import { join } from "node:path";
 import { nodeCrypto } from "../../../base/builtins.ts";
-import { Failure, unlessAbsent } from "../../../base/errors.ts";
-import { list, lstat, stampOf } from "../../../base/files.ts";
+import { attempt, Failure, unlessAbsent } from "../../../base/errors.ts";
+import { lstat } from "../../../base/files.ts";
 import { chunks } from "../../../base/source.ts";
 import { shellWord } from "../../../base/text.ts";
+import type { LeftOut } from "../../trees/left_out.ts";
+import { isMisspelt, upFrom } from "../../trees/names.ts";
+import type { Entry as ScannedEntry } from "../../trees/scan.ts";
 import { ask, type Connection } from "../remote/connection.ts";
 
 export interface Entry {
@@ -38,13 +41,6 @@ export function withStamps(tree: Tree, other: Tree): Tree {
   return stamped;
 }
 
-/** The folders above a name, outermost first. */
-export function parentsOf(name: string): string[] {
-  const parents = [];
-  for (let at = name.indexOf("/"); at >= 0; at = name.indexOf("/", at + 1)) parents.push(name.slice(0, at));
-  return parents;
-}
-
 export function bytesIn(tree: Tree, names: Iterable<string> = tree.keys()): number {
   return [...names].reduce((sum, name) => sum + (tree.get(name)?.size ?? 0), 0);
 }
@@ -56,39 +52,32 @@ export function sumOf(path: string): string {
 }
 
 /** A file, link or folder as it is now. Anything else, such as a socket, has no entry. */
-export function entryAt(path: string, known?: Entry): Entry | undefined {
+export function entryAt(path: string): Entry | undefined {
   const info = lstat(path), mode = (info?.mode ?? 0) & 0o777;
   if (info?.isDirectory) return { kind: "folder", mode, size: 0, sum: "" };
   if (info?.isSymlink) return { kind: "link", mode: 0, size: 0, sum: Deno.readLinkSync(path) };
   if (!info?.isFile) return undefined;
-  const here = stampOf(info), sum = known?.here === here ? known.sum : unlessAbsent(() => sumOf(path));
-  return sum === undefined ? undefined : { kind: "file", mode, size: info.size, sum, here };
+  const sum = unlessAbsent(() => sumOf(path));
+  return sum === undefined ? undefined : { kind: "file", mode, size: info.size, sum };
 }
 
-/** Reads a folder here, without following links. `left` names what was not taken. */
-export function scanHere(
-  root: string,
-  stays: (name: string) => boolean = () => false,
-  known: Tree = new Map(),
-): { tree: Tree; left: string[] } {
-  const tree: Tree = new Map(), left: string[] = [];
-  const visit = (prefix: string) => {
-    for (const child of list(join(root, prefix))) {
-      const name = prefix + child.name, entry = stays(name) ? undefined : entryAt(`${root}/${name}`, known.get(name));
-      if (entry) tree.set(name, entry);
-      else left.push(name);
-      if (entry?.kind === "folder") visit(`${name}/`);
-    }
-  };
-  visit("");
-  return { tree, left };
+/** Scanned entries with their checksums. A file that cannot be read is added to `leftOut` instead. */
+export function withSums(root: string, entries: readonly ScannedEntry[], known: Tree, leftOut: LeftOut[]): Tree {
+  const tree: Tree = new Map();
+  for (const { name, kind, mode = 0, size = 0, stamp, target = "" } of entries) {
+    if (kind === "skipped") continue;
+    const seen = known.get(name);
+    const isKnown = stamp !== undefined && seen?.here === stamp;
+    const sum = kind !== "file" ? target : isKnown ? seen.sum : attempt(() => sumOf(join(root, name)));
+    if (sum === undefined) leftOut.push({ name, reason: "unreadable" });
+    else tree.set(name, { kind, mode, size, sum, here: stamp });
+  }
+  return tree;
 }
 
 export interface RemoteScan {
   /** A script that runs in the folder, and calls `take NAME...` for the files and folders to list. */
   pick: string;
-  /** Names that are not entered, at any depth. */
-  prune?: readonly string[];
   stays?(name: string): boolean;
   known?: Tree;
   /** False where names and sizes are enough. */
@@ -104,10 +93,32 @@ const KINDS: Record<number, Entry["kind"]> = { 8: "file", 10: "link", 4: "folder
 
 /** Reads a folder on the other machine, hashing only files whose stamp is not known. Empty if there is no folder. */
 export async function scanThere(connection: Connection, root: string, scan: RemoteScan): Promise<Tree> {
-  const { pick, prune = [], stays = () => false, known } = scan;
+  const { pick, stays = () => false, known, sums = true } = scan;
+  const { tree } = await listThere(connection, root, pick);
+  for (const name of tree.keys()) if (upFrom(name).some(stays)) tree.delete(name);
+  if (sums) await addSums(connection, root, tree, known);
+  return tree;
+}
+
+/** A folder on the other machine, without checksums. */
+export interface Listing {
+  tree: Tree;
+  leftOut: LeftOut[];
+}
+
+/** Lists what `pick` takes. A folder with a name in `prune` is listed and not entered, except inside `.git`. */
+export async function listThere(
+  connection: Connection,
+  root: string,
+  pick: string,
+  prune: readonly string[] = [],
+): Promise<Listing> {
   const pruned = prune.map((name) => `-name ${shellWord(name)} ! -path '*/.git/*' -prune -o`).join(" ");
+  // BSD's find has no -true.
+  const always = "! -type d -o -type d";
   // No name holds two slashes in a row, so they end a record whatever else is in it.
-  const find = (format: string) => shellWord(`[ $# = 0 ] || find "$@" ${pruned} -exec stat ${format} {} +`);
+  const find = (format: string) =>
+    shellWord(`[ $# = 0 ] || find "$@" \\( ${pruned} ${always} \\) -exec stat ${format} {} +`);
   const listing = await ask(
     connection,
     `read ${root}`,
@@ -120,27 +131,35 @@ else lister=${find("-f '%Xp %z %i %Fc|%N//'")}; fi
 :) || printf './aht could not choose the files\\0'; } | TZ=UTC xargs -0 sh -c "$lister" sh || exit
 fi`,
   );
-  const tree: Tree = new Map(), unknown: string[] = [];
+  const tree: Tree = new Map();
+  const leftOut: LeftOut[] = [];
   for (const record of listing.split("//\n").slice(0, -1)) {
     const [, bits, there, size, name] = /^([0-9a-f]+) ((\d+) [^|]*)\|(?:\.\/)*(.*)$/is.exec(record) ?? [];
     if (name === ".") continue;
     if (name === undefined || /(^|\/)\.{0,2}(\/|$)|\0/.test(name)) {
       throw new Failure(`${connection.remote.name} listed ${JSON.stringify(name ?? record)}, which is not in ${root}.`);
     }
-    const mode = parseInt(bits, 16), kind = KINDS[mode >> 12], seen = known?.get(name);
-    // A name that is not UTF-8 can be neither read nor written here.
-    if (!kind || tree.has(name) || name.includes("\ufffd") || [...parentsOf(name), name].some(stays)) continue;
-    const sum = seen?.there === there ? seen.sum : "";
-    if (kind === "folder") tree.set(name, { kind, mode: mode & 0o777, size: 0, sum: "" });
-    else if (kind === "link") tree.set(name, { kind, mode: 0, size: 0, sum, there });
-    else tree.set(name, { kind, mode: mode & 0o777, size: Number(size), sum, there });
-    if (kind !== "folder" && !sum) unknown.push(name);
+    const mode = parseInt(bits, 16);
+    const kind = KINDS[mode >> 12];
+    if (isMisspelt(name)) leftOut.push({ name: upFrom(name).filter(isMisspelt).toArray().at(-1)!, reason: "misspelt" });
+    else if (!kind) leftOut.push({ name, reason: "special" });
+    else if (kind === "folder") tree.set(name, { kind, mode: mode & 0o777, size: 0, sum: "" });
+    else if (kind === "link") tree.set(name, { kind, mode: 0, size: 0, sum: "", there });
+    else tree.set(name, { kind, mode: mode & 0o777, size: Number(size), sum: "", there });
   }
-  if (unknown.length > 0 && scan.sums !== false) await fillSums(connection, root, tree, unknown);
-  return tree;
+  return { tree, leftOut };
 }
 
-async function fillSums(connection: Connection, root: string, tree: Tree, names: string[]): Promise<void> {
+/** Fills in a listing's checksums and link targets. Only what has a stamp that is not `known` is read there. */
+export async function addSums(connection: Connection, root: string, tree: Tree, known?: Tree): Promise<void> {
+  const names: string[] = [];
+  for (const [name, entry] of tree) {
+    const seen = known?.get(name);
+    if (entry.kind === "folder") continue;
+    if (seen && seen.there === entry.there) entry.sum = seen.sum;
+    else names.push(name);
+  }
+  if (names.length === 0) return;
   const { file: files = [], link: links = [] } = Object.groupBy(names, (name) => tree.get(name)!.kind);
   const words = (names: string[]) => names.map((name) => shellWord(`./${name}`)).join(" ");
   const reply = await ask(

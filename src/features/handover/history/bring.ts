@@ -18,7 +18,7 @@ import { localStamp } from "../../../base/time.ts";
 import { deliver, type Delivered, type Delivery } from "../../../projects/arrivals.ts";
 import { asHistory, enabledAgents, openStore, rootsOf, Survey } from "../../../projects/stores.ts";
 import type { Transaction } from "../../../projects/transaction.ts";
-import { download } from "../files/bring.ts";
+import { download } from "../files/download.ts";
 import { ask } from "../remote/connection.ts";
 import { remoteStoreOf } from "../remote/store.ts";
 import { Staging } from "./staging.ts";

@@ -3,18 +3,18 @@ import type { FolderState, Session } from "../../../agents/contract/agent.ts";
 import type { PackedFolder, PackedSession } from "../../../agents/contract/bundle.ts";
 import { digest } from "../../../base/builtins.ts";
 import { Failure } from "../../../base/errors.ts";
-import { makeFolder } from "../../../base/files.ts";
+import { filesBelow, makeFolder } from "../../../base/files.ts";
 import { shellWord } from "../../../base/text.ts";
 import { deliver } from "../../../projects/arrivals.ts";
 import { isHistory, Owners } from "../../../projects/owners.ts";
 import { loadState } from "../../../projects/state.ts";
 import { asHistory, Survey } from "../../../projects/stores.ts";
 import { transact } from "../../../projects/transaction.ts";
-import { download } from "../files/bring.ts";
+import { download } from "../files/download.ts";
 import { ask } from "../remote/connection.ts";
 import { editThere } from "../remote/machine.ts";
 import { Staging } from "./staging.ts";
-import { bytesIn, sameContent, scanHere, taking, type Tree, withStamps } from "../files/tree.ts";
+import { bytesIn, type Entry, entryAt, sameContent, taking, type Tree, withStamps } from "../files/tree.ts";
 import type { ProjectHistory, RemoteCopy } from "../remote_copy.ts";
 
 /** A session or folder state as it is packed here, with the folder that it gets there. */
@@ -100,9 +100,9 @@ async function stage(copy: RemoteCopy, staging: Staging, packedItems: PackedItem
     }
   } else await unpackInto(copy, staging, changed);
 
-  const outgoing = [...scanHere(staging.here).tree].filter(([name, { kind }]) =>
-    kind === "file" && ability.ownFiles.test(name)
-  );
+  const outgoing = filesBelow(staging.here).filter((name) => ability.ownFiles.test(name))
+    .map((name): [string, Entry] => [name, entryAt(join(staging.here, name))!])
+    .filter(([, { kind }]) => kind === "file");
   const unseen = outgoing.map(([name]) => name).filter((name) => !present.has(name));
   const there = new Map([...present, ...unseen.length > 0 ? await staging.scan(taking(unseen)) : []]);
   const files: Tree = new Map(), foreign: string[] = [];

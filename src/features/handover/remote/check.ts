@@ -32,21 +32,20 @@ const INSTALLERS: Record<string, string> = {
   brew: "brew install",
 };
 
+/** openrsync names the release that it is compatible with. */
 function rsyncCheck(check: string, banner: string, fix: string): Check {
-  const version = banner.startsWith("rsync") ? versionIn(banner) : undefined,
-    ok = compareReleases(version ?? "0.0.0", "3.1.0") >= 0;
-  return {
-    check,
-    ok,
-    detail: version ? `${version}${ok ? "" : ", and 3.1 is needed"}` : "missing",
-    fix: ok ? undefined : fix,
-  };
+  const version = /^(open)?rsync/.test(banner) ? versionIn(banner) : undefined;
+  if (!version) return { check, ok: false, detail: "missing", fix };
+  if (compareReleases(version, "2.6.9") < 0) {
+    return { check, ok: false, detail: `${version}, and 2.6.9 is needed`, fix };
+  }
+  return { check, ok: true, detail: banner.startsWith("openrsync") ? "openrsync" : version };
 }
 
 /** What a handover to a machine needs, with the fix for whatever is missing. */
 export async function checkRemote(context: Context, remote: Remote, reach: Reach = {}): Promise<Checked> {
   const { stdout } = await run([rsyncHere(context) ?? "rsync", "--version"], { env: context.env });
-  const checks = [rsyncCheck("rsync here", stdout, "Install rsync 3 on this machine, or set rsync_path.")];
+  const checks = [rsyncCheck("rsync here", stdout, "Install rsync on this machine, or set rsync_path.")];
   try {
     await using connection = connect(context, remote, reach);
     const wanted = [...MULTIPLEXERS, ...AGENT_PROGRAMS, ...Object.keys(INSTALLERS), ...CHECKSUMS, "mosh-server"];

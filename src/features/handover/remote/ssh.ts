@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Failure, Refused } from "../../../base/errors.ts";
-import { discard } from "../../../base/files.ts";
+import { discard, lstat } from "../../../base/files.ts";
 import { definedVariables, findProgram, type Ran } from "../../../base/programs.ts";
 import { expandPath } from "../../../base/typed_path.ts";
 import type { Context } from "../../../projects/context.ts";
@@ -19,7 +19,13 @@ import {
 /** Where rsync writes a file there. After a cut, a half-written one must not pass for the user's. */
 const DRAFT_FOLDER = ".aht-rsync.tmp";
 
-/** The rsync to run here. The one in macOS itself is too old, so a package manager's comes first. */
+/** Only what macOS's own rsync knows too, which is openrsync or 2.6.9. */
+const RSYNC_FLAGS = [
+  ...["--perms", "--times", "--ignore-times", "--from0", "--files-from=-"],
+  ...[`--partial-dir=${PARTIAL_FOLDER}`, "--progress"],
+];
+
+/** The rsync to run here. On macOS a package manager's is newer and faster than the system's, so it comes first. */
 export function rsyncHere(context: Context): string | undefined {
   const { settings, env, platform } = context;
   if (settings.rsync_path) return expandPath(settings.rsync_path, context);
@@ -58,12 +64,11 @@ export function connect(context: Context, remote: Remote, { interactive = false 
   async function rsync(transfer: Transfer, flags: string[], ends: (remoteEnd: string) => string[]): Promise<void> {
     if (transfer.names.length === 0) return;
     const program = rsyncHere(context);
-    if (!program) throw new Failure("There is no rsync on this machine. Install rsync 3.");
+    if (!program) throw new Failure("There is no rsync on this machine. Install it.");
     const command = [
       program,
       ...flags,
-      ...["--perms", "--times", "--ignore-times", "--from0", "--files-from=-", "--ignore-missing-args"],
-      ...[`--partial-dir=${PARTIAL_FOLDER}`, "--info=progress2", "--no-human-readable"],
+      ...RSYNC_FLAGS,
       ...context.settings.handover_compress ? ["--compress"] : [],
       `--rsh=ssh ${options.join(" ")}`,
       `--rsync-path=${rsyncIn(transfer.there)}`,
@@ -71,22 +76,42 @@ export function connect(context: Context, remote: Remote, { interactive = false 
     ];
     // Without the dot, a name that starts with # would be a comment.
     const list = transfer.names.map((name) => `./${name}\0`).join("");
-    const { ok, stderr } = await pipe(context, command, list, transfer.here, (text) => {
-      const done = [...text.matchAll(/(\d+) +\d+%/g)].at(-1)?.[1];
-      if (done) transfer.onBytes?.(Number(done));
-    });
+    const { ok, stderr } = await pipe(context, command, list, transfer.here, progressReader(transfer.onBytes));
     if (!ok) throw new Failure(`Copying files with ${remote.name} stopped: ${reasonIn(stderr)}`);
+  }
+
+  /** rsync fails at a name that has gone since it was listed, such as an editor's draft. */
+  async function send(transfer: Transfer): Promise<void> {
+    try {
+      await rsync(transfer, ["--links", `--temp-dir=${DRAFT_FOLDER}`], (end) => ["./", end]);
+    } catch (error) {
+      const names = transfer.names.filter((name) => lstat(join(transfer.here, name)));
+      if (names.length === transfer.names.length) throw error;
+      await send({ ...transfer, names });
+    }
   }
 
   return {
     remote,
     shell,
-    send: (transfer) => rsync(transfer, ["--links", "--force", `--temp-dir=${DRAFT_FOLDER}`], (end) => ["./", end]),
+    send,
     fetch: (transfer) => rsync(transfer, transfer.basis ? [`--copy-dest=${transfer.basis}`] : [], (end) => [end, "./"]),
     async [Symbol.asyncDispose]() {
       await pipe(context, [ssh, ...options, "-Oexit", "--", remote.ssh], "");
       discard(folder);
     },
+  };
+}
+
+/** Adds up the figures that `--progress` prints for one file after another. */
+function progressReader(onBytes: Transfer["onBytes"]): (text: string) => void {
+  let finished = 0;
+  return (text) => {
+    for (const [, figure, isLast] of text.matchAll(/(\d[\d,.]*) +\d+%[^\r\n(]*(\(xfe?r#)?/g)) {
+      const done = finished + Number(figure.replace(/\D/g, ""));
+      if (isLast) finished = done;
+      onBytes?.(done);
+    }
   };
 }
 
