@@ -93,7 +93,8 @@ class Repository {
   /** Whether any of some files on a side is not as the agreement has it. */
   private hasChanged(tree: Tree, counts: (rest: string) => boolean): boolean {
     const { base } = this.direction.agreement;
-    const differs = (name: string) => !sameContent(tree.get(name), base.get(name));
+    const differs = (name: string) =>
+      (tree.get(name) ?? base.get(name))?.kind !== "folder" && !sameContent(tree.get(name), base.get(name));
     const known = base.keys().flatMap((name) => {
       const located = tree.has(name) ? undefined : this.changes.dirs.locate(name);
       return located?.dir === this.dir ? [located.rest] : [];
@@ -152,7 +153,12 @@ class Repository {
     const name = this.nameOf(rest);
     const [was, theirs, ours] = [agreement.base.get(name), source.tree.get(name), target.tree.get(name)];
     if (sameContent(theirs, ours)) return;
-    if (isGitObject(rest)) return void (theirs && !ours && take.push(name));
+    if (isGitObject(rest)) {
+      // One that was pruned here is fetched again only when new commits may need it.
+      const isWanted = sending || !was || Object.keys(updates).length > 0;
+      if (theirs && !ours && isWanted) take.push(name);
+      return;
+    }
     if (NOT_COPIED.test(rest) || isUnrelated) return;
     const sourceChanged = !sameContent(theirs, was);
     const targetChanged = !sameContent(ours, was);
