@@ -19,7 +19,12 @@ function write(home, files) {
 }
 
 /** One run of a session: its checkpoint, a prompt, a command that writes `files` if there are any, and an answer. */
-async function run(home, id, files, { start = "new", by = "hook", folder = "code/p", isCut = false } = {}) {
+async function run(
+  home,
+  id,
+  files,
+  { start = "new", by = "hook", folder = "code/p", isCut = false, command = "make" } = {},
+) {
   const cwd = home.mkdir(folder);
   const session = id.padEnd(8, "0") + "-0000-4000-8000-000000000000";
   const say = async (type, content) => {
@@ -32,7 +37,7 @@ async function run(home, id, files, { start = "new", by = "hook", folder = "code
   if (by !== "nothing") await home.aht("checkpoint", cwd, `--started=${Date.now()}`, ...whose);
   await say("user", "go");
   if (files) {
-    await say("assistant", [{ type: "tool_use", id: "t", name: "Bash", input: { command: "make" } }]);
+    await say("assistant", [{ type: "tool_use", id: "t", name: "Bash", input: { command } }]);
     write(home, files);
     if (isCut) return;
     await say("user", [{ type: "tool_result", tool_use_id: "t", content: "" }]);
@@ -78,6 +83,18 @@ Deno.test("what changed after the session, or between its runs, is listed apart 
   assert.deepEqual(read(home, "a", "old/x", "then", "both", "made/mine"), ["0", "0", "mine", "mine", "mine"]);
   await home.aht("undo", "code/p", "--all", "--apply");
   assert.deepEqual(read(home, "then", "both", "docs/y", "made", "new"), ["0", "0", "0", false, false]);
+});
+
+Deno.test("a deletion that the disk cannot date is the session's only if its commands can have made it", async () => {
+  for (const [command, restored] of [["rm a; ls | wc", ["0", false]], ["make clean", ["0", "0"]]]) {
+    await using home = fakeHome();
+    write(home, { a: "0", b: "0" });
+    await run(home, "a1", { a: false }, { command });
+    write(home, { b: false });
+    const { warnings } = await home.aht("undo", "code/p", "--apply");
+    assert.deepEqual(read(home, "a", "b"), restored);
+    assert.equal(/whether it was after its end: a, b/.test(warnings.join()), command === "make clean");
+  }
 });
 
 Deno.test("the changes of a command that was cut off are its session's", async () => {

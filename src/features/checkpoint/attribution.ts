@@ -1,11 +1,12 @@
 // Which of a project's changes are a session's.
 import type { Entry } from "../trees/scan.ts";
+import { isInReach, isNamed } from "./deletions.ts";
 import type { ProjectSession, Work } from "./sessions.ts";
 import type { TimedChange, Timeline } from "./timeline.ts";
 
 /** A file's time lags the clock by a few milliseconds. */
 const LAG_MS = 10;
-const ALL_THE_TIME: Work = { from: -Infinity, to: Infinity, mayDelete: true };
+const ALL_THE_TIME: Work = { from: -Infinity, to: Infinity, reaches: ["any"] };
 
 /** A session as its agent's history has it, or only as its checkpoints name it. */
 export interface SessionRef {
@@ -30,10 +31,10 @@ export async function workOf(timeline: Timeline, session: SessionRef, period: nu
 }
 
 /** Whether a change can be a session's, given its work in that period. */
-export function isBy({ id }: SessionRef, work: Work, { when, undo }: TimedChange): boolean {
+export function isBy({ id }: SessionRef, work: Work, { name, after, when, undo }: TimedChange): boolean {
   if (undo && undo.of.session !== id && undo.at > work.to) return false;
   if (when.from > work.to || when.to < work.from - LAG_MS) return false;
-  return when.to <= work.to || work.mayDelete;
+  return when.to <= work.to || after !== undefined || isInReach(name, work.reaches);
 }
 
 /** What a session has changed in all of its runs, from period `first` on. */
@@ -51,7 +52,7 @@ export async function changesOf(timeline: Timeline, session: SessionRef, first: 
       }
       superseded.delete(name);
       if (!originals.has(name)) originals.set(name, before);
-      if (when.to > work.to) unsure.add(name);
+      if (when.to > work.to && !isNamed(name, work.reaches)) unsure.add(name);
     }
   }
   for (const name of superseded) originals.delete(name);

@@ -1,11 +1,11 @@
 // When the sessions of a project were at work, read from the agents' own history.
 import type { Session } from "../../agents/contract/agent.ts";
-import type { Event } from "../../agents/contract/events.ts";
 import { eventsOf } from "../../agents/shared/conversation.ts";
 import type { Context } from "../../projects/context.ts";
 import { Owners } from "../../projects/owners.ts";
 import type { State } from "../../projects/state.ts";
 import { type Survey, surveyStores } from "../../projects/stores.ts";
+import { type Reach, reachOf } from "./deletions.ts";
 
 /** A stretch of time, in milliseconds since 1970. */
 export interface Span {
@@ -15,13 +15,14 @@ export interface Span {
 
 /** A span in which a session used tools. */
 export interface Work extends Span {
-  /** It ran a command or made an edit, and did not only read. */
-  mayDelete: boolean;
+  /** What its tools can have deleted. */
+  reaches: Reach[];
 }
 
 interface Moment {
   time: number;
-  kind: "tool" | "deleting tool" | "other";
+  /** Absent unless it is a tool's use. */
+  reach?: Reach;
   /** A call with nothing after it: its command may have gone on for any time. */
   isOpen?: boolean;
 }
@@ -47,16 +48,13 @@ export class ProjectSession {
   async workIn({ from, to }: Span): Promise<Work | undefined> {
     if (this.updated < from || this.began >= to) return undefined;
     const all = await this.read();
-    if (!all) return { from: Math.max(from, this.began), to: Math.min(to, this.updated), mayDelete: true };
+    if (!all) return { from: Math.max(from, this.began), to: Math.min(to, this.updated), reaches: ["any"] };
     const moments = all.filter(({ time }) => time >= from && time < to);
-    if (moments.every(({ kind }) => kind === "other")) return undefined;
+    const reaches = moments.flatMap(({ reach }) => reach ?? []);
+    if (reaches.length === 0) return undefined;
     const last = moments.at(-1)!;
     const end = this.updated < to ? Math.max(last.time, this.updated) : last.time;
-    return {
-      from: moments[0].time,
-      to: last.isOpen ? to : end,
-      mayDelete: moments.some(({ kind }) => kind === "deleting tool"),
-    };
+    return { from: moments[0].time, to: last.isOpen ? to : end, reaches };
   }
 
   async wasActiveIn({ from, to }: Span): Promise<boolean> {
@@ -67,7 +65,7 @@ export class ProjectSession {
   /** Nothing before this time can be its doing. */
   async firstToolUse(): Promise<number> {
     const moments = await this.read();
-    return moments ? moments.find(({ kind }) => kind !== "other")?.time ?? Infinity : this.began;
+    return moments ? moments.find(({ reach }) => reach)?.time ?? Infinity : this.began;
   }
 
   /** In order of time. Undefined if the history cannot be read, or has tool calls and no times. */
@@ -83,20 +81,13 @@ async function readMoments({ reader, store, history }: Survey, parts: Session[])
     let time: number | undefined;
     for (const event of eventsOf(reader, session)) {
       time = event.time ?? time;
-      const kind = kindOf(event);
-      if (kind && time !== undefined) moments.push({ time, kind, isOpen: event.kind === "call" });
-      else if (kind && kind !== "other") return undefined;
+      const reach = reachOf(event);
+      if (reach && time === undefined) return undefined;
+      const isSignOfLife = reach !== undefined || ["prompt", "answer", "output"].includes(event.kind);
+      if (isSignOfLife && time !== undefined) moments.push({ time, reach, isOpen: event.kind === "call" });
     }
   }
   return moments.sort((a, b) => a.time - b.time);
-}
-
-function kindOf(event: Event): Moment["kind"] | undefined {
-  if (event.kind === "edit") return "deleting tool";
-  if (event.kind === "call") {
-    return event.shell || /delete|move|patch|exec/i.test(event.tool) ? "deleting tool" : "tool";
-  }
-  return ["prompt", "answer", "output"].includes(event.kind) ? "other" : undefined;
 }
 
 /** The sessions that run in a folder or below it. */
