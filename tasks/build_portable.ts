@@ -1,6 +1,7 @@
 // Writes dist/portable: the program as a bundle, and a launcher that runs it on an installed Deno.
 import { join } from "node:path";
-import { discard, filesBelow } from "../src/base/files.ts";
+import { pathToFileURL } from "node:url";
+import { discard, filesBelow, writeAtomic } from "../src/base/files.ts";
 import { BUNDLE_FLAGS, V8_FLAGS } from "../src/base/self.ts";
 import { shellWord } from "../src/base/text.ts";
 import { writeStamp } from "./release/address.ts";
@@ -79,11 +80,27 @@ function bundle(entries: string[], folder: string): Promise<void> {
 
 export const PORTABLE: string = join(ROOT, "dist", "portable");
 
-/** Builds into a folder, and gives the path of the launcher. A build `forOthers` names no path of this machine. */
-export async function buildPortable(folder = PORTABLE, { forOthers = false } = {}): Promise<string> {
+/** Writes entry points that load the tests' stand-ins before the real ones, and gives their paths. */
+function entriesWithDoubles(entries: string[], folder: string): string[] {
+  return entries.map((entry) => {
+    const imports = ["tests/support/doubles.ts", entry].map((file) => pathToFileURL(join(ROOT, file)).href);
+    writeAtomic(join(folder, entry), imports.map((url) => `import ${JSON.stringify(url)};\n`).join(""));
+    return join(folder, entry);
+  });
+}
+
+/**
+ * Builds into a folder, and gives the path of the launcher. A build `forOthers` names no path of this machine. One
+ * `withDoubles` is for tests that record processes, and is never shipped.
+ */
+export async function buildPortable(
+  folder = PORTABLE,
+  { forOthers = false, withDoubles = false } = {},
+): Promise<string> {
   discard(folder);
-  const first = join(folder, "first"), entries = [START, ...workerFiles()];
-  await bundle(entries, first);
+  const first = join(folder, "first"), entries = [START, ...workerFiles()], wrappers = join(folder, "wrappers");
+  await bundle(withDoubles ? entriesWithDoubles(entries, wrappers) : entries, first);
+  discard(wrappers);
   tieChunks(first, [...EVERYDAY, workerFiles()]);
   await bundle(entries.map((entry) => join(first, entry.replace(/^src\/(.*)ts$/, "$1js"))), join(folder, "lib"));
   discard(first);

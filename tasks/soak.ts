@@ -1,14 +1,14 @@
 // Random moves, copies, deletions, agents' writes, backups and restores beside the real watcher, with kill -9 at random
 // moments. Every session must end whole and with its folder. A seed repeats the actions, though not their timing.
 // Usage: deno task soak [--actions N] [--seed S] [--agents A,B]
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { discard } from "../src/base/files.ts";
 import { buildPortable } from "./build_portable.ts";
 import { deno } from "./support/deno.ts";
 
 const work = Deno.makeTempDirSync({ prefix: "aht-soak-" });
 try {
-  const program = resolve(Deno.env.get("AHT") ?? await buildPortable(join(work, "portable")));
+  const program = await buildPortable(join(work, "portable"), { withDoubles: true });
   // Commands that are not to be killed run inside the soak's own process, which is several times faster.
   Deno.env.delete("AHT");
   await deno("run", "-A", "tests/soak/main.ts", program, ...Deno.args);

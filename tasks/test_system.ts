@@ -13,4 +13,4 @@ const { values: { filter }, positionals } = parseArgs({
 const files = testFiles("tests/system", positionals);
 
 await fromApt({ ...SYSTEM_PROGRAMS, ...DESKTOP_PROGRAMS });
-Deno.exit(await runSandboxed(files, { filter }));
+Deno.exit(await runSandboxed(files, { filter, withDoubles: true }));

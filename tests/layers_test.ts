@@ -102,6 +102,10 @@ Deno.test("nothing below the front doors prints, exits or reads the environment"
   );
 });
 
+Deno.test("every sync goes through the functions that allow for a disk that refuses it", () => {
+  assert.deepEqual(filesWith(/\.sync(Data|Sync|DataSync)\(/), ["base/files.ts"]);
+});
+
 Deno.test("the built-in modules that are slow to load are never imported", () => {
   assert.deepEqual(filesWith(/^import (?!type).* from "node:(fs|crypto|zlib|process|os|child_process)"/m), []);
 });

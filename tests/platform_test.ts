@@ -4,16 +4,31 @@ import * as macos from "../src/platform/macos/processes.ts";
 import * as windows from "../src/platform/windows/processes.ts";
 import { fakeHome } from "./support/fake_home.ts";
 
-Deno.test("macOS processes are read from the output of ps and lsof", () => {
-  const ps = "  512     1 Sat Jan  2 07:12:55 2027     /opt/homebrew/bin/codex app-server --managed-daemon\n";
-  assert.deepEqual(macos.parseProcesses(ps, "p512\nfcwd\nn/Users/me/My Paper\n"), [{
-    pid: 512,
-    parent: 1,
-    name: "codex",
-    args: ["/opt/homebrew/bin/codex", "app-server", "--managed-daemon"],
-    cwd: "/Users/me/My Paper",
-    startedAt: new Date(2027, 0, 2, 7, 12, 55).getTime(),
-  }]);
+Deno.test("macOS processes are read from ps, lsof and the kernel's record of their arguments", () => {
+  const ps = `  512     1 Sat Jan  2 07:12:55 2027     /Users/me/Library/Application Support/x/codex app-server
+  513     1 Sat Jan  2 07:12:55 2027     /usr/libexec/guarded --now
+  514   512 Sat Jan  2 07:12:55 2027     <defunct>
+${Deno.pid} 1 Sat Jan  2 07:12:55 2027     aht\n`;
+  const lsof = String.raw`p512
+fcwd
+n/Users/me/My Paper \xf0\x9f\xaa\xbf a\\nb\tc
+p513
+fcwd
+ncwd|rtd info error: Operation not permitted
+p${Deno.pid}
+fcwd
+n/
+`;
+  const args = ["/Users/me/Library/Application Support/x/codex", "app-server"];
+  const table = macos.tableFrom(
+    (program) => program.endsWith("ps") ? ps : lsof,
+    (pid) => pid === 512 ? args : undefined,
+  );
+  const startedAt = new Date(2027, 0, 2, 7, 12, 55).getTime();
+  assert.deepEqual(table.all().slice(0, -1), [
+    { pid: 512, parent: 1, name: "codex", args, cwd: "/Users/me/My Paper 🪿 a\\nb\tc", startedAt },
+    { pid: 513, parent: 1, name: "guarded", args: ["/usr/libexec/guarded", "--now"], cwd: undefined, startedAt },
+  ]);
 });
 
 Deno.test("Windows processes are read from the output of tasklist", () => {
@@ -29,7 +44,10 @@ Deno.test("Windows processes are read from the output of tasklist", () => {
 Deno.test("a listing that fails is an error, and not a machine without processes", () => {
   const ps = `${Deno.pid} 1 Sat Jan  2 07:12:55 2027 aht\n`, lsof = `p${Deno.pid}\nfcwd\nn/\n`;
   const mac = (ps, lsof) =>
-    macos.tableFrom((program, ...args) => args.includes("-p") ? "" : program.endsWith("ps") ? ps : lsof);
+    macos.tableFrom(
+      (program, ...args) => args.includes("-p") ? "" : program.endsWith("ps") ? ps : lsof,
+      () => undefined,
+    );
   const tasklist = (all) => windows.tableFrom((_, ...args) => args.includes("/fi") ? "" : all);
   for (const table of [mac(ps, lsof), tasklist(`"aht.exe","${Deno.pid}"\r\n`)]) {
     assert.deepEqual([table.all().length, table.get(Deno.pid + 1)], [1, undefined]);

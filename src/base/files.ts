@@ -66,6 +66,28 @@ export function writeAll(file: Deno.FsFile, data: Uint8Array | string): void {
   for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
 }
 
+/**
+ * On macOS each sync is an `F_FULLFSYNC`, which SMB shares and some other disks refuse. They write the file out when it
+ * is closed, which is all that they offer. Any other error is thrown.
+ */
+function unlessUnsupported(error: unknown): void {
+  if (!/not supported|inappropriate ioctl|invalid argument/i.test(String(error))) throw error;
+}
+
+/** Waits until a file's content is on the disk. */
+export function syncFile(file: Deno.FsFile): void {
+  try {
+    file.syncDataSync();
+  } catch (error) {
+    unlessUnsupported(error);
+  }
+}
+
+/** Like `syncFile`, off this thread. */
+export function syncFileInBackground(file: Deno.FsFile): Promise<void> {
+  return file.syncData().catch(unlessUnsupported);
+}
+
 /** Replaces a file in one step, so that a crash leaves the old content or the new. A link to it and its mode stay. */
 export function writeAtomic(path: string, data: Uint8Array | string, { durable = true } = {}): void {
   const target = finalName(path) ?? path;
@@ -76,7 +98,7 @@ export function writeAtomic(path: string, data: Uint8Array | string, { durable =
       const mode = stat(target)?.mode ?? 0o600;
       using file = Deno.openSync(temporary, { write: true, create: true, truncate: true, mode });
       writeAll(file, data);
-      if (durable) file.syncDataSync();
+      if (durable) syncFile(file);
     }
     renameOver(temporary, target);
   } catch (error) {
@@ -110,7 +132,7 @@ export function appendLines(path: string, text: string, { durable = true } = {})
   const ended = size === 0 || readAt(file, size - 1, 1)[0] === 10;
   try {
     writeAll(file, ended ? text : `\n${text}`);
-    if (durable) file.syncDataSync();
+    if (durable) syncFile(file);
   } catch (error) {
     attempt(() => Deno.truncateSync(path, size));
     throw error;

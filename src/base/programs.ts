@@ -63,12 +63,6 @@ export async function run(
   }
 }
 
-/** Starts a program that outlives this one, and holds none of its streams open. Throws if it cannot start. */
-export function startDetached([program, ...args]: readonly string[], { env, cwd }: RunOptions): void {
-  const options = { args, cwd, env: definedVariables(env), clearEnv: true, detached: true };
-  new Deno.Command(program, { ...options, stdin: "null", stdout: "null", stderr: "null" }).spawn().unref();
-}
-
 /**
  * Starts a program that may outlive this one, and gives the first thing that it prints: empty if it ends without a word,
  * and undefined if the time is up before either. Throws if it cannot start.

@@ -21,17 +21,25 @@ export const V8_FLAGS = {
 /** Asked at the start, since Linux gives another answer once an upgrade has replaced the file. */
 const EXECUTABLE = Deno.execPath();
 
+let entryPoint: string | undefined;
+
+/** For a run from source that starts elsewhere than in `main.ts`: aht's child processes then start there too. */
+export function useEntryPoint(path: string): void {
+  entryPoint = path;
+}
+
 export function thisBuild(): Build {
   if (Deno.build.standalone) return { kind: "compiled", main: EXECUTABLE };
   return import.meta.url.endsWith(".js")
     ? { kind: "portable", main: join(import.meta.dirname!, "main.js") }
-    : { kind: "source", main: join(dirname(import.meta.dirname!), "main.ts") };
+    : { kind: "source", main: entryPoint ?? join(dirname(import.meta.dirname!), "main.ts") };
 }
 
 /** The command line that runs aht itself with these arguments. */
 export function selfCommand(args: readonly string[], { kind, main }: Build = thisBuild()): string[] {
   if (kind === "compiled") return [main, ...args];
-  const flags = kind === "portable" ? BUNDLE_FLAGS : ["run", "-A", "--config", join(main, "..", "..", "deno.json")];
+  const config = join(import.meta.dirname!, "..", "..", "deno.json");
+  const flags = kind === "portable" ? BUNDLE_FLAGS : ["run", "-A", "--config", config];
   return [EXECUTABLE, ...flags, V8_FLAGS[args[0] === "watch" ? "watcher" : "usual"], main, ...args];
 }
 

@@ -2,11 +2,13 @@ import { dirname, join } from "node:path";
 import { attempt, messageOf } from "../base/errors.ts";
 import { mtimeOf, stat } from "../base/files.ts";
 import { MTIME_STEP } from "../base/listings.ts";
-import { watchChanges } from "../platform/changes.ts";
+import { canGoDeaf, watchChanges } from "../platform/changes.ts";
 import type { Context } from "../projects/context.ts";
+import { Probe } from "./probe.ts";
 
 /** More events than this in a second are a storm, which costs less to sit out by polling. */
 const STORM_EVENTS = 2000, STORM_MS = 3000;
+const DEAF = "the system did not report a change that the watcher made itself";
 
 interface Listing {
   identity?: string;
@@ -14,6 +16,8 @@ interface Listing {
   mtime?: number;
   /** The identity of each subfolder. */
   entries: Map<string, string>;
+  /** It is there, and the watcher may not read it. */
+  isDenied?: boolean;
 }
 
 /** Folders that have left a path or come to one, each with its identity. A rename is in both. */
@@ -35,15 +39,29 @@ export class FolderWatch implements Disposable {
   private watched = "";
   private burst = { since: 0, events: 0 };
   private stormUntil = 0;
+  private readonly probe?: Probe;
 
-  constructor(private readonly context: Context, private readonly onChange: () => void) {}
+  /** `onHealth` is called when `trouble` or `denied` changes outside of `cover`. */
+  constructor(
+    private readonly context: Context,
+    private readonly onChange: () => void,
+    private readonly onHealth: () => void,
+  ) {
+    if (canGoDeaf(context.platform)) this.probe = new Probe(context.dataFolder, (isHeard) => this.probed(isHeard));
+  }
 
   get size(): number {
     return this.listings.size;
   }
 
   get mustPoll(): boolean {
-    return this.watch === undefined;
+    return this.watch === undefined || this.trouble !== undefined;
+  }
+
+  /** The folders that the watcher may not read, without those directly in another. */
+  get denied(): string[] {
+    const isDenied = (folder: string) => this.listings.get(folder)?.isDenied;
+    return [...this.listings.keys()].filter((folder) => isDenied(folder) && !isDenied(dirname(folder))).sort();
   }
 
   /** Watches these folders from now on, as far as they exist. */
@@ -55,13 +73,15 @@ export class FolderWatch implements Disposable {
     if ((this.watch && wanted === this.watched) || performance.now() < this.stormUntil) return;
     this[Symbol.dispose]();
     try {
-      this.watch = watchChanges(this.context.platform, existing.map(([folder]) => folder), { deep: false }, {
-        changed: (path, structural) => this.notice(path, structural),
+      const paths = [...existing.map(([folder]) => folder), ...this.probe ? [this.probe.prepare()] : []];
+      this.watch = watchChanges(this.context, paths, { deep: false }, {
+        changed: (path, structural) => this.probe?.hears(path) || this.notice(path, structural),
         unknown: this.onChange,
         failed: () => (this[Symbol.dispose](), this.onChange()),
       });
       this.watched = wanted;
-      this.trouble = undefined;
+      if (this.trouble !== DEAF) this.trouble = undefined;
+      this.probe?.start();
       // For what changed while nothing was watching.
       this.onChange();
     } catch (error) {
@@ -75,8 +95,9 @@ export class FolderWatch implements Disposable {
     for (const [folder, before] of this.listings) {
       const info = attempt(() => stat(folder));
       const same = info ? mtimeOf(info) === before.mtime && marksOf(info) === before.identity : !before.identity;
-      if (same && !this.touched.has(folder)) continue;
+      if (same && !before.isDenied && !this.touched.has(folder)) continue;
       const now = read(folder);
+      if (now.isDenied !== before.isDenied) this.onHealth();
       for (const [from, to, into] of [[before, now, changes.gone], [now, before, changes.come]] as const) {
         for (const [name, identity] of from.entries) {
           if (to.entries.get(name) !== identity) into.set(join(folder, name), identity);
@@ -91,6 +112,15 @@ export class FolderWatch implements Disposable {
   [Symbol.dispose](): void {
     this.watch?.[Symbol.dispose]();
     this.watch = undefined;
+    this.probe?.stop();
+  }
+
+  /** A deaf watch is dropped, so that the next `cover` tries a new one. */
+  private probed(isHeard: boolean): void {
+    if (!isHeard) this[Symbol.dispose]();
+    const before = this.trouble;
+    this.trouble = isHeard ? undefined : DEAF;
+    if (this.trouble !== before) this.onHealth();
   }
 
   private notice(path: string, structural: boolean): void {
@@ -115,7 +145,7 @@ function marksOf({ dev, ino, birthtime }: Deno.FileInfo): string {
 
 /** A folder that is missing or cannot be read has no identity. */
 function read(folder: string): Listing {
-  return attempt(() => {
+  try {
     const info = Deno.statSync(folder), mtime = mtimeOf(info);
     const names = Deno.readDirSync(folder), entries = new Map<string, string>();
     for (const { name, isDirectory } of names) {
@@ -123,5 +153,7 @@ function read(folder: string): Listing {
       if (entry) entries.set(name, marksOf(entry));
     }
     return { identity: marksOf(info), mtime: Math.abs(Date.now() - mtime) > MTIME_STEP ? mtime : undefined, entries };
-  }) ?? { entries: new Map() };
+  } catch (error) {
+    return { entries: new Map(), ...error instanceof Deno.errors.PermissionDenied && { isDenied: true } };
+  }
 }

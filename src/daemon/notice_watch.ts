@@ -47,7 +47,7 @@ export class NoticeWatch {
     this.restMs = Math.min(LATEST_MS, Math.max(SETTLE_MS, (performance.now() - start) * REST_FACTOR));
     if (this.signal.aborted) return;
     makeFolder(signsFolder(context));
-    // Windows watches only folders. On macOS a folder's watch would be shared with that of its store, and end with ours.
+    // Windows watches only folders.
     const logs = news.open.flatMap(({ log }) => !log ? [] : context.platform.name === "windows" ? dirname(log) : log);
     this.cover([signsFolder(context), ...records, ...logs]);
     if (news.open.some(({ state }) => state === "working" || state === "waiting")) {
@@ -66,7 +66,7 @@ export class NoticeWatch {
       if (this.watches.has(path)) continue;
       const changed = () => this.agenda.within(this.restMs, this.look);
       const listener = { changed, unknown: changed, failed: () => drop(path) };
-      const watch = attempt(() => watchChanges(platform, [path], { deep: platform.name === "windows" }, listener));
+      const watch = attempt(() => watchChanges(this.context, [path], { deep: platform.name === "windows" }, listener));
       if (!watch) continue;
       this.watches.set(path, watch);
       // It may have been written since it was read.

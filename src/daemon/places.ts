@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import { attempt } from "../base/errors.ts";
+import { list } from "../base/files.ts";
 import { FolderIndex } from "../base/path_map.ts";
 import { ancestry } from "../base/typed_path.ts";
 import type { Search } from "../features/tether/detect.ts";
@@ -31,6 +32,15 @@ export function foldersToWatch(context: Context, state: State, more: readonly st
     }
   }
   return folders;
+}
+
+/** Of the folders that cannot be read, those that keep the watcher from a root or from the folder around a project. */
+export function deniedOfInterest(context: Context, state: State, denied: readonly string[]): string[] {
+  if (denied.length === 0) return [];
+  const { spelling } = context.platform;
+  const wanted = [...watchRoots(context).roots, ...placesOf(state).map(([, path]) => dirname(path))];
+  const isClosed = (folder: string) => attempt(() => list(folder)) === undefined;
+  return denied.filter((folder) => wanted.some((inner) => spelling.contains(folder, inner) && isClosed(inner)));
 }
 
 /** The projects that changed folders held, and where to look for them first: where the same directory is now. */

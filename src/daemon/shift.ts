@@ -1,6 +1,7 @@
 import { basename, dirname } from "node:path";
 import { attempt, messageOf } from "../base/errors.ts";
 import { HOUR, MINUTE } from "../base/time.ts";
+import type { WatcherReport } from "../features/setup/watcher_control.ts";
 import { searchAround, trackNew } from "../features/tether/arrive.ts";
 import type { Findings, Search } from "../features/tether/detect.ts";
 import { asksAboutMoves, configuredPolicies, reconcile } from "../features/tether/reconcile.ts";
@@ -15,8 +16,9 @@ import { Agenda } from "./agenda.ts";
 import { BadgeWatch } from "./badge_watch.ts";
 import { Decisions } from "./decisions.ts";
 import { FolderWatch } from "./folder_watch.ts";
+import { HealthLog } from "./health_log.ts";
 import { JobRunner } from "./jobs.ts";
-import { foldersToWatch, NewPlaces, searchFor } from "./places.ts";
+import { deniedOfInterest, foldersToWatch, NewPlaces, searchFor } from "./places.ts";
 import { untilQuiet } from "./quiet.ts";
 import { StoreWatch } from "./store_watch.ts";
 
@@ -37,6 +39,7 @@ export class Shift {
   private readonly decisions: Decisions;
   private readonly jobs: JobRunner;
   private readonly badges: BadgeWatch;
+  private readonly health: HealthLog;
   private readonly newPlaces = new NewPlaces();
   private state?: State;
   private newFolders: string[] = [];
@@ -49,11 +52,16 @@ export class Shift {
 
   constructor(
     private readonly context: Context,
-    private readonly report: (facts: { ready: boolean; polling?: string; folders: number }) => void,
+    private readonly report: (facts: Pick<WatcherReport, "ready" | "polling" | "folders" | "denied">) => void,
     private readonly tickMs = TICK_MS,
   ) {
     const { signal } = this.ended, { agenda } = this, debounceMs = context.settings.debounce_seconds * 1000;
-    this.folders = new FolderWatch(context, () => agenda.within(debounceMs, this.lookAtFolders));
+    this.folders = new FolderWatch(
+      context,
+      () => agenda.within(debounceMs, this.lookAtFolders),
+      () => agenda.within(0, this.review),
+    );
+    this.health = new HealthLog(context);
     // A new file may be a session in a new place, so it is looked at sooner than a mere write.
     this.stores = new StoreWatch(
       context,
@@ -116,18 +124,17 @@ export class Shift {
 
   /** Brings the watches, the questions and the waiting relinks in line with the state. */
   private readonly review = (): void => {
-    const { context, folders } = this, state = this.current(), before = folders.trouble;
+    const { context, folders } = this, state = this.current();
     const absentStores = this.stores.cover(state).map((root) => dirname(root));
     folders.cover(foldersToWatch(context, state, [...absentStores, ...this.newFolders]));
-    if (folders.trouble && !before) {
-      context.log.write("warn", `Polling, as folders cannot be watched: ${folders.trouble}`);
-    }
+    const denied = deniedOfInterest(context, state, folders.denied);
+    this.health.note(state, folders.trouble, denied);
     if (folders.mustPoll) this.agenda.within(POLL_MS, this.lookAtFolders);
     if (this.newPlaces.in(state).length > 0) this.agenda.within(0, this.lookAtFolders);
     this.decisions.review(state);
     this.badges.stateSeen(state);
     if (state.claims.due().length > 0) this.agenda.within(500, this.checkWaiting);
-    this.report({ ready: this.ready, polling: folders.trouble, folders: folders.size });
+    this.report({ ready: this.ready, polling: folders.trouble, folders: folders.size, denied });
   };
 
   private readonly lookEverywhere = async (): Promise<void> => {
@@ -233,7 +240,7 @@ export class Shift {
     this.lastTick = this.context.now();
     agenda.within(this.tickMs, this.tick);
     agenda.within(0, slept ? this.lookEverywhere : this.lookAtFolders);
-    if (this.stores.mustPoll) agenda.within(this.storeRestMs, this.lookAtStores);
+    if (this.stores.mustPoll || this.folders.trouble) agenda.within(this.storeRestMs, this.lookAtStores);
     if (this.folders.trouble) agenda.within(5 * MINUTE, this.review);
     this.jobs.runDue();
   };

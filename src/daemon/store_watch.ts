@@ -2,9 +2,10 @@ import { isAbsolute } from "node:path";
 import { attempt, messageOf } from "../base/errors.ts";
 import { list, readText, stat, writeAtomic } from "../base/files.ts";
 import { asCount, parseObject } from "../base/json.ts";
+import { HOUR, MINUTE } from "../base/time.ts";
 import { realPath } from "../base/typed_path.ts";
 import { watcherFiles } from "../features/setup/watcher_control.ts";
-import { watchChanges } from "../platform/changes.ts";
+import { reportsOpenFiles, watchChanges } from "../platform/changes.ts";
 import type { Context } from "../projects/context.ts";
 import { identityOf } from "../projects/markers.ts";
 import { Owners } from "../projects/owners.ts";
@@ -15,16 +16,24 @@ import { enabledAgents, rootsOf, surveyStores } from "../projects/stores.ts";
 const MOST_FOLDERS = 10_000;
 /** File times lag the clock. */
 const CLOCK_SLACK_MS = 2000;
+/** Where a write to an open file makes no event: how long after one the stores are polled, and how often otherwise. */
+const ACTIVE_MS = HOUR;
+const IDLE_POLL_MS = 10 * MINUTE;
 
 /** Notices that agents have written, and where they work. */
 export class StoreWatch implements Disposable {
   private readonly watches = new Map<string, { identity?: string; watch?: Disposable }>();
   private stamps?: Set<string>;
+  private lastLook = 0;
+  private lastWrite = 0;
 
   constructor(private readonly context: Context, private readonly onChange: (structural: boolean) => void) {}
 
   get mustPoll(): boolean {
-    return this.watches.values().some(({ watch }) => !watch);
+    if (this.watches.values().some(({ watch }) => !watch)) return true;
+    if (reportsOpenFiles(this.context.platform)) return false;
+    const now = this.context.now();
+    return now - this.lastWrite < ACTIVE_MS || now - this.lastLook > IDLE_POLL_MS;
   }
 
   /** Watches every store that exists, and gives the places of those that do not yet. */
@@ -57,6 +66,7 @@ export class StoreWatch implements Disposable {
       for (const session of survey.history.sessions) {
         const stamp = `${session.id} ${session.stamp}`;
         stamps.add(stamp);
+        this.lastWrite = Math.max(this.lastWrite, Math.min(now, session.updated));
         if (earlier?.has(stamp) || (!earlier && session.updated < since)) continue;
         changed = true;
         if (session.updated < since) continue;
@@ -66,6 +76,7 @@ export class StoreWatch implements Disposable {
       }
     }
     this.stamps = stamps;
+    this.lastLook = now;
     if (changed || !seen) writeAtomic(file, JSON.stringify({ version: 1, until: now }), { durable: false });
     const existing = [...folders].filter((folder) => isAbsolute(folder) && attempt(() => stat(folder)?.isDirectory));
     return { changed: changed || stamps.size !== (earlier ?? stamps).size, folders: existing.map(realPath) };
@@ -80,7 +91,7 @@ export class StoreWatch implements Disposable {
     const giveUp = (reason: string) => this.context.log.write("info", `Polling ${root}: ${reason}`);
     try {
       if (isTooLarge(root)) return void giveUp(`it has more than ${MOST_FOLDERS} folders`);
-      return watchChanges(this.context.platform, [root], { deep: true }, {
+      return watchChanges(this.context, [root], { deep: true }, {
         changed: (path, structural) => isTraceOfReading(path) || this.onChange(structural),
         unknown: () => this.onChange(false),
         failed: (reason) => (giveUp(reason), this.watches.set(root, { identity: this.watches.get(root)?.identity })),

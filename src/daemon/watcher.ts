@@ -80,7 +80,7 @@ function beginShift(
 ): Shift | undefined {
   const context = createContext({ ...env, AHT_HOME: dataFolder }, home);
   context.log = context.log.as("watcher");
-  tell({ ready: false, folders: 0, polling: undefined });
+  tell({ ready: false, folders: 0, polling: undefined, denied: undefined });
   try {
     if (!isPaused(context)) return new Shift(context, tell);
     context.log.write("info", "Paused");
@@ -113,10 +113,10 @@ class Alarm implements Disposable {
   private readonly watch?: Disposable;
   private readonly timer: ReturnType<typeof setInterval>;
 
-  constructor({ platform }: Context, folders: string[], stop: AbortSignal) {
+  constructor(context: Context, folders: string[], stop: AbortSignal) {
     const ring = () => (this.rings++, this.bell.resolve()), listener = { changed: ring, unknown: ring, failed: ring };
     // Windows reports files only to a deep watch, and there that is free.
-    this.watch = attempt(() => watchChanges(platform, folders, { deep: platform.name === "windows" }, listener));
+    this.watch = attempt(() => watchChanges(context, folders, { deep: context.platform.name === "windows" }, listener));
     this.timer = setInterval(ring, this.watch ? CHECK_MS : POLL_MS);
     stop.addEventListener("abort", ring);
     ring();

@@ -12,6 +12,7 @@ import {
   renameOver,
   stampOf,
   stat,
+  syncFile,
   writeAtomic,
 } from "../base/files.ts";
 import { mustRun, run } from "../base/programs.ts";
@@ -150,7 +151,7 @@ function writeDraft(draft: string, content: Content, mode: number, mtime?: numbe
     requireSpace(draft, Math.min(size, limit));
     using file = Deno.openSync(draft, { write: true, create: true, truncate: true, mode: 0o600 });
     writeContent(file, content);
-    file.syncDataSync();
+    syncFile(file);
   }
   // Some disks, and Windows, have no modes.
   attempt(() => Deno.chmodSync(draft, mode & 0o777));

@@ -1,5 +1,5 @@
 import { attempt } from "../base/errors.ts";
-import { startDetached } from "../base/programs.ts";
+import { startDetached } from "./detached.ts";
 import type { Environment } from "../base/typed_path.ts";
 import { browsers as linux } from "./linux/browser.ts";
 import { browsers as macos } from "./macos/browser.ts";

@@ -42,6 +42,8 @@ export interface Platform {
   temporaryFolders: string[];
   /** Where desktop apps keep their data. */
   appDataFolder: string;
+  /** Folders whose listing makes the system ask the user for permission. */
+  guardedFolders: string[];
   /** Places for documents that only this system has. */
   documentFolders(): string[];
   /** Copies a folder or a file to a path that does not exist yet, with its links, modes and times. */

@@ -4,6 +4,7 @@ import { list, stat } from "../base/files.ts";
 import { expandPath, realPath } from "../base/typed_path.ts";
 import { isInTrash } from "../platform/disks.ts";
 import type { Context } from "./context.ts";
+import { Registry } from "./registry.ts";
 
 const CODE_FOLDERS = ["code", "src", "source", "Projects", "projects", "dev", "workspace", "git"];
 const NEVER_WALKED = "node_modules venv env __pycache__ Library DerivedData Pods site-packages dist build".split(" ");
@@ -31,7 +32,10 @@ export function isPruned({ settings }: Context, name: string): boolean {
   return name.startsWith(".") || NEVER_WALKED.includes(name) || settings.extra_prune_dirs.includes(name);
 }
 
-/** Each folder at and below the roots, with its entries. Links, the Trash and unreadable folders are passed over. */
+/**
+ * Each folder at and below the roots, with its entries. Links, the Trash and unreadable folders are passed over. So
+ * is a folder that would raise a privacy question, unless it is given or is a root, or a tracked project lies in it.
+ */
 export function* walkFolders(
   context: Context,
   roots: readonly string[],
@@ -45,9 +49,19 @@ export function* walkFolders(
     const entries = attempt(() => list(folder)) ?? [];
     yield [folder, entries];
     for (const { name, isDirectory } of level < depth ? entries : []) {
-      if (isDirectory && !isPruned(context, name)) queue.push({ folder: join(folder, name), level: level + 1 });
+      if (!isDirectory || isPruned(context, name)) continue;
+      const inner = join(folder, name);
+      if (!isGuarded(context, inner)) queue.push({ folder: inner, level: level + 1 });
     }
   }
+}
+
+/** Whether listing a folder would make the system ask a question that aht has no reason to raise. */
+export function isGuarded(context: Context, folder: string): boolean {
+  const { guardedFolders, spelling } = context.platform;
+  if (!guardedFolders.includes(folder)) return false;
+  const projects = attempt(() => new Registry(context).projects.values().map(({ real_path }) => real_path)) ?? [];
+  return ![...watchRoots(context).roots, ...projects].some((path) => spelling.contains(folder, path));
 }
 
 function holdsHomeOrIsOwn({ home, dataFolder, platform: { spelling } }: Context, folder: string): boolean {

@@ -4,12 +4,18 @@ import type { Bench } from "../support/bench.ts";
 
 const OPEN = 8;
 
+/** A process that is listed as Claude Code. */
+function idleAgent(cwd: string): Deno.ChildProcess {
+  return new Deno.Command("bash", { args: ["-c", "exec -a claude sleep 3600"], cwd }).spawn();
+}
+
 /** The board with open sessions, against an empty Deno script. */
 export default async function (bench: Bench): Promise<void> {
   const home = await bench.corpus(500), records = join(home.dir, ".claude", "sessions");
   const { sessions } = JSON.parse(home.aht("sessions", "--agent", "claude", "--limit", `${OPEN}`, "--json"));
+  await using agents = new AsyncDisposableStack();
   const open = (sessions as { session: string; project: string }[]).map(({ session, project }, i) => ({
-    pid: 1000 + i,
+    pid: agents.use(idleAgent(home.dir)).pid,
     sessionId: session,
     cwd: project,
     status: ["busy", "waiting", "idle"][i % 3],
@@ -17,8 +23,6 @@ export default async function (bench: Bench): Promise<void> {
   }));
   makeFolder(records);
   for (const record of open) Deno.writeTextFileSync(join(records, `${record.pid}.json`), JSON.stringify(record));
-  const processes = open.map(({ pid, cwd }) => ({ pid, cwd, parent: 1, name: "claude", args: ["claude"] }));
-  Deno.writeTextFileSync(home.env.AHT_PROCESS_TABLE, JSON.stringify(processes));
   try {
     const shown = JSON.parse(home.aht("board", "--local", "--json")).sessions.length;
     if (shown !== OPEN) throw new Error(`The board has ${shown} sessions, not ${OPEN}.`);
@@ -26,6 +30,5 @@ export default async function (bench: Bench): Promise<void> {
     await bench.compare(`board, ${OPEN} open sessions, 500 MB`, board, bench.emptyScript(home), { target: 5 });
   } finally {
     for (const { pid } of open) discard(join(records, `${pid}.json`));
-    discard(home.env.AHT_PROCESS_TABLE);
   }
 }

@@ -23,7 +23,6 @@ export class BenchHome {
       DENO_DIR: cache,
       DENO_NO_UPDATE_CHECK: "1",
       AHT_DENO: Deno.execPath(),
-      AHT_PROCESS_TABLE: join(dir, "processes.json"),
     };
   }
 

@@ -16,12 +16,13 @@ export function testFiles(folder: string, wanted: readonly string[]): string[] {
 /** Runs each file in a sandbox of its own against a build of aht, with more folders on the PATH. Gives the exit code. */
 export async function runSandboxed(
   files: readonly string[],
-  { programs = [], filter }: { programs?: readonly string[]; filter?: string },
+  { programs = [], filter, withDoubles }: { programs?: readonly string[]; filter?: string; withDoubles?: boolean },
 ): Promise<number> {
   await deno("install", "--quiet");
   const work = Deno.makeTempDirSync({ prefix: "aht-sandboxes-" }), waiting = [...files];
   const env = {
-    AHT: resolve(Deno.env.get("AHT") ?? await buildPortable(join(work, "portable"))),
+    AHT: resolve(Deno.env.get("AHT") ?? await buildPortable(join(work, "portable"), { withDoubles })),
+    ...withDoubles && !Deno.env.get("AHT") && { AHT_TEST_HAS_DOUBLES: "1" },
     PATH: [...programs, "/usr/bin", "/bin", "/usr/sbin"].join(":"),
   };
   const test = [Deno.execPath(), "test", "-A", "--no-check", "--cached-only", ...filter ? ["--filter", filter] : []];

@@ -1,3 +1,4 @@
+import "./doubles.ts";
 import assert from "node:assert/strict";
 import { dirname, join, resolve } from "node:path";
 import { attempt } from "../../src/base/errors.ts";
@@ -5,6 +6,7 @@ import { filesBelow } from "../../src/base/files.ts";
 import { sleep } from "../../src/base/locks.ts";
 import { run } from "../../src/frontends/cli/run.ts";
 import { createContext } from "../../src/projects/context.ts";
+import { FS_EVENTS } from "../macos/simulation.ts";
 import { slashed, WINDOWS } from "./system.ts";
 
 export const CHECKOUT = dirname(dirname(import.meta.dirname));
@@ -19,7 +21,7 @@ export const DENO_DIR = Deno.env.get("DENO_DIR") ??
   ).denoDir;
 
 /** What a child process runs as aht: its source, or a bundle of it where that would be slow to start. */
-export const MAIN = Deno.env.get("AHT_TEST_BUNDLE") ?? "src/main.ts";
+export const MAIN = Deno.env.get("AHT_TEST_BUNDLE") ?? "tests/support/aht.ts";
 
 /** The command line that runs a script of the checkout from source. */
 export function fromSource(script = MAIN) {
@@ -60,6 +62,7 @@ export class Home {
       AHT_DENO: Deno.execPath(),
       DENO_DIR,
       DENO_NO_UPDATE_CHECK: "1",
+      ...FS_EVENTS && { AHT_TEST_FS_EVENTS: FS_EVENTS },
       // Every program on Windows has these.
       ...WINDOWS &&
         { SystemRoot: Deno.env.get("SystemRoot"), TEMP: Deno.env.get("TEMP"), PATHEXT: ".COM;.EXE;.BAT;.CMD" },
@@ -156,6 +159,12 @@ export class Home {
     return Object.assign(() => save(this.processes.filter((other) => other !== entry)), { pid: entry.pid });
   }
 
+  /** The command line of aht. A build that ships reads no recorded processes, so a home with some runs the source. */
+  program() {
+    const isRecorded = this.env.AHT_PROCESS_TABLE && this.exists(this.env.AHT_PROCESS_TABLE);
+    return PROGRAM && (!isRecorded || Deno.env.get("AHT_TEST_HAS_DOUBLES")) ? [PROGRAM] : fromSource();
+  }
+
   /** Runs a program in the home, with the home's environment only. */
   async exec([program, ...args], { cwd = ".", env = {}, input, timeoutMs } = {}) {
     const child = new Deno.Command(program, {
@@ -176,7 +185,7 @@ export class Home {
 
   /** Runs aht, and gives its exit code and output. With `terminal`, as if the output went to a person. */
   async run(args, { cwd = ".", env = {}, input, terminal = false } = {}) {
-    if (PROGRAM && !terminal) return await this.exec([PROGRAM, ...args], { cwd, env, input });
+    if (PROGRAM && !terminal) return await this.exec([...this.program(), ...args], { cwd, env, input });
     const result = { out: "", err: "" };
     result.code = await run(args, {
       env: { ...this.env, NO_COLOR: "1", ...env },

@@ -5,7 +5,7 @@ import { fromSource, PROGRAM, until } from "./home.ts";
 export const AHT = PROGRAM ? [PROGRAM] : fromSource();
 
 /** Starts a watcher in a home, and waits until it has caught up. Disposing of it ends it. */
-export async function startWatcher(home, env = {}, [program, ...args] = [...AHT, "watch"]) {
+export async function startWatcher(home, env = {}, [program, ...args] = [...home.program(), "watch"]) {
   const child = new Deno.Command(program, {
     args,
     cwd: home.dir,

@@ -1,4 +1,6 @@
 // What `deno task test:windows` does not run, and why. Under Wine, this module is loaded before each test file.
+import { leaveOut } from "../support/leave_out.ts";
+
 const SHELL = "a stand-in for a program is a POSIX shell script";
 const LINKS = "Wine makes no links or junctions";
 const BIRTH = "Wine gives a folder's last change as its birth time";
@@ -32,12 +34,4 @@ export const TESTS: Record<string, string> = {
   "the SBOM has what is shipped": "the release task has not been made to work on Windows",
 };
 
-if (Deno.build.os === "windows") {
-  const { test } = Deno;
-  const unlessLeftOut = (first: string | { name: string }, ...rest: unknown[]) => {
-    const name = typeof first === "string" ? first : first.name;
-    if (Object.keys(TESTS).some((part) => name.includes(part))) test.ignore(name, () => {});
-    else Reflect.apply(test, Deno, [first, ...rest]);
-  };
-  Object.assign(Deno, { test: Object.assign(unlessLeftOut, test) });
-}
+if (Deno.build.os === "windows") leaveOut(Object.keys(TESTS));

@@ -8,10 +8,13 @@ import { startWatcher } from "../support/watcher.ts";
 
 Deno.test("change notifications tell of a new folder and of a rename, and a missing folder cannot be watched", async () => {
   await using home = fakeHome();
-  const { platform } = home.context(), heard = [];
+  const heard = [];
   const listener = { unknown: () => heard.push("change"), failed: (reason) => heard.push(reason) };
-  assert.throws(() => watchChanges(platform, [home.path("code")], { deep: false }, listener), /cannot be watched/);
-  using _watch = watchChanges(platform, [home.mkdir("code")], { deep: false }, listener);
+  assert.throws(
+    () => watchChanges(home.context(), [home.path("code")], { deep: false }, listener),
+    /cannot be watched/,
+  );
+  using _watch = watchChanges(home.context(), [home.mkdir("code")], { deep: false }, listener);
   for (const change of [() => home.mkdir("code/a"), () => home.rename("code/a", "code/b")]) {
     heard.length = 0;
     await change();

@@ -59,6 +59,8 @@ function needs(view: View, status: Status): string[] {
     ),
     watcher.paused && "The watcher is paused: aht resume",
     !watcher.running && watcher.owner !== "none" && tracked > 0 && "No watcher follows your moves: aht install",
+    watcher.denied !== null &&
+    `${watcher.denied.problem}. ${watcher.denied.fix}${watcher.denied.permission ? ": aht doctor --open-privacy" : ""}`,
     unseen > 0 &&
     `${count(unseen, "tracked folder is not at its path", "tracked folders are not at their paths")}: aht reconcile`,
     declined_moves > 0 && `You have declined ${count(declined_moves, "move")}: aht reconcile shows which`,

@@ -19,6 +19,9 @@ export const setup: CommandGroup = {
     {
       name: "doctor",
       summary: "Check every piece, and say how to fix what is wrong",
+      flags: {
+        "open-privacy": { help: "On macOS, open the pane of the permission that the watcher lacks" },
+      },
       load: async () => (await import("../overview/doctor.ts")).doctor,
     },
     {
@@ -46,7 +49,6 @@ export const setup: CommandGroup = {
         detach: { help: "Start it in the background, and return" },
         stop: { help: "Stop the watcher that is running" },
         supervised: { help: "For service managers: exit with 1, to be restarted, when aht has been upgraded" },
-        relay: { help: "For the watcher on macOS: report changes to files from a second process" },
       },
       load: async () => (await import("./watch.ts")).watch,
     },

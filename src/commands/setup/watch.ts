@@ -2,7 +2,6 @@ import { attempt, Exit, Failure } from "../../base/errors.ts";
 import { runWatcher, successor } from "../../daemon/watcher.ts";
 import { startWatcher } from "../../features/setup/login.ts";
 import { tellWatcher } from "../../features/setup/watcher_control.ts";
-import { relayChanges } from "../../platform/macos/changes.ts";
 import type { Handler, Output } from "../../frontends/cli/command.ts";
 
 const said = (running: boolean, line: string, exit?: number): Output => ({
@@ -13,10 +12,6 @@ const said = (running: boolean, line: string, exit?: number): Output => ({
 
 export const watch: Handler = async (invocation) => {
   const { args, terminal } = invocation;
-  if (args.has("relay")) {
-    await relayChanges(Deno.stdin.readable, Deno.stdout.writable);
-    return { data: {}, raw: "", text: () => [] };
-  }
   const context = await invocation.context();
   if (args.has("stop")) {
     return said(false, await tellWatcher(context, "stop") ? "The watcher has stopped." : "No watcher was running.");

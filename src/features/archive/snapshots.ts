@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { basename, join } from "node:path";
 import { digest } from "../../base/builtins.ts";
 import { attempt, Failure } from "../../base/errors.ts";
-import { discard, list, makeFolder, renameOver, syncFolder, writeAll } from "../../base/files.ts";
+import { discard, list, makeFolder, renameOver, syncFileInBackground, syncFolder, writeAll } from "../../base/files.ts";
 import { parseObject } from "../../base/json.ts";
 import { asBuffer } from "../../base/source.ts";
 import type { Spelling } from "../../base/spelling.ts";
@@ -182,7 +182,7 @@ export class Archive {
     {
       using file = Deno.openSync(draft, { write: true, create: true, truncate: true, mode: 0o600 });
       writeAll(file, toFrame(Buffer.from(JSON.stringify(snapshot))));
-      await file.syncData();
+      await syncFileInBackground(file);
     }
     if (this.copies.delete(name)) discard(join(this.spareFolder, name));
     renameOver(draft, path);

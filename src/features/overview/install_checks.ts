@@ -37,13 +37,15 @@ export const INSTALL_CHECKS: readonly Check[] = [{
 }, {
   name: "watcher",
   run(context, { watcher }) {
-    const { running, installed, paused, polling, owner, detail } = watcher, wanted = owner !== "none";
+    const { running, installed, paused, polling, denied, owner, detail } = watcher, wanted = owner !== "none";
     const more = "sudo sysctl fs.inotify.max_user_watches=524288 fs.inotify.max_user_instances=1024, then aht reload";
     return orPassed([
       wanted && !running && failed(detail, INSTALL),
       wanted && running && !installed && warned("running, but not set to start at login", INSTALL),
       paused && warned("paused", "aht resume"),
       polling !== null && warned(`polling: ${polling}`, context.platform.name === "linux" ? more : "aht reload"),
+      denied !== null &&
+      failed(denied.problem, `${denied.fix}${denied.permission ? ". aht doctor --open-privacy goes there" : ""}`),
       earlierWatchers(context).length > 0 && failed("an earlier aht's watcher is running too", INSTALL),
     ], running || wanted ? detail : "off, as watcher_owner says");
   },

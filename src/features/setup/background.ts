@@ -1,4 +1,4 @@
-import { startDetached } from "../../base/programs.ts";
+import { startDetached } from "../../platform/detached.ts";
 import type { Whereabouts } from "../../projects/whereabouts.ts";
 
 /** Starts an aht command that outlives this one. It works from the home folder, so that it holds no project's. */

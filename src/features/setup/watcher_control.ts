@@ -21,6 +21,8 @@ export interface WatcherReport {
   /** Why it polls, if it does. */
   polling?: string;
   folders: number;
+  /** The folders that it may not read. */
+  denied?: string[];
   /** The id of the last request that it has carried out. */
   answered?: string;
 }

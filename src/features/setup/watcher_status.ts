@@ -1,5 +1,6 @@
 import { autostartsOf } from "../../platform/autostart.ts";
 import type { Context } from "../../projects/context.ts";
+import { type DeniedFolders, describeDenied } from "./denied_folders.ts";
 import { isPaused, isWatching, watcherReport } from "./watcher_control.ts";
 
 export interface WatcherStatus {
@@ -15,6 +16,8 @@ export interface WatcherStatus {
   kind: string | null;
   /** Why it polls, if it does. */
   polling: string | null;
+  /** The folders that it may not read, if there are any. */
+  denied: DeniedFolders | null;
   /** All of it in a few words. */
   detail: string;
 }
@@ -33,6 +36,7 @@ export function watcherStatus(context: Context): WatcherStatus {
     pid: report?.pid ?? null,
     kind: autostart?.kind ?? null,
     polling: report?.polling ?? null,
+    denied: describeDenied(context, report?.denied),
     detail: autostart ? `${state} (${autostart.label})` : running || paused ? state : "not installed",
   };
 }

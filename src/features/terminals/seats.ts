@@ -1,7 +1,6 @@
 import type { LiveSession } from "../../agents/contract/agent.ts";
 import { keptFlags } from "../../agents/shared/kept_flags.ts";
 import { processesOf } from "../../agents/shared/running.ts";
-import { argumentsOf } from "../../platform/arguments.ts";
 import type { Process } from "../../platform/platform.ts";
 import type { Context } from "../../projects/context.ts";
 import type { Survey } from "../../projects/stores.ts";
@@ -42,7 +41,8 @@ async function seatsIn(context: Context, panes: Panes, survey: Survey): Promise<
   const launcherOf = (pid: number) => panes.lineOf(pid).findLast((pid) => own.has(pid)) ?? pid;
   const seats: Seat[] = [];
   const seat = (live: LiveSession, pid: number) => {
-    const spot = panes.ofProcess(pid), flags = spot && keptFlags(launcher, argumentsOf(context, launcherOf(pid)));
+    const spot = panes.ofProcess(pid),
+      flags = spot && keptFlags(launcher, panes.processes.get(launcherOf(pid))?.args ?? []);
     if (spot && flags) seats.push({ ...spot, survey, live, pid, session: live.session, flags });
   };
   const served = open.filter(({ pid }) => pid === undefined || isService(pid));

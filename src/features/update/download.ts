@@ -1,7 +1,7 @@
 import { isSecure } from "../../base/addresses.ts";
 import { nodeCrypto } from "../../base/builtins.ts";
 import { Failure, messageOf } from "../../base/errors.ts";
-import { writeAll } from "../../base/files.ts";
+import { syncFile, writeAll } from "../../base/files.ts";
 import { byteSize } from "../../base/text.ts";
 
 const STALL_MS = 60_000, MOST_REDIRECTS = 10, LARGEST_TEXT = 1 << 20, LARGEST_FILE = 1 << 30;
@@ -51,6 +51,6 @@ export async function downloadFile(url: string, path: string): Promise<string> {
   using file = Deno.openSync(path, { write: true, createNew: true, mode: 0o600 });
   const hash = nodeCrypto().createHash("sha256");
   await receive(url, LARGEST_FILE, (piece) => (hash.update(piece), writeAll(file, piece)));
-  file.syncSync();
+  syncFile(file);
   return hash.digest("hex");
 }

@@ -12,6 +12,7 @@ export function linux(home: string, env: Environment): Platform {
     processes,
     temporaryFolders: ["/tmp", "/var/tmp", "/dev/shm", ...env.TMPDIR ? [env.TMPDIR] : []],
     appDataFolder: env.XDG_CONFIG_HOME || join(home, ".config"),
+    guardedFolders: [],
     documentFolders: () => [],
     copyFolder: (from, to) => copyFolder(from, to, env),
   };

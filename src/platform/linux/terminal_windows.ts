@@ -1,6 +1,7 @@
 import { basename, isAbsolute } from "node:path";
 import { Failure } from "../../base/errors.ts";
-import { findProgram, isExecutable, startDetached } from "../../base/programs.ts";
+import { findProgram, isExecutable } from "../../base/programs.ts";
+import { startDetached } from "../detached.ts";
 import type { Environment } from "../../base/typed_path.ts";
 import type { TerminalWindows } from "../contract/terminal_windows.ts";
 import { hasDisplay } from "./dialogs.ts";

@@ -28,6 +28,8 @@ export function autostarts({ home, env }: Account): Autostart[] {
         RunAtLoad: true,
         KeepAlive: { SuccessfulExit: false },
         AbandonProcessGroup: true,
+        // Without it, reading a marker that iCloud has evicted fails, and its project seems out of reach.
+        MaterializeDatalessFiles: true,
       }),
     enable: () => [],
     start: () => [unload(LABEL), { command: ["launchctl", "bootstrap", domain, place], patienceMs: LETTING_GO_MS }],

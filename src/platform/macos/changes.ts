@@ -1,100 +1,75 @@
-// `Deno.watchFs` runs in a second process, `aht watch --relay`, which takes orders and reports in lines of JSON.
-import { messageOf } from "../../base/errors.ts";
-import { selfCommand } from "../../base/self.ts";
+import { dirname, join } from "node:path";
+import { attempt } from "../../base/errors.ts";
+import { list, stampOf, stat } from "../../base/files.ts";
+import type { Spelling } from "../../base/spelling.ts";
+import { ancestry, realPath } from "../../base/typed_path.ts";
 import type { ChangeListener } from "../contract/changes.ts";
+import { openStream } from "./fs_events.ts";
+import { subscriptionsFor } from "./subscriptions.ts";
 
-type Bytes = Uint8Array<ArrayBuffer>;
-/** Without `paths`, the watch is to end. */
-type Order = { id: number; paths?: readonly string[]; deep?: boolean };
-/** With neither `path` nor `failed`, something unknown has changed. */
-type Report = { id: number; path?: string; structural?: boolean; failed?: string };
+/** The system has room for about a thousand streams, which all programs share. */
+const MOST_STREAMS = 16;
+const FILE_POLL_MS = 1000;
+/** Another name of the disk that holds `/Users`. */
+const DATA_VOLUME = /^\/System\/Volumes\/Data(?=\/)/;
 
-async function* messages<T>(stream: ReadableStream<Bytes>): AsyncGenerator<T> {
-  let rest = "";
-  for await (const text of stream.pipeThrough(new TextDecoderStream())) {
-    const lines = (rest + text).split("\n");
-    rest = lines.pop()!;
-    for (const line of lines) yield JSON.parse(line);
-  }
+/** A watched folder: as the caller names it, and as events do. */
+interface Watched {
+  asked: string;
+  real: string;
 }
 
-/** A write fails only when the other side has ended, which its reader notices. */
-function send(writer: WritableStreamDefaultWriter<Bytes>, message: Order | Report): void {
-  writer.write(new TextEncoder().encode(`${JSON.stringify(message)}\n`)).catch(() => {});
+/** Below a deep watch, only links directly in the watched folder are followed. */
+function linkedFolders(folder: string): string[] {
+  const links = (attempt(() => list(folder)) ?? []).filter(({ isSymlink }) => isSymlink);
+  return links.map(({ name }) => join(folder, name)).filter((path) => attempt(() => stat(path)?.isDirectory));
 }
 
-let relay: Relay | undefined;
-
-class Relay {
-  private readonly listeners = new Map<number, ChangeListener>();
-  private readonly orders: WritableStreamDefaultWriter<Bytes>;
-  private lastId = 0;
-
-  constructor() {
-    const [program, ...args] = selfCommand(["watch", "--relay"]);
-    const child = new Deno.Command(program, { args, stdin: "piped", stdout: "piped", stderr: "null" }).spawn();
-    this.orders = child.stdin.getWriter();
-    this.listen(child);
-  }
-
-  watch(paths: readonly string[], deep: boolean, listener: ChangeListener): Disposable {
-    const id = ++this.lastId;
-    this.listeners.set(id, listener);
-    send(this.orders, { id, paths, deep });
-    return {
-      [Symbol.dispose]: () => {
-        if (this.listeners.delete(id)) send(this.orders, { id });
-        if (this.listeners.size === 0) this.end();
-      },
-    };
-  }
-
-  private async listen(child: Deno.ChildProcess): Promise<void> {
-    for await (const { id, path, structural, failed } of messages<Report>(child.stdout)) {
-      const listener = this.listeners.get(id);
-      if (failed !== undefined) listener?.failed(failed);
-      else if (path !== undefined) listener?.changed(path, structural!);
-      else listener?.unknown();
-    }
-    this.end();
-    for (const listener of [...this.listeners.values()]) listener.failed("the process that reports changes has ended");
-    await child.status;
-  }
-
-  private end(): void {
-    if (relay !== this) return;
-    relay = undefined;
-    this.orders.close().catch(() => {});
-  }
+/** FSEvents reports a write only once the file is closed, and some agents keep their transcript open. */
+function pollFile(path: string, listener: ChangeListener): Disposable {
+  const stamp = () => attempt(() => stampOf(Deno.statSync(path)));
+  let last = stamp();
+  const timer = setInterval(() => {
+    const before = last;
+    last = stamp();
+    if (last !== before) listener.changed(path, false);
+  }, FILE_POLL_MS);
+  return { [Symbol.dispose]: () => clearInterval(timer) };
 }
 
-/** Each watch begins a moment later, and then reports an unknown change for the time between. */
-export function watchByRelay(paths: readonly string[], deep: boolean, listener: ChangeListener): Disposable {
-  for (const path of paths) Deno.statSync(path);
-  return (relay ??= new Relay()).watch(paths, deep, listener);
-}
-
-/** The second process. It ends with its input. */
-export async function relayChanges(input: ReadableStream<Bytes>, output: WritableStream<Bytes>): Promise<void> {
-  const reports = output.getWriter(), watchers = new Map<number, Deno.FsWatcher>();
-  async function watch({ id, paths, deep }: Order): Promise<void> {
-    const watcher = Deno.watchFs([...paths!], { recursive: deep! });
-    watchers.set(id, watcher);
-    send(reports, { id });
-    for await (const { kind, paths, flag } of watcher) {
-      if (flag === "rescan") send(reports, { id });
-      else if (kind !== "access") {
-        for (const path of paths) send(reports, { id, path, structural: kind !== "modify" });
+/** Passes on the events that concern a watched folder, under the caller's name for it. */
+function filterFor(spelling: Spelling, watched: Watched[], deep: boolean, listener: ChangeListener) {
+  const byKey = Map.groupBy(watched, ({ real }) => spelling.key(real));
+  return (reported: string, structural: boolean): void => {
+    const path = reported.replace(DATA_VOLUME, "");
+    for (const folder of deep ? ancestry(path) : [path, dirname(path)]) {
+      for (const { asked, real } of byKey.get(spelling.key(folder)) ?? []) {
+        listener.changed(spelling.rebase(path, real, asked), structural);
       }
     }
+  };
+}
+
+export function watchByFsEvents(
+  { spelling, home }: { spelling: Spelling; home: string },
+  paths: readonly string[],
+  deep: boolean,
+  listener: ChangeListener,
+): Disposable {
+  const { folders = [], files = [] } = Object.groupBy(
+    paths,
+    (path) => Deno.statSync(path).isDirectory ? "folders" : "files",
+  );
+  const linked = deep ? folders.flatMap(linkedFolders) : [];
+  const watched = [...folders, ...linked].map((asked) => ({ asked, real: realPath(asked) }));
+  const subscriptions = subscriptionsFor(spelling, realPath(home), watched.map(({ real }) => real));
+  if (subscriptions.length > MOST_STREAMS) throw new Error(`they lie in more than ${MOST_STREAMS} separate places`);
+
+  using held = new DisposableStack();
+  const changed = filterFor(spelling, watched, deep, listener);
+  for (const { folder, excluded } of subscriptions) {
+    held.use(openStream(folder, excluded, { changed, unknown: () => listener.unknown() }));
   }
-  for await (const order of messages<Order>(input)) {
-    const { id } = order;
-    if (order.paths) {
-      watch(order).catch((error) => (watchers.delete(id), send(reports, { id, failed: messageOf(error) })));
-    } else {
-      watchers.get(id)?.close();
-      watchers.delete(id);
-    }
-  }
+  for (const file of files) held.use(pollFile(file, listener));
+  return held.move();
 }

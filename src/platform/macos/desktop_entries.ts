@@ -40,6 +40,7 @@ export const entries: DesktopEntries = {
       RunAtLoad: true,
       LimitLoadToSessionType: "Aqua",
       AbandonProcessGroup: true,
+      MaterializeDatalessFiles: true,
       AssociatedBundleIdentifiers: [LINKS_ID],
     });
     const files = [{ path: place, text: (on: boolean) => on ? text : undefined }];

@@ -6,6 +6,9 @@ import { copyFolder } from "../posix.ts";
 import { isEvicted } from "./evicted.ts";
 import { processes } from "./processes.ts";
 
+/** `Library` holds iCloud Drive, other cloud drives and the data of other apps. */
+const GUARDED = ["Desktop", "Documents", "Downloads", "Library", "Movies", "Music", "Pictures"];
+
 export function macos(home: string, env: Environment): Platform {
   return {
     name: "macos",
@@ -13,6 +16,7 @@ export function macos(home: string, env: Environment): Platform {
     processes,
     temporaryFolders: ["/private/tmp", "/private/var/tmp", "/private/var/folders"],
     appDataFolder: join(home, "Library", "Application Support"),
+    guardedFolders: [...GUARDED.map((name) => join(home, name)), "/Volumes"],
     documentFolders: () => [],
     copyFolder: (from, to) => copyFolder(from, to, env),
     isEvicted,

@@ -13,6 +13,7 @@ export function windows(home: string, env: Environment): Platform {
     processes,
     temporaryFolders: [env.TEMP || join(home, "AppData", "Local", "Temp")],
     appDataFolder: env.APPDATA || join(home, "AppData", "Roaming"),
+    guardedFolders: [],
     documentFolders: () =>
       list(home).filter(({ name }) => name.startsWith("OneDrive"))
         .flatMap(({ name }) => [join(home, name, "Desktop"), join(home, name, "Documents")]),

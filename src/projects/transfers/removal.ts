@@ -1,7 +1,7 @@
 // Removes the source of a move to another disk, while programs whose working folder lies in it may still write.
 import { dirname, join } from "node:path";
 import { attempt } from "../../base/errors.ts";
-import { discard, list, lstat, makeFolder, mtimeOf, renameOver } from "../../base/files.ts";
+import { discard, list, lstat, makeFolder, mtimeOf, renameOver, syncFile } from "../../base/files.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { type FolderCopy, hasContent, haveSameContent } from "./copy.ts";
 
@@ -110,7 +110,7 @@ async function secure(
 
 function flush(path: string): void {
   using file = Deno.openSync(path);
-  file.syncSync();
+  syncFile(file);
 }
 
 /** Everything but folders. */

@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { digest } from "../../../base/builtins.ts";
 import { attempt } from "../../../base/errors.ts";
-import { makeFolder, readAt, renameOver, syncFolder, writeAll } from "../../../base/files.ts";
+import { makeFolder, readAt, renameOver, syncFileInBackground, syncFolder, writeAll } from "../../../base/files.ts";
 import { asBuffer } from "../../../base/source.ts";
 import { findFrames } from "./frames.ts";
 
@@ -111,7 +111,7 @@ export class PackWriter implements Disposable {
     this.draft = undefined;
     // The disk catches up while the next pack is made.
     this.sealing.push(
-      file.syncData().finally(() => file.close())
+      syncFileInBackground(file).finally(() => file.close())
         .then(() => renameOver(path, join(this.folder, `${digest("sha256", table)}.pack`)))
         .catch((error) => error),
     );

@@ -1,7 +1,7 @@
 import * as zip from "@zip.js/zip.js";
 import { dirname } from "node:path";
 import { BadInput, messageOf, unlessAbsent } from "../../../base/errors.ts";
-import { discard, makeFolder, readAt, renameOver, writeAll } from "../../../base/files.ts";
+import { discard, makeFolder, readAt, renameOver, syncFile, writeAll } from "../../../base/files.ts";
 
 zip.configure({ useWebWorkers: false });
 
@@ -104,7 +104,7 @@ export async function writeZip(
         })
       );
       await writer.close();
-      file.syncDataSync();
+      syncFile(file);
     }
     renameOver(draft, path);
   } finally {

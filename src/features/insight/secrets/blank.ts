@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { attempt } from "../../../base/errors.ts";
-import { filesBelow, list, mtimeOf, renameOver, stat } from "../../../base/files.ts";
+import { filesBelow, list, mtimeOf, renameOver, stat, syncFile } from "../../../base/files.ts";
 import { bytesOf, type Source } from "../../../base/source.ts";
 import { type Cell, Database, quoteName, type Row } from "../../../base/sqlite.ts";
 import { realPath } from "../../../base/typed_path.ts";
@@ -124,7 +124,7 @@ export function blankCopy(step: Blanking): void {
     {
       using file = Deno.openSync(draft, { write: true, create: true, truncate: true, mode: info.mode ?? 0o600 });
       writeContent(file, { file: path, edits: step.edits, zstd: step.zstd });
-      file.syncDataSync();
+      syncFile(file);
     }
     Deno.utimeSync(draft, new Date(), new Date(mtimeOf(info)));
     renameOver(draft, path);

@@ -106,7 +106,10 @@ export function Projects({ asked, status }: { asked: Asked<{ projects: ProjectRo
 }
 
 /** What waits for a decision. */
-function Questions({ status: { undecided_moves, undecided_copies, orphans, missing } }: { status: Status }): VNode {
+function Questions(
+  { status: { undecided_moves, undecided_copies, orphans, missing, watcher } }: { status: Status },
+): VNode {
+  const { denied } = watcher;
   const questions = [
     ...undecided_moves.map(({ from, to }) => ({ path: to, from, isCopy: false })),
     ...undecided_copies.map(({ src, copy_path }) => ({ path: copy_path, from: src, isCopy: true })),
@@ -115,6 +118,13 @@ function Questions({ status: { undecided_moves, undecided_copies, orphans, missi
   const lost = orphans + missing - undecided_moves.length;
   return (
     <div class="questions">
+      {denied && (
+        <div class="notice">
+          <Icon name="alert" />
+          <span class="grow">{denied.problem}. {denied.fix}.</span>
+          {denied.permission && <a class="button" href={denied.permission.address}>Open System Settings</a>}
+        </div>
+      )}
       {questions.map(({ path, from, isCopy }) => (
         <div class="notice" key={path}>
           <Icon name="alert" />

@@ -1,0 +1,3 @@
+// The entry point of aht in tests.
+import "./doubles.ts";
+import "../../src/main.ts";
