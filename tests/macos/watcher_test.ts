@@ -82,6 +82,8 @@ Deno.test("a folder that only the watcher is denied is named, with the pane that
     Deno.kill(watcher.pid, "SIGCONT");
   }
   await until(() => home.exists("../osascript.log"), "the notice");
+  // Any change makes it look again, which it would otherwise do within half a minute.
+  home.mkdir("new");
   await followsRename(home, watcher, "Documents/paper", "Documents/thesis");
   await watcher.until(async () => (await watcherOf(home)).denied === null, "the report to clear");
 });
@@ -112,12 +114,12 @@ Deno.test("a store behind a link is reported under the link's name", async () =>
 });
 
 Deno.test("the search for a deleted project raises no privacy question", async () => {
-  await using home = await homeWithProject("paper");
+  await using home = await homeWithProject();
   home.session("claude", "code/app", "heron3");
   await home.aht("adopt", "--apply");
   for (const name of ["Downloads", "Music", "Movies", "Pictures/Photos Library.photoslibrary"]) home.mkdir(`${name}/x`);
   await using watcher = await startWatcher(home);
-  home.remove("paper");
+  home.remove("code/paper");
   await followsRename(home, watcher, "code/app", "elsewhere/app");
   for (const command of ["reconcile", "orphans --match", "adopt", "status", "doctor", "setup", "restore --all"]) {
     await home.run(command.split(" "));
