@@ -63,4 +63,12 @@ export interface Agent {
   records?(store: Store): Promise<Records>;
   /** For `aht doctor`, so it may read more than `history` can afford. `sessions` are those of all its stores. */
   mismatches?(sessions: Session[], platform: Platform): Promise<Mismatch[]>;
+  /** Writes a session of one prompt into a scratch store, for `aht doctor --self-test`. One agent with it is enough. */
+  sample?(store: Store, folder: string, prompt: string): Promise<Sample>;
+}
+
+export interface Sample {
+  id: string;
+  /** Where its transcript is once the session belongs to a folder. */
+  transcriptIn(folder: string): string;
 }

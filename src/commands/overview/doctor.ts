@@ -5,6 +5,9 @@ import { openMissingPermission } from "../../features/setup/denied_folders.ts";
 import type { Handler } from "../../frontends/cli/command.ts";
 
 export const doctor: Handler = async (invocation) => {
+  if (invocation.args.has("self-test")) {
+    return await (await import("./self_test.ts")).selfTestOutput(await invocation.context());
+  }
   if (invocation.args.has("open-privacy")) {
     const permission = await openMissingPermission(await invocation.context()) ?? null;
     const line = permission ? `Allow aht in ${permission.name}.` : "The watcher reports no missing permission.";

@@ -20,6 +20,7 @@ export const setup: CommandGroup = {
       name: "doctor",
       summary: "Check every piece, and say how to fix what is wrong",
       flags: {
+        "self-test": { help: "Try a move, a hook, a backup, a search and the window in a scratch folder" },
         "open-privacy": { help: "On macOS, open the pane of the permission that the watcher lacks" },
       },
       load: async () => (await import("../overview/doctor.ts")).doctor,

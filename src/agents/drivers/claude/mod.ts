@@ -25,4 +25,5 @@ export const claude: Agent = {
   retention: async (store) => (await import("./retention.ts")).retention(store),
   records: async (store) => (await import("./records.ts")).records(store),
   mismatches: async (...args) => (await import("./mismatches.ts")).mismatches(...args),
+  sample: async (...args) => (await import("./sample.ts")).writeSample(...args),
 };

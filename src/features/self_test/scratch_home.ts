@@ -1,0 +1,66 @@
+import { join } from "node:path";
+import { attempt, Failure } from "../../base/errors.ts";
+import { makeFolder, writeAtomic } from "../../base/files.ts";
+import { type Foreign, parseObject } from "../../base/json.ts";
+import { retry } from "../../base/locks.ts";
+import { definedVariables, run } from "../../base/programs.ts";
+import { type Environment, realPath } from "../../base/typed_path.ts";
+import { type Context, createContext } from "../../projects/context.ts";
+import { tellWatcher } from "../setup/watcher_control.ts";
+
+/** What a program needs to start. Nothing that names a store, a terminal or a desktop is passed on. */
+const PASSED_ON = /^(PATH|PATHEXT|SystemRoot|ComSpec|TEMP|TMP|TMPDIR|LANG|LC_\w+|DENO_\w+|AHT_DENO)$/i;
+const NO_SIDE_WORK = { AHT_NO_BACKUP: "1", AHT_NO_CHECKPOINT: "1", AHT_NO_ICONS: "1", AHT_NO_NOTIFY: "1" };
+const SETTINGS = { move_policy: "apply", spotlight: false, workspace_save_minutes: 0 };
+const COMMAND_TIMEOUT_MS = 60_000;
+const REMOVAL_WAIT_MS = 5000;
+
+/** A temporary home in which aht runs as a program, and meets none of the user's own files. */
+export class ScratchHome implements AsyncDisposable {
+  readonly folder: string = realPath(Deno.makeTempDirSync({ prefix: "aht-self-test-" }));
+  readonly context: Context;
+  private readonly children: Deno.ChildProcess[] = [];
+
+  constructor(private readonly program: string[], userEnv: Environment) {
+    const { folder } = this;
+    const passedOn = Object.entries(userEnv).filter(([name]) => PASSED_ON.test(name));
+    const places = { HOME: folder, USERPROFILE: folder, AHT_HOME: join(folder, ".aht") };
+    this.context = createContext({ ...Object.fromEntries(passedOn), ...places, ...NO_SIDE_WORK }, folder);
+    makeFolder(join(folder, "code"));
+    writeAtomic(this.context.configFile, JSON.stringify(SETTINGS), { durable: false });
+  }
+
+  /** Runs a command, and gives its JSON. Throws Failure unless it succeeds. */
+  async aht(...args: string[]): Promise<Foreign> {
+    const options = { env: this.context.env, cwd: this.folder, timeoutMs: COMMAND_TIMEOUT_MS };
+    const { ok, code, stdout, stderr } = await run([...this.program, ...args, "--json"], options);
+    if (!ok) throw new Failure(`aht ${args[0]} ended with ${code ?? "no code"}: ${stderr.trim()}`);
+    return parseObject(stdout);
+  }
+
+  /** Starts a command with all of its streams piped. It is ended with the home. */
+  start(args: string[], [program, ...before] = this.program): Deno.ChildProcess {
+    const child = new Deno.Command(program, {
+      args: [...before, ...args],
+      cwd: this.folder,
+      env: definedVariables(this.context.env),
+      clearEnv: true,
+      stdin: "piped",
+      stdout: "piped",
+      stderr: "piped",
+      signal: AbortSignal.timeout(COMMAND_TIMEOUT_MS),
+    }).spawn();
+    this.children.push(child);
+    return child;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    // On Windows the child is the launcher's cmd, whose end would leave the watcher running.
+    await tellWatcher(this.context, "stop").catch(() => {});
+    for (const child of this.children) {
+      attempt(() => child.kill());
+      await child.status;
+    }
+    await retry(REMOVAL_WAIT_MS, () => attempt(() => (Deno.removeSync(this.folder, { recursive: true }), true)));
+  }
+}
