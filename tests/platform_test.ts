@@ -83,3 +83,15 @@ Deno.test("every system's Trash is known, and a folder that is merely called so 
   ];
   assert.deepEqual(paths.map(isInTrash), [true, true, true, true, false]);
 });
+
+Deno.test({ name: "a compiled aht raises its limit of open files", ignore: Deno.build.os !== "linux" }, async () => {
+  await using home = fakeHome();
+  const script = `const call = { parameters: ["i32", "buffer"], result: "i32" };
+    Deno.dlopen("libc.so.6", { setrlimit: call }).symbols.setrlimit(7, BigUint64Array.of(256n, 1000n));
+    (await import(${JSON.stringify(import.meta.resolve("../src/platform/start.ts"))})).prepareProcess();
+    console.log(Array.from({ length: 900 }, () => Deno.openSync("/dev/null")).length);`;
+  assert.equal(
+    (await home.exec([Deno.execPath(), "eval", "--no-config", script], { env: { NO_COLOR: "1" } })).out,
+    "900\n",
+  );
+});

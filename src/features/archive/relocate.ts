@@ -1,7 +1,7 @@
 // Takes the backups along when `backup_dir` has changed.
 import { basename, dirname, join } from "node:path";
 import { attempt, Failure, messageOf } from "../../base/errors.ts";
-import { discard, filesBelow, makeFolder, renameOver, stat, syncFolder } from "../../base/files.ts";
+import { discard, filesBelow, makeFolder, renameOver, stat, syncFile, syncFolder } from "../../base/files.ts";
 import { lockFile } from "../../base/locks.ts";
 import { sameBytes } from "../../plan/merge.ts";
 import type { Context } from "../../projects/context.ts";
@@ -97,7 +97,7 @@ function linkOrCopy(source: string, target: string): void {
   Deno.copyFileSync(source, target);
   {
     using file = Deno.openSync(target, { write: true });
-    file.syncDataSync();
+    syncFile(file);
   }
   if (!sameBytes({ path: source }, { path: target })) throw new Failure(`the copy of ${source} differs from it.`);
 }
