@@ -36,7 +36,7 @@ Deno.test(
     const { code, out } = await home.run(["doctor", "--self-test"], { env: { USER: "maria" } });
     assert.equal(code, 1);
     assert.match(out, /FAIL +the program runs +aht version ended with 9: ~\/code is closed to <user> in <scratch>/);
-    assert.match(out, /a hook relinks +not run[^]*ok +the window is served/);
+    assert.match(out, /a hook relinks +not run/);
     assert.doesNotMatch(out, new RegExp(`maria|aht-test-|aht-self-test-|${key}`));
   },
 );

@@ -5,8 +5,8 @@ import { type Foreign, parseObject } from "../../base/json.ts";
 import { retry } from "../../base/locks.ts";
 import { definedVariables, run } from "../../base/programs.ts";
 import { type Environment, realPath } from "../../base/typed_path.ts";
+import { endChild } from "../../platform/children.ts";
 import { type Context, createContext } from "../../projects/context.ts";
-import { tellWatcher } from "../setup/watcher_control.ts";
 
 /** What a program needs to start. Nothing that names a store, a terminal or a desktop is passed on. */
 const PASSED_ON = /^(PATH|PATHEXT|SystemRoot|ComSpec|TEMP|TMP|TMPDIR|LANG|LC_\w+|DENO_\w+|AHT_DENO)$/i;
@@ -19,7 +19,7 @@ const REMOVAL_WAIT_MS = 5000;
 export class ScratchHome implements AsyncDisposable {
   readonly folder: string = realPath(Deno.makeTempDirSync({ prefix: "aht-self-test-" }));
   readonly context: Context;
-  private readonly children: Deno.ChildProcess[] = [];
+  private readonly children = new Set<Deno.ChildProcess>();
 
   constructor(private readonly program: string[], userEnv: Environment) {
     const { folder } = this;
@@ -39,7 +39,8 @@ export class ScratchHome implements AsyncDisposable {
   }
 
   /** Starts a command with all of its streams piped. It is ended with the home. */
-  start(args: string[], [program, ...before] = this.program): Deno.ChildProcess {
+  start(args: string[]): Deno.ChildProcess {
+    const [program, ...before] = this.program;
     const child = new Deno.Command(program, {
       args: [...before, ...args],
       cwd: this.folder,
@@ -50,17 +51,13 @@ export class ScratchHome implements AsyncDisposable {
       stderr: "piped",
       signal: AbortSignal.timeout(COMMAND_TIMEOUT_MS),
     }).spawn();
-    this.children.push(child);
+    this.children.add(child);
+    child.status.then(() => this.children.delete(child));
     return child;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    // On Windows the child is the launcher's cmd, whose end would leave the watcher running.
-    await tellWatcher(this.context, "stop").catch(() => {});
-    for (const child of this.children) {
-      attempt(() => child.kill());
-      await child.status;
-    }
+    await Promise.all([...this.children].map((child) => endChild(this.context, child)));
     await retry(REMOVAL_WAIT_MS, () => attempt(() => (Deno.removeSync(this.folder, { recursive: true }), true)));
   }
 }

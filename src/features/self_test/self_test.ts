@@ -38,16 +38,16 @@ export interface SelfTest {
   steps: StepResult[];
 }
 
-/** In order. Once one of those that are `chained` has failed, the others of them are not run. */
-const STEPS: { step: string; method: keyof Steps; chained: boolean }[] = [
-  { step: "the program runs", method: "programRuns", chained: true },
-  { step: "a project is tracked", method: "projectIsTracked", chained: true },
-  { step: "the watcher sees a rename", method: "watcherSeesRename", chained: true },
-  { step: "the history is relinked", method: "historyIsRelinked", chained: true },
-  { step: "a hook relinks", method: "hookRelinks", chained: true },
-  { step: "backup and restore agree", method: "backupAndRestoreAgree", chained: true },
-  { step: "search finds the session", method: "searchFinds", chained: true },
-  { step: "the window is served", method: "windowServes", chained: false },
+/** Each builds on those before it. */
+const STEPS: { step: string; method: keyof Steps }[] = [
+  { step: "the program runs", method: "programRuns" },
+  { step: "a project is tracked", method: "projectIsTracked" },
+  { step: "the watcher sees a rename", method: "watcherSeesRename" },
+  { step: "the history is relinked", method: "historyIsRelinked" },
+  { step: "a hook relinks", method: "hookRelinks" },
+  { step: "backup and restore agree", method: "backupAndRestoreAgree" },
+  { step: "search finds the session", method: "searchFinds" },
+  { step: "the window is served", method: "windowServes" },
 ];
 
 /** Proves the installation in a scratch home. The user's own projects, stores and settings are not read or changed. */
@@ -77,8 +77,8 @@ export async function selfTest(context: Context): Promise<SelfTest> {
 async function runSteps(home: ScratchHome, clean: (text: string) => string): Promise<StepResult[]> {
   const steps = new Steps(home, AGENTS.find(({ sample, hooks }) => sample && hooks)!);
   const results: StepResult[] = [];
-  for (const { step, method, chained } of STEPS) {
-    if (chained && results.some(({ status }) => status === "failed")) {
+  for (const { step, method } of STEPS) {
+    if (results.some(({ status }) => status === "failed")) {
       results.push({ step, status: "not run", ms: 0, error: null });
       continue;
     }

@@ -4,7 +4,6 @@ import { Failure } from "../../base/errors.ts";
 import { makeFolder, readText, stat } from "../../base/files.ts";
 import { asList } from "../../base/json.ts";
 import { retry } from "../../base/locks.ts";
-import { selfCommand } from "../../base/self.ts";
 import { VERSION } from "../../base/version.ts";
 import { Registry } from "../../projects/registry.ts";
 import { openStore } from "../../projects/stores.ts";
@@ -89,9 +88,8 @@ export class Steps {
     expect(asList(hits).some((hit) => hit.session === this.sample.id), "The session was not among the hits.");
   }
 
-  /** Without the launcher, as on Windows the end of that would leave the server running. */
   async windowServes(): Promise<void> {
-    const server = this.home.start([], selfCommand(["window", "--no-open"]));
+    const server = this.home.start(["window", "--no-open"]);
     const { value } = await server.stdout.getReader().read();
     const address = /http:\/\/127\.0\.0\.1:\S+/.exec(new TextDecoder().decode(value))?.[0];
     if (!address) throw new Failure(`It printed no address: ${await server.stderr.text()}`);
