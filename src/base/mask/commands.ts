@@ -25,15 +25,18 @@ const OPTIONS: Option[] = [
   { flag: /-w /y, program: after("ldap(?:search|add|modify|delete|whoami)|add-generic-password") },
   { flag: /-[uU] ?|--(?:proxy-)?user[ =]/y, program: after("curl"), lead: /^[^:]*:/ },
   { flag: /-a |--auth[ =]/y, program: after("https?|xh"), lead: /^[^:]*:/ },
+  { flag: /-b /y, program: after("curl"), lead: /^[\w.-]{1,80}=(?=[^;]{12})/ },
   { flag: /-U ?/y, program: after("smbclient"), lead: /^[^%]*%/ },
   { flag: /-pass(?:in|out|word)? /y, program: after("openssl"), lead: /^pass:/ },
 ];
-const FLAG = /-(?<=\s-)(?:[pPawuU]|-(?:user|proxy-user|auth))/g;
+const FLAG = /-(?<=\s-)(?:[pPabwuU]|-(?:user|proxy-user|auth))/g;
 
 /** Each of these is followed by the password. */
 const SQL = /identified(?: with \w{1,40})? by (?=\\{0,7}["']|\w{0,64}\d)/gi;
+const RARER =
+  /SET PASSWORD FOR \S{1,100} = (?:PASSWORD\()?(?=')|\bcrypt\((?='[^']{1,128}', gen_salt)|htpasswd -\w{0,4}b\w{0,4} \S{1,200} \S{1,64} /g;
 const CALL = new RegExp(
-  `(?:BasicAuth|DigestAuth|NetworkCredential|auth=)\\(${QUOTE}[^"'\\n]{0,64}${QUOTE}, ?(?=${QUOTE})|` +
+  `(?:BasicAuth|DigestAuth|NetworkCredential|auth=|\\.login)\\(${QUOTE}[^"'\\n]{0,64}${QUOTE}, ?(?=${QUOTE})|` +
     `SecureString (?:-String )?(?=${QUOTE})`,
   "g",
 );
@@ -46,7 +49,8 @@ export function commandPasswords(text: string): Span[] {
   return [
     ...scan(text, FLAG, ({ index }) => optionPassword(text, index)),
     ...scan(text, SQL, following),
-    ...scanIfHas(["Auth(", "NetworkCredential(", "auth=(", "SecureString "], text, CALL, following),
+    ...scanIfHas(["PASSWORD FOR", "gen_salt", "htpasswd"], text, RARER, following),
+    ...scanIfHas(["Auth(", "NetworkCredential(", "auth=(", ".login(", "SecureString "], text, CALL, following),
     ...scan(text, PIPED, (match) => password(valueAt(text, endOf(match)), match[1] ? /^[^:]*:/ : undefined)),
   ];
 }

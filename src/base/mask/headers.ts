@@ -9,12 +9,20 @@ const COOKIES = new RegExp(
   "g",
 );
 const COOKIE = /(?:^|; ?)([\w.-]{1,80})=([^\s;,]+)/g;
+/** The cookies of common web frameworks, also without their header. */
+const SESSION_COOKIE = /=(?<=(?:JSESSIONID|PHPSESSID|connect\.sid|[a-z]_session)=)([\w%+/.-]{16,4000}=*)/g;
 const ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite)$/i;
 const LOGIN = /sess|sid$|auth|token|jwt|login|remember|csrf|xsrf/i;
 
 export function headerSecrets(text: string): Span[] {
   return [
     ...scan(text, BEARER, (match) => looksRandom(match[1]) ? tailOf(match, match[1], "bearer token") : undefined),
+    ...scanIfHas(
+      ["SESS", ".sid=", "_session="],
+      text,
+      SESSION_COOKIE,
+      (match) => looksGenerated(match[1]) ? tailOf(match, match[1], "cookie") : undefined,
+    ),
     ...scanIfHas(["kie", "KIE"], text, COOKIES, (match) => cookiesIn(match[1], endOf(match) - match[1].length)),
   ];
 }

@@ -12,6 +12,8 @@ const LINKS = {
   declaration: `${TYPE} ?= ?(?=[bru]?${QUOTE})`,
   /** `{"name": "…", "value": "…"}`, also in YAML and as XML attributes. */
   pair: `(?:${QUOTE})?,?${GAP}(?:${LINE_BREAK}${GAP})?(?:${QUOTE})?(?:parameter)?value(?:${QUOTE})?${GAP}[:=]${GAP}`,
+  /** Markdown's `**Password:** …` and `| password | … |`, a Terraform variable's default, and `gh secret set`. */
+  aside: `(?::\\*\\*|\\*\\*:| {1,32}\\|| --body| -b|${QUOTE} \\{\\s{1,16}(?:type += string\\s{1,16})?default +=) {1,8}`,
   /** `=`, `:`, `:=`, `=>`, `?=` and `<-`. A formatter may have put a string on the next line. */
   assignment: `(?:${QUOTE})?\\]?${GAP}(?:=>|[:?]?=(?![=~])|:(?!:)|<-)${GAP}` +
     `(?:(?:[|>]-?)${LINE_BREAK}${GAP}|${LINE_BREAK}${GAP}(?=${QUOTE}[^\\s"']{8,256}${QUOTE}(?!:)))?`,
@@ -29,7 +31,9 @@ const NAME_END = new RegExp(
   `(?:${TELLING_WORD})[\\w-]{0,32}(?![\\w-])(?=${Object.values(LINKS).map((link) => `(${link})`).join("|")})`,
   "gi",
 );
-const NAME = /(?<=((?:(?<!\\)[\w.-]|(?<=\\)[^\Wnrt]){1,80}))/y;
+const NAME = /(?<=((?:[Aa][Pp][Ii] |[Aa]ccess |[Ss]ecret )(?=[Kk]ey)...|(?:(?<!\\)[\w.-]|(?<=\\)[^\Wnrt]){1,80}))/y;
+/** Code is full of `key`, so most are passed over by this alone. */
+const AFTER_BARE_KEY = /(?<= key)|[^\w\n]{1,12}[\w+/-]{20}/y;
 const SCHEME = /(?:bearer|basic|token|bot|apikey|digest) +/iy;
 
 /** A name with the value that follows it. */
@@ -56,6 +60,7 @@ export function namedValues(text: string): Span[] {
 function namedAt(text: string, match: RegExpExecArray): Named | undefined {
   const nameEnd = endOf(match);
   const name = matchAt(NAME, text, nameEnd)?.[1] ?? "";
+  if (/^keys?$/.test(name) && !matchAt(AFTER_BARE_KEY, text, nameEnd)) return undefined;
   const meaning = meaningOf(name);
   if (!meaning) return undefined;
   const group = match.findLastIndex((part) => part !== undefined);
@@ -94,10 +99,11 @@ function isEnvironment({ name, between }: Pick<Named, "name" | "between">): bool
 }
 
 function isCredential(named: Named): boolean {
-  const { name, meaning, value } = named;
+  const { meaning, value } = named;
   if (!value.quoted && isExpression(value.text)) return false;
   if (repeatsName(named)) return false;
-  if (meaning === "key") return isUpperCase(name) && looksRandom(value.text) && !isWordy(value.text);
+  if (meaning === "key") return isKey(named);
+  if (named.link === "aside") return isUnlikeWords(value.text) || (value.quoted && /default|-b/.test(named.between));
   if (named.link === "space") return isSpacedCredential(named);
   if (named.link === "argument") return isArgumentCredential(named);
   if (isEnvironment(named) && meaning !== "token") return true;
@@ -107,7 +113,7 @@ function isCredential(named: Named): boolean {
 
 /** A call, an index, a field, a generic type or an operator. */
 function isExpression(bare: string): boolean {
-  return /^[!&*@+-]{0,2}[\w$.:?]{1,200}[([]|^[!&*@]{0,2}[a-z_$][\w$]{0,40}(?:(?:[?!]?\.|::|->)#?[a-z_$][\w$]{0,40}){1,8}(?:$|[^\w$.-])|^[a-z]{1,40}<|^[(/!]|=>|==[^=]|&&|\|\|/i
+  return /^[!&*@+-]{0,2}[\w$.:?]{1,200}(?:[([]|[)}\]][,;)}\]])|^[!&*@]{0,2}[a-z_$][\w$]{0,40}(?:(?:[?!]?\.|::|->)#?[a-z_$][\w$]{0,40}){1,8}(?:$|[^\w$.-])|^[a-z]{1,40}<|^[(/!]|=>|==[^=]|&&|\|\|/i
     .test(bare.slice(0, 256)) && !(/^[\w./+=-]+$/.test(bare) && looksGenerated(bare));
 }
 
@@ -124,6 +130,17 @@ function repeatsName({ name, value }: Named): boolean {
 function isWordy(value: string): boolean {
   const parts = value.slice(0, 128).split(/[_.:/$-]+|(?<=[a-z\d])(?=[A-Z][a-z]{2})/).filter(Boolean);
   return parts.every((part) => /^(?:[A-Z]?[a-z]{1,16}|[A-Z]{1,16})?\d{0,4}$/.test(part));
+}
+
+function isUnlikeWords(value: string): boolean {
+  return looksRandom(value) && !isWordy(value);
+}
+
+/** The keys of maps and caches are often hashes or UUIDs, which have letters of one case only. */
+function isKey({ name, link, value: { text } }: Named): boolean {
+  if (isUpperCase(name) && /_KEY/.test(name)) return isUnlikeWords(text);
+  return link === "assignment" && /^(?=.*[A-Z])(?=.*[a-z])[\w+/=-]{20,128}$/.test(text) && looksGenerated(text) &&
+    !isWordy(text);
 }
 
 function isToken(named: Named): boolean {
@@ -168,7 +185,7 @@ function isBarePassword(named: Named): boolean {
 
 function isArgumentCredential(named: Named): boolean {
   const { name, meaning, value: { text }, between, before, after } = named;
-  if (looksGenerated(text)) return true;
+  if (looksGenerated(text) || (isUnlikeWords(text) && /^[\w+/=!-]+$/.test(text))) return true;
   if (meaning === "token" || isLabel(named)) return false;
   if (between === "(") return /(?:^|\.)(?:set|with)[A-Z]\w*$/.test(name) || (looksRandom(text) && !isWordy(text));
   const isOnlyOther = between.includes(",") ? /\( ?\\*["'`]$/.test(before) && /^\\*["'`] ?\)/.test(after) : true;
@@ -186,7 +203,10 @@ function isSpacedCredential(named: Named): boolean {
   const isRandom = looksRandom(text) && !(isWordy(text) && /[_./-]|[a-z][A-Z]/.test(text));
   const isOption = /^--?[a-z]/i.test(name);
   const isSet = SETTER.test(before) && (isUpperCase(name) || /[_.]/.test(name) || /login \S+ +$/.test(before));
-  if (meaning !== "password") return isRandom && (isOption || isSet || named.between.includes("is"));
+  if (meaning !== "password") {
+    return isRandom &&
+      (isOption || isSet || /\bconfig /.test(before) || /^api /i.test(name) || named.between.includes("is"));
+  }
   if (isRandom) return true;
   if (quoted) return (isOption || isSet || (SQL.test(before) && /^password$/i.test(name))) && !isLabel(named);
   const isProse = /^(?:[A-Z_]+|option|flag|argument|parameter|with|from|when|that|will|must|should|instead)$/.test(

@@ -4,13 +4,15 @@
 export type Meaning = "password" | "chosen" | "token" | "key";
 
 /** A pattern for the words of which each telling name has one. */
-export const TELLING_WORD = "pass|pwd|secret|token|key|auth|credential";
+export const TELLING_WORD = "pass|pwd|secret|token|key|auth|credential|salt|psk";
 
 const WORD = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
-const PASSWORD = /(?:password|passwd|passphrase|passcode|^(?:db|ssh|store|key|require|root|admin|user)?(?:pass|pwd))$/;
-const TOKEN = /(?:token|^credentials?|^(?:master)?auth|^authorization|(?:api|access|secret|private|auth|app)key)$/;
+const PASSWORD =
+  /(?:passwor[dt]|passwd|passphrase|passcode|^(?:db|ssh|store|key|require|root|admin|user)?(?:pass|pwd)|^psk)$/;
+const TOKEN =
+  /(?:token|^credentials?|^(?:master)?auth|^authorization|^salt|(?:api|access|secret|private|auth|app)key)$/;
 const KIND_OF_KEY =
-  /^(?:api|access|secret|private|account|client|signing|encryption|master|licen[sc]e|app|auth|subscription|shared|admin|service|role|deploy|hmac|aes|jwt|functions)$/;
+  /^(?:api|access|secret|private|account|client|signing|encryption|master|licen[sc]e|app|auth|subscription|shared|admin|service|role|deploy|hmac|aes|jwt|functions|consumer)$/;
 /** After the telling word, these say that the value is about the credential. */
 const ABOUT =
   /^(?:files?|path|dir|ur[il]|name|ids?|ttl|type|kind|count|limit|len|length|size|header|env|expir\w*|endpoint|label|field|prompt|error|message|regexp?|pattern|policy|mode|method|format|prefix|version|arn|ref|stdin|command|cmd|sock|host|domain|provider|user|username|encryption|enabled|required|algorithm|source|store|rate|through|timeout|lifetime|scope|class|address)$/;
@@ -18,7 +20,7 @@ const ABOUT =
 const VARIANT = /^(?:value|data|base|old|new|prod|production|dev|test|staging|live|string|hex|plain|confirmation)$/;
 const NOT_A_PASSWORD =
   /^(?:old|first|second|next|last|render|per|by|one|two|single|multi|low|high|proxy|fastcgi|uwsgi)$/;
-const NOT_A_TOKEN = /^(?:page|next|continuation|cancellation|sync|public|publishable|pub|pad|eos|bos|unk)$/;
+const NOT_A_TOKEN = /^(?:page|next|continuation|cancellation|sync|socket|idempotency|public|publishable|pub|pad|eos|bos|unk)$/;
 
 /** Undefined for a name that does not suggest a credential. */
 export function meaningOf(name: string): Meaning | undefined {
@@ -38,5 +40,5 @@ function meaningOfWord(word: string, before: string, name: string): Meaning | un
   if (word.endsWith("secret") || (word === "key" && before === "secret")) return "chosen";
   if (NOT_A_TOKEN.test(before)) return undefined;
   if (TOKEN.test(word)) return "token";
-  if (word === "key") return KIND_OF_KEY.test(before) ? "token" : before ? "key" : undefined;
+  if (word === "key") return KIND_OF_KEY.test(before) ? "token" : "key";
 }

@@ -22,6 +22,7 @@ const PUNCTUATED: Format[] = [
     "[\\w-]{20,300}(?:\\.[0-9a-z]{2}\\.?[0-9a-z]{7})?",
   ],
   ["Slack token", "(?:xox[abeoprs]|xapp)-", "\\d[\\w-]{10}"],
+  ["Slack token", "xox[ar]-", `${ALNUM}{16}`],
   ["Stripe key", "(?:[sr]k_(?:live|test|prod)|whsec)_", `${ALNUM}{16}`],
   ["Google token", "(?:ya29\\.|GOCSPX-)", "[\\w-]{20}"],
   ["Hugging Face token", "(?:hf|api_org)_", `${ALNUM}{30}`],
@@ -50,6 +51,8 @@ const PUNCTUATED: Format[] = [
   ["API key", "dt0c01\\.", `${ALNUM}{24}\\.${ALNUM}{64}`],
   ["API key", "[ps]at\\.", `[\\w-]{22}\\.${ALNUM}{24}\\.${ALNUM}{20}`],
   ["API key", "v1\\.0-", `${HEX}{24}-${HEX}{146}`],
+  ["API key", `pat${ALNUM}{14}\\.`, `${HEX}{64}`],
+  ["API key", `${ALNUM}{6}_(?=${ALNUM}{29}_mmk)`, ""],
   ["API key", "API-", "(?=[A-Z]{0,25}\\d)[A-Z0-9]{26}(?![\\w-])"],
 ];
 
@@ -69,6 +72,9 @@ const UNPUNCTUATED: Format[] = [
   ["API key", "(?:AKCp|cmVm)", `(?:${ALNUM}{69}|d${ALNUM}{59})(?![A-Za-z0-9+/=])`],
   ["API key", "EZ[AT]K", `${ALNUM}{54}(?![A-Za-z0-9+/])`],
   ["API key", "EAA[MC]", `${ALNUM}{100,400}(?![A-Za-z0-9+/=])`],
+  ["API key", "EAAA", "(?![\\w-]{0,56}AAAA)[\\w-]{60}(?![\\w+/=-])"],
+  ["API key", "SK[0-9a-f]{2}", `[0-9a-f]{30}(?!${ALNUM})`],
+  ["API key", "4b1d", `(?![0-9a-f]{38})${ALNUM}{38}(?![A-Za-z0-9+/=])`],
   ["API key", "dapi", `${HEX}{32}(?!${ALNUM})`],
 ];
 
