@@ -47,8 +47,7 @@ export function findSecrets(text: string): Secret[] {
 }
 
 function secretSpans(text: string): Span[] {
-  let found: Span[] = [];
-  for (const find of FINDERS) found = found.concat(find(text));
+  const found = FINDERS.flatMap((find) => find(text));
   const spans: Span[] = [];
   for (const span of found.sort((a, b) => a.start - b.start)) {
     const last = spans.at(-1);

@@ -26,18 +26,21 @@ const OPTIONS: Option[] = [
   { flag: /-[uU] ?|--(?:proxy-)?user[ =]/y, program: after("curl"), lead: /^[^:]*:/ },
   { flag: /-a |--auth[ =]/y, program: after("https?|xh"), lead: /^[^:]*:/ },
   { flag: /-b /y, program: after("curl"), lead: /^[\w.-]{1,80}=(?=[^;]{12})/ },
+  { flag: /-\w{0,4}b\w{0,4} \S{1,200} \S{1,64} /y, program: /(?<=htpasswd )/y },
   { flag: /-U ?/y, program: after("smbclient"), lead: /^[^%]*%/ },
   { flag: /-pass(?:in|out|word)? /y, program: after("openssl"), lead: /^pass:/ },
 ];
-const FLAG = /-(?<=\s-)(?:[pPabwuU]|-(?:user|proxy-user|auth))/g;
+const FLAG = /-(?<=\s-)(?:[pPabBcwuU]|-(?:user|proxy-user|auth))/g;
 
 /** Each of these is followed by the password. */
 const SQL = /identified(?: with \w{1,40})? by (?=\\{0,7}["']|\w{0,64}\d)/gi;
-const RARER =
-  /SET PASSWORD FOR \S{1,100} = (?:PASSWORD\()?(?=')|\bcrypt\((?='[^']{1,128}', gen_salt)|htpasswd -\w{0,4}b\w{0,4} \S{1,200} \S{1,64} /g;
+const STATEMENT = new RegExp(
+  `(?:SET PASSWORD FOR \\S{1,100} = (?:PASSWORD\\()?|SecureString (?:-String )?)(?=${QUOTE})`,
+  "g",
+);
 const CALL = new RegExp(
-  `(?:BasicAuth|DigestAuth|NetworkCredential|auth=|\\.login)\\(${QUOTE}[^"'\\n]{0,64}${QUOTE}, ?(?=${QUOTE})|` +
-    `SecureString (?:-String )?(?=${QUOTE})`,
+  `\\((?:(?<=(?:BasicAuth|DigestAuth|NetworkCredential|auth=|\\.login).)${QUOTE}[^"'\\n]{0,64}${QUOTE}, ?(?=${QUOTE})|` +
+    `(?<=\\bcrypt.)(?='[^']{1,128}', gen_salt))`,
   "g",
 );
 /** `echo … | docker login --password-stdin`, `echo user:… | chpasswd` */
@@ -49,9 +52,14 @@ export function commandPasswords(text: string): Span[] {
   return [
     ...scan(text, FLAG, ({ index }) => optionPassword(text, index)),
     ...scan(text, SQL, following),
-    ...scanIfHas(["PASSWORD FOR", "gen_salt", "htpasswd"], text, RARER, following),
-    ...scanIfHas(["Auth(", "NetworkCredential(", "auth=(", ".login(", "SecureString "], text, CALL, following),
-    ...scan(text, PIPED, (match) => password(valueAt(text, endOf(match)), match[1] ? /^[^:]*:/ : undefined)),
+    ...scanIfHas(["PASSWORD FOR", "SecureString"], text, STATEMENT, following),
+    ...scan(text, CALL, following),
+    ...scanIfHas(
+      ["|"],
+      text,
+      PIPED,
+      (match) => password(valueAt(text, endOf(match)), match[1] ? /^[^:]*:/ : undefined),
+    ),
   ];
 }
 

@@ -17,8 +17,7 @@ const LOGIN = /sess|sid$|auth|token|jwt|login|remember|csrf|xsrf/i;
 export function headerSecrets(text: string): Span[] {
   return [
     ...scan(text, BEARER, (match) => looksRandom(match[1]) ? tailOf(match, match[1], "bearer token") : undefined),
-    ...scanIfHas(
-      ["SESS", ".sid=", "_session="],
+    ...scan(
       text,
       SESSION_COOKIE,
       (match) => looksGenerated(match[1]) ? tailOf(match, match[1], "cookie") : undefined,

@@ -11,7 +11,7 @@ const KIND_BELOW = new RegExp(`${LINE_BREAK}kind: Secret\\b`, "y");
 const MOST_ENTRIES = 1000;
 
 export function kubernetesSecrets(text: string): Span[] {
-  return scanIfHas(["kind: Secret"], text, DATA, (data) => {
+  return scanIfHas(["Secret"], text, DATA, (data) => {
     const spans: Span[] = [];
     let at = endOf(data);
     for (let entry; spans.length < MOST_ENTRIES && (entry = matchAt(ENTRY, text, at));) {

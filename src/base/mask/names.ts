@@ -20,7 +20,8 @@ const ABOUT =
 const VARIANT = /^(?:value|data|base|old|new|prod|production|dev|test|staging|live|string|hex|plain|confirmation)$/;
 const NOT_A_PASSWORD =
   /^(?:old|first|second|next|last|render|per|by|one|two|single|multi|low|high|proxy|fastcgi|uwsgi)$/;
-const NOT_A_TOKEN = /^(?:page|next|continuation|cancellation|sync|socket|idempotency|public|publishable|pub|pad|eos|bos|unk)$/;
+const NOT_A_TOKEN =
+  /^(?:page|next|continuation|cancellation|sync|socket|idempotency|public|publishable|pub|pad|eos|bos|unk)$/;
 
 /** Undefined for a name that does not suggest a credential. */
 export function meaningOf(name: string): Meaning | undefined {

@@ -37,7 +37,7 @@ export function scan(
   return spans;
 }
 
-/** Like `scan`, for a pattern that matches only in a text with one of some words. Looking for those is far quicker. */
+/** Like `scan`, for a pattern that matches only in a text with one of some words. That is quicker if they begin with a rare character. */
 export function scanIfHas(words: readonly string[], ...[text, pattern, take]: Parameters<typeof scan>): Span[] {
   return words.some((word) => text.includes(word)) ? scan(text, pattern, take) : [];
 }

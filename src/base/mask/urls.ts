@@ -28,7 +28,7 @@ const TELEGRAM = /:(?<=\d{8}:)(AA[\w-]{30,64})/g;
 export function urlSecrets(text: string): Span[] {
   return [
     ...scanIfHas(["@"], text, USER_INFO, userInfo),
-    ...scanIfHas(["@tcp("], text, GO_ADDRESS, ({ index, 1: value }) => {
+    ...scanIfHas(["@"], text, GO_ADDRESS, ({ index, 1: value }) => {
       return isPlaceholder(value) ? undefined : { kind: "password", start: index - value.length, end: index };
     }),
     ...scan(text, SIGNATURE, (match) => looksGenerated(match[1]) ? tailOf(match, match[1], "secret") : undefined),
