@@ -1,7 +1,8 @@
 import type { Spelling } from "../../base/spelling.ts";
 import type { ContentStore } from "./content/store.ts";
-import { covers } from "./coverage.ts";
-import { type Entry, itemKey } from "./entries.ts";
+import { partLackedBy } from "./coverage.ts";
+import { type Entry, fingerprint, itemKey, sessionIdOf } from "./entries.ts";
+import type { Archive, LatestSnapshot } from "./snapshots.ts";
 
 /** What a pass has found in all stores. */
 export interface Findings {
@@ -16,8 +17,8 @@ export interface Findings {
 }
 
 /**
- * Those of a project's old entries that its next snapshot has to carry on, because no `current` entry of the project
- * has all that they have. This is what makes it safe to thin the snapshots before it.
+ * What a project's next snapshot has to carry on of its old entries, because no `current` entry of the project has
+ * it. This is what makes it safe to thin the snapshots before it.
  */
 export async function carriedOver(
   old: readonly Entry[],
@@ -25,24 +26,54 @@ export async function carriedOver(
   folder: string,
   findings: Findings,
 ): Promise<Entry[]> {
-  const { content, spelling } = findings, unchanged = new Set(current), carried: Entry[] = [];
-  const successors = Map.groupBy(current, (entry) => itemKey(entry, spelling, folder));
-  const coveredBy = async (entries: Entry[], entry: Entry) => {
-    // What was compared by an earlier pass has not changed since.
-    for (const later of entries.filter(({ at }) => !entry.state || at === findings.at)) {
-      if (await covers(content, later, entry)) return true;
-    }
-    return false;
-  };
+  const unchanged = new Set(current);
+  const successors = Map.groupBy(current, (entry) => itemKey(entry, findings.spelling, folder));
+  const carried: Entry[] = [];
   for (const entry of old.filter((entry) => !unchanged.has(entry))) {
-    const here = successors.get(itemKey(entry, spelling, folder)),
-      elsewhere = findings.current.get(itemKey(entry, spelling));
-    const carry = (state: Entry["state"]) => carried.push(state === entry.state ? entry : { ...entry, state });
-    if (entry.state === "earlier") carry("earlier");
-    else if (here) await coveredBy(here, entry) || carry("earlier");
-    else if (entry.state === "moved") carry("moved");
-    else if (elsewhere) carry(await coveredBy(elsewhere, entry) ? "moved" : "gone");
-    else carry(findings.mayRemain(entry) ? entry.state : "gone");
+    carried.push(...await carry(entry, successors.get(itemKey(entry, findings.spelling, folder)), findings));
   }
   return carried;
+}
+
+/** `here` are the item's current entries in its own project. */
+async function carry(entry: Entry, here: Entry[] | undefined, findings: Findings): Promise<Entry[]> {
+  if (entry.state === "earlier") return [entry];
+  if (here) return await partLackedByAll(entry, here, findings);
+  if (entry.state === "moved") return [entry];
+  const elsewhere = findings.current.get(itemKey(entry, findings.spelling));
+  if (!elsewhere) return [findings.mayRemain(entry) ? entry : withState(entry, "gone")];
+  const lacked = await partLackedByAll(entry, elsewhere, findings);
+  const hasOtherTurns = lacked.some((part) => sessionIdOf(part) && !part.sideFiles);
+  return hasOtherTurns ? [withState(entry, "gone")] : [withState(entry, "moved"), ...lacked];
+}
+
+/** Nothing if one of the later versions has all of the entry. */
+async function partLackedByAll(entry: Entry, later: Entry[], { content, at }: Findings): Promise<Entry[]> {
+  let part: Entry | undefined = withState(entry, "earlier");
+  // What was compared by an earlier pass has not changed since.
+  for (const version of later.filter((version) => !entry.state || version.at === at)) {
+    part = await partLackedBy(content, version, part);
+    if (!part) return [];
+  }
+  return [part];
+}
+
+function withState(entry: Entry, state: Entry["state"]): Entry {
+  return entry.state === state ? entry : { ...entry, state };
+}
+
+/** What older snapshots hold that the latest claims to cover, and does not: its writer compared only turns and names. */
+export async function overlookedBy(archive: Archive, latest: LatestSnapshot, spelling: Spelling): Promise<Entry[]> {
+  const keyOf = (entry: Entry) => `${entry.store}\0${itemKey(entry, spelling, latest.folder)}`;
+  const isVersion = ({ state }: Entry) => state !== "earlier";
+  const carried = new Set(latest.entries.map(fingerprint));
+  const successors = new Map(latest.entries.filter(isVersion).map((entry) => [keyOf(entry), entry]));
+  const overlooked: Entry[] = [];
+  for (const entry of archive.snapshots([latest.key]).flatMap(({ entries }) => entries.filter(isVersion))) {
+    const later = successors.get(keyOf(entry));
+    successors.set(keyOf(entry), entry);
+    const part = later && !carried.has(fingerprint(entry)) && await partLackedBy(archive.content, later, entry);
+    if (part && !carried.has(fingerprint(part))) overlooked.push(part);
+  }
+  return overlooked;
 }

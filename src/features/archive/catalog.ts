@@ -1,4 +1,5 @@
 import { PathMap } from "../../base/path_map.ts";
+import type { Spelling } from "../../base/spelling.ts";
 import type { Context } from "../../projects/context.ts";
 import { Owners } from "../../projects/owners.ts";
 import type { State } from "../../projects/state.ts";
@@ -31,7 +32,7 @@ export function catalog(
   const settled = settledIn(snapshots, spelling);
   const followed = follower(context);
 
-  return snapshots.flatMap((snapshot) => {
+  const items = snapshots.flatMap((snapshot) => {
     const own = snapshot.entries.filter((entry) => entry.state !== "moved" || !settled.has(itemKey(entry, spelling)));
     return [...Map.groupBy(own, (entry) => itemKey(entry, spelling, snapshot.folder)).values()].map((versions) => {
       const [entry, ...earlier] = versions.sort((a, b) =>
@@ -51,6 +52,23 @@ export function catalog(
       };
     });
   });
+  return withStrayVersionsJoined(items, spelling);
+}
+
+/** An item that has passed to another project leaves its earlier versions behind. They belong with it. */
+function withStrayVersionsJoined(items: Archived[], spelling: Spelling): Archived[] {
+  const { strays = [], whole = [] } = Object.groupBy(
+    items,
+    ({ entry }) => entry.state === "earlier" ? "strays" : "whole",
+  );
+  if (strays.length === 0) return whole;
+  const byKey = new Map(whole.map((item) => [itemKey(item.entry, spelling), item]));
+  for (const stray of strays) {
+    const item = byKey.get(itemKey(stray.entry, spelling, stray.root)) ?? byKey.get(itemKey(stray.entry, spelling));
+    if (item) item.earlier.push(stray.entry, ...stray.earlier);
+    else if (!stray.entry.sideFiles) whole.push(stray);
+  }
+  return whole;
 }
 
 /** Gives where an entry's root is today. A folder that was not tracked then may have been since, and moved. */

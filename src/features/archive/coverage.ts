@@ -1,12 +1,16 @@
-import type { PackedSession } from "../../agents/contract/bundle.ts";
-import { compareVersions, turnsOf } from "../../agents/shared/conversation.ts";
+// What an old version of an item holds that a later one lacks. In doubt, the later one lacks it.
+import type { PackedFile, PackedSession } from "../../agents/contract/bundle.ts";
 import { agentNamed } from "../../agents/mod.ts";
+import { compareVersions, turnsOf } from "../../agents/shared/conversation.ts";
 import { attempt } from "../../base/errors.ts";
 import { stringLiterals } from "../../base/json.ts";
-import { detached, lines } from "../../base/lines.ts";
+import { detached, lines, toRaw } from "../../base/lines.ts";
 import { looksAbsolute } from "../../base/spelling.ts";
 import type { ContentStore } from "./content/store.ts";
 import { type Entry, openEntry, type StoredFile } from "./entries.ts";
+
+/** The texts of a comparison are held in memory. */
+const MOST_COMPARED = 64 << 20;
 
 /** The files of `old` that `later` does not simply continue. No content is read. */
 export function rewrittenFiles(old: Entry, later: Entry): StoredFile[] {
@@ -14,31 +18,65 @@ export function rewrittenFiles(old: Entry, later: Entry): StoredFile[] {
   return old.files.filter(({ name, chunks }) => !chunks.every(([hash], i) => byName.get(name)?.[i]?.[0] === hash));
 }
 
-/** Whether a later version has every turn of an old one; for folder state, every file and prompt. In doubt it has not. */
-export async function covers(content: ContentStore, later: Entry, old: Entry): Promise<boolean> {
-  if (!("id" in old.item)) {
-    const names = new Set(later.files.map(({ name }) => name));
-    if (!old.files.every(({ name }) => names.has(name))) return false;
-    // Memory is meant to be edited. A list of prompts only grows, unless something has cleared it.
-    if (old.item.kind !== "prompt history" || rewrittenFiles(old, later).length === 0) return true;
-    return attempt(() => textsOf(content, old).isSubsetOf(textsOf(content, later))) ?? false;
-  }
+/** An entry for what only `old` has: all of a session that has other turns, or else the files with text of their own. */
+export async function partLackedBy(content: ContentStore, later: Entry, old: Entry): Promise<Entry | undefined> {
+  const isSession = "id" in old.item;
+  if (isSession && !await hasAllTurns(content, later, old)) return { ...old, state: "earlier" };
+  const files = filesLackedBy(content, later, old);
+  if (files.length === 0) return undefined;
+  return { ...old, files, state: "earlier", sideFiles: isSession || undefined };
+}
+
+async function hasAllTurns(content: ContentStore, later: Entry, old: Entry): Promise<boolean> {
   const rewritten = rewrittenFiles(old, later).filter(({ role }) => role !== "data");
   if (rewritten.length === 0) return true;
-  const reader = await agentNamed(old.agent)?.reader(),
-    open = (entry: Entry) => openEntry(content, entry) as PackedSession;
+  const reader = await agentNamed(old.agent)?.reader();
+  if (!reader) return false;
+  const open = (entry: Entry) => openEntry(content, entry) as PackedSession;
   return attempt(() => {
     // An index row changes with every turn. That alone is no reason to read a transcript that has only grown.
     const onlyBookkeeping = old.files.some(({ role }) => role === "log") &&
       rewritten.every(({ role }) => role === "record") &&
-      turnsOf(reader!, open({ ...old, files: rewritten })).take(1).toArray().length === 0;
-    return onlyBookkeeping || /same|ahead/.test(compareVersions(reader!, open(later), open(old)));
+      turnsOf(reader, open({ ...old, files: rewritten })).take(1).toArray().length === 0;
+    return onlyBookkeeping || /same|ahead/.test(compareVersions(reader, open(later), open(old)));
   }) ?? false;
 }
 
-/** The strings in an entry's JSON files, but for paths, which a relink changes. */
-function textsOf(content: ContentStore, entry: Entry): Set<string> {
-  const literals = openEntry(content, entry).files.values().flatMap((file) => lines(file))
-    .flatMap(({ raw }) => stringLiterals(raw));
-  return new Set(literals.map(({ source }) => detached(source)).filter((source) => !looksAbsolute(source.slice(1))));
+/** A transcript that is still there has been compared by its turns, and an agent's bookkeeping counts by its names. */
+function filesLackedBy(content: ContentStore, later: Entry, old: Entry): StoredFile[] {
+  const laterNames = new Set(later.files.map(({ name }) => name));
+  const oldNames = new Set(old.files.map(({ name }) => name));
+  const newFiles = later.files.filter(({ name }) => !oldNames.has(name));
+  const isText = ({ role }: StoredFile) => "id" in old.item ? role === "data" : !old.item.minor;
+  return rewrittenFiles(old, later).filter((file) => {
+    const stays = laterNames.has(file.name);
+    if (stays && !isText(file)) return false;
+    // A file that is gone may have been renamed or compressed.
+    const successors = stays ? later.files.filter(({ name }) => name === file.name) : newFiles;
+    if (successors.some(({ chunks }) => `${chunks}` === `${file.chunks}`)) return false;
+    return !attempt(() => hasAllText(content, { ...later, files: successors }, { ...old, files: [file] }));
+  });
+}
+
+function hasAllText(content: ContentStore, later: Entry, old: Entry): boolean {
+  if (later.files.reduce((sum, { size }) => sum + size, 0) > MOST_COMPARED) return false;
+  const roots = [old.root, later.root].filter(Boolean).sort((a, b) => b.length - a.length);
+  const spellings = roots.flatMap((root) => [JSON.stringify(root).slice(1, -1), root]).map(toRaw);
+  const textsIn = (entry: Entry) =>
+    openEntry(content, entry).files.values().flatMap((file) => textsOf(file, spellings));
+  const present = new Set(textsIn(later).map(detached));
+  return textsIn(old).every((text) => present.has(text));
+}
+
+/** A file's lines, or the strings of a JSON file, without the paths that a relink changes. */
+function* textsOf(file: PackedFile, roots: readonly string[]): Generator<string> {
+  const isJson = /\.jsonl?(\.zst)?$/.test(file.name);
+  for (const { raw } of lines(file)) {
+    const texts = isJson ? Array.from(stringLiterals(raw), ({ source }) => source.slice(1, -1)) : [raw.trim()];
+    for (const text of texts) {
+      const bare = roots.reduce((rest, root) => rest.replaceAll(root, ""), text);
+      const isPath = isJson && looksAbsolute(text) && !bare.includes(" ");
+      if (bare !== "" && !isPath) yield bare;
+    }
+  }
 }

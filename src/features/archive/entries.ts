@@ -25,9 +25,11 @@ export interface Entry {
   files: StoredFile[];
   /**
    * Absent while it is in the store. `gone`: it has left the store. `moved`: it is now another project's. `earlier`: the
-   * store has a later version, which lacks some of this one's turns or files.
+   * store has a later version, which lacks some of this one's turns or text.
    */
   state?: "gone" | "moved" | "earlier";
+  /** Of an `earlier` session: the later version has all its turns, and `files` are only the side files that it lacks. */
+  sideFiles?: true;
 }
 
 export function factsOf({ name, role, size, mtime, mode, stamp, limit, zstd }: FileFacts): FileFacts {

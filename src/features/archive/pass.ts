@@ -7,11 +7,11 @@ import { readMarker } from "../../projects/markers.ts";
 import { isHistory, Owners } from "../../projects/owners.ts";
 import { loadState, type State } from "../../projects/state.ts";
 import { enabledAgents, type Survey } from "../../projects/stores.ts";
-import { captureSoundly, type Wanted } from "./capture.ts";
-import { carriedOver, type Findings } from "./carry.ts";
+import { type Captured, captureSoundly, type Wanted } from "./capture.ts";
+import { carriedOver, type Findings, overlookedBy } from "./carry.ts";
 import { type Entry, itemKey, sessionIdOf } from "./entries.ts";
 import { FORMAT } from "./layout.ts";
-import { type Archive, type LatestSnapshot, projectKey, type Snapshot } from "./snapshots.ts";
+import { type Archive, type LatestSnapshot, mayOverlookText, projectKey, type Snapshot } from "./snapshots.ts";
 
 /** A project by its id, and the history at and below a folder and its worktrees. */
 export interface Scope {
@@ -61,13 +61,14 @@ export async function pass(
   archive: Archive,
   { state, surveys, scope, progress }: { state: State; surveys: Survey[]; scope?: Scope; progress?: Progress },
 ): Promise<Pass> {
-  const { spelling } = context.platform, projects = archive.latestSnapshots();
+  const { spelling } = context.platform;
+  const projects = archive.latestSnapshots();
   // Later than all before it, also when the clock has gone back.
   const at = archive.times.values().reduce((time, [newest]) => Math.max(time, newest + 1), context.now());
-  const all = groupsOf(context, state, surveys, projects),
-    groups = all.filter((group) => inScope(context, scope, group));
+  const all = groupsOf(context, state, surveys, projects);
+  const groups = all.filter((group) => inScope(context, scope, group));
   const wanted = groups.flatMap((group) => group.wanted);
-  const { entries, errors, written } = await captureSoundly(archive.content, wanted, at, progress);
+  const captured = await captureSoundly(archive.content, wanted, at, progress);
 
   const seen = new Set(all.flatMap(({ wanted }) => wanted).map((one) => keyOf(context, one)));
   const enabled = new Set(enabledAgents(context).map(({ name }) => name));
@@ -76,55 +77,75 @@ export async function pass(
     content: archive.content,
     spelling,
     at,
-    current: Map.groupBy(entries.values(), (entry) => itemKey(entry, spelling)),
+    current: Map.groupBy(captured.entries.values(), (entry) => itemKey(entry, spelling)),
     mayRemain: (entry) =>
       seen.has(itemKey(entry, spelling)) || !enabled.has(entry.agent) || unsure.some((survey) => survey.holds(entry)),
   };
 
-  const snapshots: Snapshot[] = [], result: Pass = { projects: [], vanished: [], written };
-  for (const { key, project, folder, wanted } of groups) {
-    const latest = archive.latestSnapshot(key),
-      old = new Set(latest?.entries),
-      current = wanted.flatMap((one) => entries.get(one) ?? []);
-    const carried = await carriedOver([...old], current, folder, findings), next = [...current, ...carried];
-    const changed = next.some(({ item }) => "id" in item || !item.minor) &&
-      (!latest || latest.scattered || latest.folder !== folder || next.length !== old.size ||
-        next.some((entry) => !old.has(entry)));
-    if (changed) {
-      const covers = archive.times.get(key)?.filter((time) => latest?.covers.includes(time)) ?? [];
-      snapshots.push({
-        version: FORMAT,
-        key,
-        project,
-        folder,
-        at,
-        stamp: stampAfter(latest, at),
-        covers,
-        entries: next,
-      });
-    }
-    for (const entry of carried) {
-      const left = entry.state === "gone" && !old.has(entry) && !seen.has(itemKey(entry, spelling));
-      if (left && sessionIdOf(entry)) result.vanished.push(entry);
-    }
-    const failures = wanted.filter((one) => errors.has(one)).map((one) =>
-      `${one.survey.agent.label} ${"id" in one.item ? one.item.id : one.item.kind}: ${errors.get(one)}`
-    );
-    const status = failures.length > 0 ? "failed" : changed ? "backed-up" : latest ? "unchanged" : "no-history";
-    if (project === undefined && !wanted.some(({ item }) => isHistory(item))) continue;
+  const snapshots: Snapshot[] = [];
+  const result: Pass = { projects: [], vanished: [], written: captured.written };
+  for (const group of groups) {
+    const latest = archive.latestSnapshot(group.key);
+    const old = new Set(latest?.entries);
+    const current = group.wanted.flatMap((one) => captured.entries.get(one) ?? []);
+    const snapshot = await nextSnapshot(archive, group, current, findings);
+    if (snapshot) snapshots.push(snapshot);
+    const hasLeft = (entry: Entry) => entry.state === "gone" && !old.has(entry) && !seen.has(itemKey(entry, spelling));
+    for (const entry of snapshot?.entries ?? []) if (hasLeft(entry) && sessionIdOf(entry)) result.vanished.push(entry);
+    if (group.project === undefined && !group.wanted.some(({ item }) => isHistory(item))) continue;
+
+    const errors = errorsOf(group, captured);
     const sessions = current.filter(sessionIdOf);
     result.projects.push({
-      uuid: project ?? null,
-      real_path: folder,
-      status,
-      stamp: (changed ? snapshots.at(-1) : latest)?.stamp ?? null,
+      uuid: group.project ?? null,
+      real_path: group.folder,
+      status: errors.length > 0 ? "failed" : snapshot ? "backed-up" : latest ? "unchanged" : "no-history",
+      stamp: (snapshot ?? latest)?.stamp ?? null,
       sessions: sessions.length,
       changed: sessions.filter((entry) => !old.has(entry)).length,
-      errors: failures,
+      errors,
     });
   }
   await archive.write(snapshots);
   return result;
+}
+
+/** Nothing when the latest snapshot says it all, or the project has no history. */
+async function nextSnapshot(
+  archive: Archive,
+  { key, project, folder }: Group,
+  current: Entry[],
+  findings: Findings,
+): Promise<Snapshot | undefined> {
+  const { at, spelling } = findings;
+  const latest = archive.latestSnapshot(key);
+  const old = new Set(latest?.entries);
+  const needsReview = latest !== undefined && mayOverlookText(latest);
+  const entries = [
+    ...current,
+    ...await carriedOver([...old], current, folder, findings),
+    ...needsReview ? await overlookedBy(archive, latest, spelling) : [],
+  ];
+  const isSame = latest && !latest.scattered && !needsReview && latest.folder === folder &&
+    entries.length === old.size && entries.every((entry) => old.has(entry));
+  if (isSame || !entries.some(({ item }) => isHistory(item))) return undefined;
+  const covers = archive.times.get(key)?.filter((time) => latest?.covers.includes(time)) ?? [];
+  return {
+    version: FORMAT,
+    key,
+    project,
+    folder,
+    at,
+    stamp: stampAfter(latest, at),
+    covers,
+    coversText: true,
+    entries,
+  };
+}
+
+function errorsOf({ wanted }: Group, { errors }: Captured): string[] {
+  return wanted.filter((one) => errors.has(one))
+    .map((one) => `${one.survey.agent.label} ${"id" in one.item ? one.item.id : one.item.kind}: ${errors.get(one)}`);
 }
 
 function keyOf({ platform }: Context, { survey, item, root }: Wanted): string {

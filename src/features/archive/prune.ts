@@ -4,7 +4,7 @@ import { collect } from "./content/upkeep.ts";
 import { rewrittenFiles } from "./coverage.ts";
 import { lostSnapshots, mendSnapshots } from "./damage.ts";
 import { type Entry, hashesOf, isWhole, itemKey } from "./entries.ts";
-import { type Archive, type LatestSnapshot } from "./snapshots.ts";
+import { type Archive, type LatestSnapshot, mayOverlookText } from "./snapshots.ts";
 
 // All of this runs under the archive's lock.
 
@@ -16,7 +16,7 @@ export function thin(context: Context, archive: Archive, projects: readonly Late
     const { key, folder } = latest, times = archive.times.get(key)!;
     const emptied = hasMovedOut(context, archive, latest);
     const surplus = times.slice(emptied ? 0 : context.settings.backup_keep);
-    if (surplus.length === 0 || latest.scattered) continue;
+    if (surplus.length === 0 || latest.scattered || mayOverlookText(latest)) continue;
     const broken = new Set(
       latest.entries.filter((entry) => !whole(entry)).map((entry) => itemKey(entry, spelling, folder)),
     );

@@ -29,14 +29,15 @@ export interface Snapshot {
   at: number;
   /** Local time, as the user names it. */
   stamp: string;
-  /** The `at` of the project's other snapshots that hold no turn which this one lacks. Only those may be thinned. */
+  /** The `at` of the project's other snapshots that hold nothing which this one lacks. Only those may be thinned. */
   covers: number[];
+  /** Otherwise `covers` speaks only for turns and for the names of files. */
+  coversText?: boolean;
   entries: Entry[];
 }
 
 /** A project's snapshots, as the one that they add up to. */
-export interface LatestSnapshot
-  extends Pick<Snapshot, "key" | "project" | "folder" | "at" | "stamp" | "covers" | "entries"> {
+export interface LatestSnapshot extends Omit<Snapshot, "version"> {
   /** The newest snapshot alone does not say all of this. */
   scattered: boolean;
 }
@@ -60,6 +61,22 @@ export function settledIn(
 ): Map<string, Entry[]> {
   const entries = projects.flatMap(({ entries }) => entries.filter(({ state }) => !state || state === "gone"));
   return Map.groupBy(entries, (entry) => itemKey(entry, spelling));
+}
+
+function joined(latest: LatestSnapshot, older: Snapshot): LatestSnapshot {
+  const seen = new Set(latest.entries.map(fingerprint));
+  return {
+    ...latest,
+    covers: [...latest.covers, older.at, ...older.covers],
+    coversText: latest.coversText && older.coversText,
+    entries: [...latest.entries, ...older.entries.filter((entry) => !seen.has(fingerprint(entry)))],
+    scattered: true,
+  };
+}
+
+/** Whether older snapshots may hold text that the latest lacks, although it lists them as covered. */
+export function mayOverlookText({ coversText, covers }: LatestSnapshot): boolean {
+  return !coversText && covers.length > 1;
 }
 
 /** The snapshot in a file. Undefined when it is damaged or gone. Throws for one of a later format. */
@@ -132,12 +149,7 @@ export class Archive {
     for (const at of this.times.get(key) ?? []) {
       const snapshot = latest?.covers.includes(at) ? undefined : this.snapshot(key, at);
       if (!snapshot) continue;
-      const covers = [...latest?.covers ?? [], at, ...snapshot.covers],
-        seen = new Set(latest?.entries.map(fingerprint));
-      const entries = latest
-        ? [...latest.entries, ...snapshot.entries.filter((entry) => !seen.has(fingerprint(entry)))]
-        : snapshot.entries;
-      latest = { ...latest ?? snapshot, covers, entries, scattered: latest !== undefined };
+      latest = latest ? joined(latest, snapshot) : { ...snapshot, covers: [at, ...snapshot.covers], scattered: false };
     }
     this.known.set(key, latest);
     return latest;
