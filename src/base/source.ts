@@ -39,6 +39,10 @@ export function bytesOf(source: Source): Buffer {
   return Buffer.concat([...chunks(source)]);
 }
 
+export function isDatabase(source: Source): boolean {
+  return bytesOf({ ...source, limit: 16 }).toString() === "SQLite format 3\0";
+}
+
 /** All of a small source as text, without its byte order mark. */
 export function textOf(source: Source): string {
   return new TextDecoder().decode(bytesOf(source));

@@ -21,6 +21,7 @@ export interface Operation {
   moves?: { uuid: string; from: string; to: string; sameDirectory?: boolean; folder?: boolean }[];
   copies?: { uuid: string; from: string; to: string }[];
   bound?: Bound[];
+  added?: Added[];
   /** It changed the files of a project. The list is with what it set aside. */
   files?: { folder: string; identity?: string; marker?: string };
   settings?: SettingChange[];
@@ -35,6 +36,14 @@ export interface SettingChange {
   name: string;
   before?: Json;
   after?: Json;
+}
+
+/** A session or a piece of folder state that a restore or an import put into a store. */
+export interface Added extends ItemName {
+  /** Milliseconds since 1970. */
+  at: number;
+  /** It went into something that was there before, and cannot be taken out again. */
+  joined?: boolean;
 }
 
 /** History that the user attached to a folder. */

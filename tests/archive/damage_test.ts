@@ -118,3 +118,27 @@ Deno.test("a damaged spare is written again, and damage that a check has found m
   await home.run(["backup", "--verify"]);
   assert.equal(backupIsDue(home.context()), true);
 });
+
+Deno.test("a restore gives back the turns around a damaged chunk, and a session without its damaged side file", async () => {
+  await using home = fakeHome();
+  const id = await backedUp(home);
+  for (const prompt of ["lost", "three"]) {
+    home.carryOn("claude", "code/a", id, prompt);
+    home.write(`.claude/file-history/${id}/${prompt}`, `side file ${prompt}`);
+    await home.aht("backup");
+  }
+  for (const text of ['"content":"lost"', "side file lost"]) flipChunk(home, text);
+  assert.deepEqual(await restored(home), [1, ["one", "three"]]);
+  assert.equal(home.read(`.claude/file-history/${id}/three`), "side file three");
+  await home.run(["restore", "code/a", "--apply"]);
+  assert.equal(home.sessions("claude", "code/a").length, 1);
+});
+
+Deno.test("a restore takes an older snapshot's version of a file that is damaged throughout", async () => {
+  await using home = fakeHome();
+  const id = await backedUp(home);
+  home.write(claudeFile(home, "code/a", id), `{"type":"rewritten"}\n${home.read(claudeFile(home, "code/a", id))}`);
+  await home.aht("backup");
+  flipChunk(home, "rewritten");
+  assert.deepEqual(await restored(home), [1, ["one"]]);
+});

@@ -295,9 +295,9 @@ Deno.test("a restore says so when it falls back on an earlier version", async ()
   await home.aht("backup");
   for (const pack of stored(home, "packs")) if (!first.includes(pack)) home.remove(pack);
   wipe(home);
-  const { notes, earlier_versions } = JSON.parse((await home.run(["restore", "code/a", "--apply", "--json"])).out);
+  const { notes } = JSON.parse((await home.run(["restore", "code/a", "--apply", "--json"])).out);
   assert.match(notes.join(), RegExp(`latest version of ${id} is damaged`));
-  assert.deepEqual([earlier_versions, home.prompts("claude", "code/a")], [0, ["one", "rewound"]]);
+  assert.deepEqual(home.prompts("claude", "code/a"), ["one", "rewound"]);
 });
 
 Deno.test("the older tool's .snap backups are named wherever they would be missed", async () => {

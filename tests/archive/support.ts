@@ -62,3 +62,7 @@ export const DAMAGE = {
   "an empty snapshot": (home) => cut(home, stored(home, "snapshots")[0], 0),
   "a snapshot that is gone": (home) => home.remove(stored(home, "snapshots")[0]),
 };
+
+/** The content of the files that were set aside, sorted. */
+export const keptTexts = (home) =>
+  filesBelow(home.path(".aht/kept")).map((name) => home.read(join(".aht/kept", name))).sort();

@@ -1,6 +1,6 @@
 import { Exit } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
-import type { PutBack } from "../../features/archive/put_back.ts";
+import type { PutBack } from "../../features/archive/put_back/summary.ts";
 import type { Remarks } from "../../projects/transaction.ts";
 import type { Output } from "../../frontends/cli/command.ts";
 import type { View } from "../../frontends/cli/view.ts";
@@ -16,7 +16,10 @@ export function putBackOutput(
   const rowsOf = (view: View) =>
     Object.entries(data.per_backend).flatMap(([agent, row]) => {
       const parts = [
-        row.added > 0 && count(row.added, "session"),
+        row.added > row.copied && count(row.added - row.copied, "session"),
+        row.copied > 0 && `${count(row.copied, "session")} copied, since another folder still has the original`,
+        row.moved > 0 && `${count(row.moved, "session")} moved from a folder that is gone`,
+        row.waiting > 0 && `${count(row.waiting, "open session")} to follow later`,
         row.continued > 0 && `later turns of ${count(row.continued, "session")}`,
         row.diverged > 0 && `${count(row.diverged, "session")} beside a version with other turns`,
         ...row.states,
@@ -30,11 +33,13 @@ export function putBackOutput(
     });
   const states = Object.values(data.per_backend).some(({ states }) => states.length > 0);
   const outcome = data.failed > 0
-    ? `${count(data.failed, "item")} could not be put back. Nothing was lost. Fix the cause, and run this again.`
-    : data.added === 0 && !states
+    ? `${count(data.failed, "item")} could not be put back whole. The lines above say why.`
+    : data.added + data.moved + data.waiting + data.written_out === 0 && !states
     ? "Nothing is missing."
     : dry
     ? `Nothing changed. Run again with --apply to ${verb}.`
+    : data.waiting > 0
+    ? "The open sessions follow when they end."
     : "Done.";
   return {
     data,

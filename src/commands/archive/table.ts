@@ -30,7 +30,8 @@ export const archive: CommandGroup = {
       name: "restore",
       summary: "Put backed-up sessions back where the agents resume them",
       operands: ["[PATH]"],
-      details: "It only adds. The project is known by its marker; without one, the likeliest backups are listed.",
+      details:
+        "It takes nothing away. The project is known by its marker; without one, the likeliest backups are listed.",
       flags: {
         apply: APPLY,
         uuid: { value: "ID", help: "Restore this project's history to PATH" },
@@ -38,7 +39,7 @@ export const archive: CommandGroup = {
         session: { value: "ID", help: "Only this session; the start of its id will do" },
         all: { help: "Every project, as on a new computer" },
         map: { value: "OLD=NEW…", help: "With --all: where folders are on this computer" },
-        versions: { help: "Also earlier versions that hold turns which the latest lacks" },
+        versions: { help: "Also earlier versions that hold turns or text which the latest lacks" },
         steps: STEPS,
       },
       load: async () => (await import("./restore.ts")).restore,

@@ -48,6 +48,9 @@ export const rollback: Handler = async (invocation) => {
         ...copies.map(({ path, agents }) =>
           historyLines(view, `${view.path(path)} (copied history is set aside)`, agents)
         ),
+        ...(result.set_aside ?? []).map(({ path, agents }) =>
+          historyLines(view, `${view.path(path)} (added history is set aside)`, agents)
+        ),
         remarkLines(view, result),
         result.failed
           ? "Nothing was lost. Fix the cause, then run aht reconcile --notify to do the rest."

@@ -3,14 +3,10 @@ import type { PackedFile, PackedSession } from "../../agents/contract/bundle.ts"
 import { agentNamed } from "../../agents/mod.ts";
 import { compareVersions, turnsOf } from "../../agents/shared/conversation.ts";
 import { attempt } from "../../base/errors.ts";
-import { stringLiterals } from "../../base/json.ts";
-import { detached, lines, toRaw } from "../../base/lines.ts";
-import { looksAbsolute } from "../../base/spelling.ts";
+import { isDatabase } from "../../base/source.ts";
 import type { ContentStore } from "./content/store.ts";
 import { type Entry, openEntry, type StoredFile } from "./entries.ts";
-
-/** The texts of a comparison are held in memory. */
-const MOST_COMPARED = 64 << 20;
+import { haveAllText } from "./same_text.ts";
 
 /** The files of `old` that `later` does not simply continue. No content is read. */
 export function rewrittenFiles(old: Entry, later: Entry): StoredFile[] {
@@ -54,29 +50,13 @@ function filesLackedBy(content: ContentStore, later: Entry, old: Entry): StoredF
     // A file that is gone may have been renamed or compressed.
     const successors = stays ? later.files.filter(({ name }) => name === file.name) : newFiles;
     if (successors.some(({ chunks }) => `${chunks}` === `${file.chunks}`)) return false;
-    return !attempt(() => hasAllText(content, { ...later, files: successors }, { ...old, files: [file] }));
+    const [oldFile, ...laterFiles] = openEntry(content, { ...old, files: [file, ...successors] }).files;
+    if (stays && isGrownDatabase(oldFile, laterFiles[0])) return false;
+    return !haveAllText(laterFiles, oldFile, [old.root, later.root]);
   });
 }
 
-function hasAllText(content: ContentStore, later: Entry, old: Entry): boolean {
-  if (later.files.reduce((sum, { size }) => sum + size, 0) > MOST_COMPARED) return false;
-  const roots = [old.root, later.root].filter(Boolean).sort((a, b) => b.length - a.length);
-  const spellings = roots.flatMap((root) => [JSON.stringify(root).slice(1, -1), root]).map(toRaw);
-  const textsIn = (entry: Entry) =>
-    openEntry(content, entry).files.values().flatMap((file) => textsOf(file, spellings));
-  const present = new Set(textsIn(later).map(detached));
-  return textsIn(old).every((text) => present.has(text));
-}
-
-/** A file's lines, or the strings of a JSON file, without the paths that a relink changes. */
-function* textsOf(file: PackedFile, roots: readonly string[]): Generator<string> {
-  const isJson = /\.jsonl?(\.zst)?$/.test(file.name);
-  for (const { raw } of lines(file)) {
-    const texts = isJson ? Array.from(stringLiterals(raw), ({ source }) => source.slice(1, -1)) : [raw.trim()];
-    for (const text of texts) {
-      const bare = roots.reduce((rest, root) => rest.replaceAll(root, ""), text);
-      const isPath = isJson && looksAbsolute(text) && !bare.includes(" ");
-      if (bare !== "" && !isPath) yield bare;
-    }
-  }
+/** Every write changes a database's pages, and a copy of it for each backup would fill the disk. */
+function isGrownDatabase(old: PackedFile, later: PackedFile): boolean {
+  return later.size >= old.size && attempt(() => isDatabase(old) && isDatabase(later)) === true;
 }

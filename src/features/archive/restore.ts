@@ -1,23 +1,26 @@
-import { join } from "node:path";
-import type { PackedFile } from "../../agents/contract/bundle.ts";
 import { attempt, Failure } from "../../base/errors.ts";
-import { makeFolder, stat } from "../../base/files.ts";
 import type { Progress } from "../../base/progress.ts";
 import type { Context } from "../../projects/context.ts";
+import { readMarker } from "../../projects/markers.ts";
 import { type Remarks, transact, type Transaction } from "../../projects/transaction.ts";
 import { type Archived, catalog } from "./catalog.ts";
-import { runJobs, WorkerPool } from "./content/parallel.ts";
-import type { Chunk } from "./content/store.ts";
-import { type Entry, isWhole, openEntry, sessionIdOf, sessionNamed } from "./entries.ts";
+import { type Entry, openEntry, sessionIdOf, sessionNamed } from "./entries.ts";
 import { restoreLineage } from "./lineage.ts";
-import { type Fetch, type Incoming, type PutBack, putBack, requireRoom, scratchFolder } from "./put_back.ts";
-import { unreadNotes } from "./unread.ts";
+import { isFolder } from "./put_back/elsewhere.ts";
+import type { Incoming } from "./put_back/incoming.ts";
+import { keepFiles } from "./put_back/keep_files.ts";
+import { putBack, type PutBackOptions } from "./put_back/put_back.ts";
+import { scratchFolder } from "./put_back/scratch.ts";
+import type { PutBack } from "./put_back/summary.ts";
+import { isSound, remainsOf, soundPartOf, soundVersionOf } from "./salvage.ts";
 import { Archive } from "./snapshots.ts";
+import { Unpacker } from "./unpacker.ts";
+import { unreadNotes } from "./unread.ts";
 
 export interface RestoreOptions {
   apply: boolean;
   steps?: boolean;
-  /** Also the earlier versions that hold turns which the latest lacks. */
+  /** Also the earlier versions that hold turns or text which the latest lacks. */
   versions?: boolean;
   progress?: Progress;
 }
@@ -31,82 +34,124 @@ export interface Restored extends PutBack, Remarks {
 /** Something in the archive, and where its project's folder is taken to be. */
 export type Wanted = [archived: Archived, target: string];
 
-/** Puts archived items back, and with them any `more` that come from elsewhere. */
+export interface RestoreRequest {
+  wanted: readonly Wanted[];
+  extent: PutBackOptions["extent"];
+  /** What `aht operations` calls it. */
+  title: string;
+  /** History from elsewhere than the archive, which it may unpack into a scratch folder. */
+  more?: (scratch: string) => Promise<Incoming[]>;
+}
+
+/** Puts archived items back. Of a damaged one, it gives back all that is sound. */
 export async function restoreItems(
   transaction: Transaction,
   archive: Archive,
-  wanted: readonly Wanted[],
-  { apply, steps, versions, progress }: RestoreOptions,
-  more?: (scratch: string) => Promise<Incoming[]>,
+  { wanted, extent, title, more }: RestoreRequest,
+  { apply, steps, versions = false, progress }: RestoreOptions,
 ): Promise<Restored> {
-  const { context } = transaction, chunks = new Map<PackedFile, readonly Chunk[]>();
-  // Two projects can have one session, as when two machines' archives were joined. The one in use goes first.
-  const chosen = wanted
-    .toSorted(([{ entry: a }], [{ entry: b }]) => Number(!!a.state) - Number(!!b.state) || b.at - a.at)
-    .map(([archived, target]) => {
-      const all = [archived.entry, ...archived.earlier];
-      const entries = versions ? all : usualVersions(transaction, archive, all);
-      return { archived, target, entries, hasMore: archived.earlier.some((entry) => !entries.includes(entry)) };
-    });
-  const incoming = chosen.flatMap(({ archived: { project }, target, entries }) =>
-    entries.map((entry) => {
-      const { agent, store, root, files } = entry, item = openEntry(archive.content, entry);
-      item.files.forEach((file, i) => chunks.set(file, files[i].chunks));
-      return { agent, store, item, root, target, project };
-    })
-  );
-  const passedOver = chosen.filter(({ hasMore }) => hasMore).map(({ archived }) => archived.entry);
-  for (const kind of new Set(passedOver.flatMap(({ item }) => "kind" in item && !item.minor ? [item.kind] : []))) {
-    transaction.note(`An earlier version of the ${kind} holds what the latest lacks. --versions restores that too.`);
-  }
+  const { context } = transaction;
   using scratch = scratchFolder(transaction);
-  using pool = new WorkerPool(apply ? chunks.keys().reduce((sum, { size }) => sum + size, 0) : 0);
-  let fetched = 0;
-  const fetch: Fetch = async (items) => {
-    const needed = items.flatMap((item) =>
-      item.files.filter((file) => chunks.has(file)).map((file) => ({ item, file }))
-    );
-    if (needed.length === 0 || !(apply || steps)) return new Map();
-    const jobs = needed.map(({ file }) => ({
-      to: join(scratch.path, `${fetched++}`),
-      chunks: chunks.get(file)!,
-      size: file.size,
-    }));
-    requireRoom(scratch.path, jobs);
-    makeFolder(scratch.path);
-    const { results } = await runJobs(
-      archive.content,
-      jobs,
-      (done, total) => progress?.("Unpacking", done, total),
-      pool,
-    );
-    needed.forEach(({ file }, i) => Object.assign(file, { path: jobs[i].to, stream: undefined, scratch: true }));
-    return new Map(results.flatMap(({ error }, i) => error ? [[needed[i].item, error]] : []));
+  using unpacker = new Unpacker(archive.content, apply || steps ? scratch.path : undefined, progress);
+  const origins = new Map<Incoming, Archived>();
+  for (const [archived, target] of wanted.toSorted(inUseFirst)) {
+    const keptBy = livingFolderOf(context, archived, target);
+    for (const entry of chosenVersions(archived, versions)) {
+      const { agent, store, root } = entry;
+      const incoming = { agent, store, root, target, keptBy, project: archived.project, item: unpacker.open(entry) };
+      origins.set(incoming, { ...archived, entry });
+    }
+  }
+  if (apply) {
+    unpacker.warmUp();
+    restoreLineage(context);
+  }
+  const fallback = (failed: Incoming, isInStore: boolean): Incoming[] => {
+    const archived = origins.get(failed);
+    const entries = archived ? substitutesFor(transaction, archive, archived, isInStore) : [];
+    return entries.map((entry) => ({ ...failed, root: entry.root, item: unpacker.open(entry) }));
   };
-  if (apply) restoreLineage(context);
-  const all = [...incoming, ...await more?.(scratch.path) ?? []];
-  const outcome = await putBack(transaction, all, { fetch, progress });
-  if (apply) context.log.write("info", `Restored ${outcome.added} session(s) from the backups`);
+  const outcome = await putBack(transaction, [...origins.keys(), ...await more?.(scratch.path) ?? []], {
+    operation: { kind: "restore", title },
+    extent,
+    fetch: (items) => unpacker.fetch(items),
+    fallback,
+    progress,
+  });
+
+  const earlier = wanted.flatMap(([archived]) => archived.earlier).filter(({ state }) => state === "earlier");
+  const sideFiles = versions ? earlier.filter(({ sideFiles }) => sideFiles) : [];
+  for (const entry of sideFiles) {
+    keepFiles(transaction, entry.agent, openEntry(archive.content, entry), "Earlier side files of sessions");
+  }
+  if (!versions) noteEarlierText(transaction, earlier);
+  if (apply && outcome.failed > 0) attempt(() => archive.content.saveDamage());
+  const hasOtherTurns = ([{ earlier }]: Wanted) => earlier.some((entry) => sessionIdOf(entry) && !entry.sideFiles);
   return {
     status: apply ? "restored" : "dry-run",
     ...outcome,
-    earlier_versions: passedOver.filter(sessionIdOf).length,
+    written_out: outcome.written_out + sideFiles.flatMap(({ files }) => files).length,
+    earlier_versions: versions ? 0 : wanted.filter(hasOtherTurns).length,
     ...transaction.remarks,
   };
 }
 
-/** Of an item's versions, latest first, those that are restored without `--versions`. */
-function usualVersions(transaction: Transaction, { content }: Archive, all: Entry[]): Entry[] {
-  const [latest] = all, { item } = latest;
-  // Where the latest version is damaged, an earlier one is better than none.
-  const best = all.find((entry) => isWhole(content, entry)) ?? latest;
-  if (best !== latest) {
-    const name = "id" in item ? item.id : `the ${item.kind} of ${item.folder}`;
-    transaction.note(`The latest version of ${name} is damaged in the backups, so an earlier one was taken.`);
-  }
+/** Two projects can have one session, as when two machines' archives were joined. */
+function inUseFirst([{ entry: a }]: Wanted, [{ entry: b }]: Wanted): number {
+  return Number(a.state !== undefined) - Number(b.state !== undefined) || b.at - a.at;
+}
+
+/** The folder that an item belongs to, if that still exists and is not where it is to go. */
+function livingFolderOf({ platform }: Context, { root, snapshot }: Archived, target: string): string | undefined {
+  if (platform.spelling.same(root, target) || !isFolder(root)) return undefined;
+  return snapshot.project === undefined || attempt(() => readMarker(root)) === snapshot.project ? root : undefined;
+}
+
+/** The versions of an item that go into a store, latest first. */
+function chosenVersions({ entry, earlier }: Archived, all: boolean): Entry[] {
   // Each account has folder state of its own.
-  const others = "id" in item ? [] : all.filter(({ store, state }) => store !== best.store && state !== "earlier");
-  return [best, ...others];
+  const isOfOtherAccount = ({ store, state }: Entry) =>
+    !sessionIdOf(entry) && store !== entry.store && state !== "earlier";
+  return [entry, ...earlier.filter((version) => all ? !version.sideFiles : isOfOtherAccount(version))];
+}
+
+function noteEarlierText(transaction: Transaction, earlier: readonly Entry[]): void {
+  for (const { item, sideFiles } of earlier) {
+    if ("kind" in item && !item.minor) {
+      transaction.note(
+        `An earlier version of the ${item.kind} holds what the latest lacks. --versions restores that too.`,
+      );
+    }
+    if (sideFiles) transaction.note("The backups hold earlier side files of sessions. --versions writes them out.");
+  }
+}
+
+/** What stands in for a version that could not be put back, if damage was the cause: an older one, and its sound part. */
+function substitutesFor(transaction: Transaction, archive: Archive, archived: Archived, isInStore: boolean): Entry[] {
+  const { content } = archive;
+  const { entry } = archived;
+  if (isSound(content, entry)) return [];
+  const older = soundVersionOf(archive, archived, transaction.context.platform.spelling);
+  // Beside the store's own version, one with gaps would only be a second session.
+  if (isInStore) return older ? [older] : [];
+  const remains = entry.files.flatMap((file) => remainsOf(content, file) ?? []);
+  keepFiles(
+    transaction,
+    entry.agent,
+    openEntry(content, { ...entry, files: remains }),
+    "The sound parts of damaged files",
+  );
+  const part = soundPartOf(content, entry);
+  const isUsable = part.files.some(({ role }) => role !== "data" || !sessionIdOf(entry));
+  const usable = isUsable ? [part] : [];
+  const old = older ? [older] : [];
+  // A later version of a session replaces an earlier one, while folder state only gets the files that it lacks.
+  const substitutes = sessionIdOf(entry) ? [...old, ...usable] : [...usable, ...old];
+  if (substitutes.length > 0) {
+    const name = "id" in entry.item ? entry.item.id : `the ${entry.item.kind} of ${entry.item.folder}`;
+    transaction.note(`The latest version of ${name} is damaged. What is sound in it and in older ones is put back.`);
+  }
+  return substitutes;
 }
 
 /**
@@ -122,10 +167,12 @@ export function restoreSession(
     const archive = new Archive(context), all = catalog(context, transaction, archive.latestSnapshots());
     const own = all.filter(({ entry }) => (agent ?? entry.agent) === entry.agent);
     const found = sessionNamed(own, session, unreadNotes(context)).reduce((a, b) => b.entry.at > a.entry.at ? b : a);
-    if (!folder && !attempt(() => stat(found.root))?.isDirectory) {
+    if (!folder && !isFolder(found.root)) {
       const lost = found.root ? `Its folder ${found.root} is gone` : "Its folder is not known";
       throw new Failure(`${lost}. Name the folder to restore it to: aht restore PATH --session ${session}`);
     }
-    return restoreItems(transaction, archive, [[found, folder ?? found.root]], options);
+    const wanted: Wanted[] = [[found, folder ?? found.root]];
+    const title = `Restore session ${sessionIdOf(found.entry)}`;
+    return restoreItems(transaction, archive, { wanted, extent: "session", title }, options);
   });
 }

@@ -75,13 +75,9 @@ export function restoreAll(context: Context, options: RestoreOptions & { map: Pa
       transaction.note(`The zip backups of ${project} name no folder. Use aht restore PATH --uuid ${project}.`);
       return [];
     };
-    const restored = await restoreItems(
-      transaction,
-      archive,
-      wanted,
-      options,
-      async (scratch) => (await Array.fromAsync(zips, (group) => fromZips(scratch, group))).flat(),
-    );
+    const more = async (scratch: string) => (await Array.fromAsync(zips, (group) => fromZips(scratch, group))).flat();
+    const title = "Restore everything";
+    const restored = await restoreItems(transaction, archive, { wanted, extent: "all", title, more }, options);
     for (const { uuid, folder, exists } of projects.values()) {
       if (exists && uuid !== null && attempt(() => readMarker(folder)) === uuid) keepTrackOf(transaction, folder, uuid);
     }

@@ -3,7 +3,7 @@ import { stat } from "../../base/files.ts";
 import { PathMap } from "../../base/path_map.ts";
 import { shellWord } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
-import { readMarker, writeMarker } from "../../projects/markers.ts";
+import { isEmpty, readMarker, writeMarker } from "../../projects/markers.ts";
 import { presenceOf } from "../../projects/presence.ts";
 import { isOffLimits } from "../../projects/roots.ts";
 import { transact, type Transaction } from "../../projects/transaction.ts";
@@ -83,13 +83,12 @@ export function restoreProject(context: Context, options: ProjectRestore): Promi
     }
     transaction.note(...unreadNotes(context, (project) => project === uuid));
 
-    const restored = await restoreItems(
-      transaction,
-      archive,
+    const restored = await restoreItems(transaction, archive, {
       wanted,
-      options,
-      (scratch) => unpackZipBackups(transaction, zips, folder, scratch),
-    );
+      extent: session ? "session" : "folder",
+      title: `Restore ${session ? `session ${session} to ` : ""}${folder}`,
+      more: (scratch) => unpackZipBackups(transaction, zips, folder, scratch),
+    }, options);
     if (restored.backends.length === 0) {
       throw new Failure(["Nothing could be read from its backups.", ...transaction.remarks.notes].join("\n"));
     }
@@ -170,9 +169,10 @@ export function keepTrackOf(transaction: Transaction, folder: string, project?: 
   if (project === undefined || isOffLimits(context, folder)) return;
   const marker = readMarker(folder), registered = registry.projects.get(project);
   if (marker !== undefined && marker !== project) return;
+  if (marker === undefined && registry.at(folder).some((id) => id !== project)) return;
   if (registered && registered.real_path !== folder && presenceOf(project, registered) !== "absent") return;
   try {
-    if (marker === undefined && options.apply) writeMarker(folder, project);
+    if (marker === undefined && options.apply && !isEmpty(folder)) writeMarker(folder, project);
   } catch (error) {
     return transaction.note(`${folder} is not tracked: ${messageOf(error)}`);
   }

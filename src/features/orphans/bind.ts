@@ -55,47 +55,55 @@ export function bindHistory(
   requests: readonly BindRequest[],
   options: { apply: boolean; steps?: boolean },
 ): Promise<Attached> {
-  return transact(context, options, async (transaction) => {
-    confirmCopies(transaction);
-    // Some agents file history under a hash, which only the old path itself can be matched against.
-    const surveys = await surveyClosely(context, transaction, requests.flatMap(({ from }) => from ?? []));
-    const stock = takeStock(transaction, surveys);
-    const arrivals = requests.flatMap((request) => lotsOf(transaction, surveys, stock, request))
-      .map((lot) => examine(transaction, lot)).filter(({ held, move, revived }) => held.length > 0 || move || revived);
-    const moves = arrivals.flatMap(({ move }) => move ?? []), bound = records(transaction, surveys, arrivals);
-    if (arrivals.length > 0) transaction.describe({ kind: "bind", title: titleOf(arrivals), moves, bound });
+  return transact(context, options, (transaction) => bindWithin(transaction, requests));
+}
 
-    const { claims } = transaction, made = new Map<string, Claim>();
-    const projects = arrivals.map((arrival) => claim(transaction, arrival, made));
-    claims.claims = [...claims.claims.filter((claim) => claim.source || !made.has(keyOf(claim))), ...made.values()];
-    await bindMoves(transaction, surveys, moves);
-    acceptMoves(transaction, moves);
-    transaction.save();
-    arrivals.forEach(({ to, move, revived }, i) => {
-      if (options.apply && (move || revived)) marking(transaction, to, () => writeMarker(to, projects[i]));
-    });
-    const settled = await settle(transaction, surveys), outcomes = outcomesByProject(settled);
-    const unread = surveys.some(({ error }) => error);
-    transaction.note(...surveys.flatMap(({ problems }) => problems));
-    if (unread) transaction.note("Run the same command again once every store can be read.");
-    // Earlier relinks that were waiting for these folders have been tried too.
-    const shown = new Map(arrivals.map((arrival, i) => [projects[i], arrival as Pick<Lot, "from" | "to">]));
-    for (const { from, to } of requests) {
-      for (const id of [to, ...transaction.registry.at(to)]) {
-        if (outcomes.has(id) && !shown.has(id)) shown.set(id, { from: from ?? to, to });
-      }
-    }
-    return {
-      applied: options.apply,
-      operation: options.apply && arrivals.length > 0 ? transaction.id : undefined,
-      reversible: moves.length + bound.length > 0,
-      bound: [...shown].map(([id, { from, to }]) => (
-        { from, to, uuid: id === to ? null : id, agents: outcomes.get(id) ?? [] }
-      )),
-      failed: unread || settled.some(({ status }) => status === "failed"),
-      ...transaction.remarks,
-    };
+/** The same as a part of another operation, which `label` names. */
+export async function bindWithin(
+  transaction: Transaction,
+  requests: readonly BindRequest[],
+  label?: { kind: string; title: string },
+): Promise<Attached> {
+  const { context, options } = transaction;
+  confirmCopies(transaction);
+  // Some agents file history under a hash, which only the old path itself can be matched against.
+  const surveys = await surveyClosely(context, transaction, requests.flatMap(({ from }) => from ?? []));
+  const stock = takeStock(transaction, surveys);
+  const arrivals = requests.flatMap((request) => lotsOf(transaction, surveys, stock, request))
+    .map((lot) => examine(transaction, lot)).filter(({ held, move, revived }) => held.length > 0 || move || revived);
+  const moves = arrivals.flatMap(({ move }) => move ?? []), bound = records(transaction, surveys, arrivals);
+  if (arrivals.length > 0) transaction.describe({ kind: "bind", title: titleOf(arrivals), ...label, moves, bound });
+
+  const { claims } = transaction, made = new Map<string, Claim>();
+  const projects = arrivals.map((arrival) => claim(transaction, arrival, made));
+  claims.claims = [...claims.claims.filter((claim) => claim.source || !made.has(keyOf(claim))), ...made.values()];
+  await bindMoves(transaction, surveys, moves);
+  acceptMoves(transaction, moves);
+  transaction.save();
+  arrivals.forEach(({ to, move, revived }, i) => {
+    if (options.apply && (move || revived)) marking(transaction, to, () => writeMarker(to, projects[i]));
   });
+  const settled = await settle(transaction, surveys), outcomes = outcomesByProject(settled);
+  const unread = surveys.some(({ error }) => error);
+  transaction.note(...surveys.flatMap(({ problems }) => problems));
+  if (unread) transaction.note("Run the same command again once every store can be read.");
+  // Earlier relinks that were waiting for these folders have been tried too.
+  const shown = new Map(arrivals.map((arrival, i) => [projects[i], arrival as Pick<Lot, "from" | "to">]));
+  for (const { from, to } of requests) {
+    for (const id of [to, ...transaction.registry.at(to)]) {
+      if (outcomes.has(id) && !shown.has(id)) shown.set(id, { from: from ?? to, to });
+    }
+  }
+  return {
+    applied: options.apply,
+    operation: options.apply && arrivals.length > 0 ? transaction.id : undefined,
+    reversible: moves.length + bound.length > 0,
+    bound: [...shown].map(([id, { from, to }]) => (
+      { from, to, uuid: id === to ? null : id, agents: outcomes.get(id) ?? [] }
+    )),
+    failed: unread || settled.some(({ status }) => status === "failed"),
+    ...transaction.remarks,
+  };
 }
 
 function lotsOf(transaction: Transaction, surveys: Survey[], stock: Stock, request: BindRequest): Lot[] {

@@ -17,6 +17,7 @@ import { moveFolder } from "./folders.ts";
 import { type AgentOutcome, outcomesByProject } from "./outcome.ts";
 import { settle, type Settled } from "./settle.ts";
 import { unbind } from "./unbind.ts";
+import { withdrawAdded } from "./withdraw_added.ts";
 
 export interface RolledBack extends Remarks {
   applied: boolean;
@@ -26,6 +27,8 @@ export interface RolledBack extends Remarks {
   copies: { uuid: string; path: string; agents: AgentOutcome[] }[];
   /** History that had been attached by hand, and goes back. */
   unbound: { from: string; to: string; agents: AgentOutcome[] }[];
+  /** What a restore or an import had added. */
+  set_aside?: { path: string; agents: AgentOutcome[] }[];
   failed: boolean;
 }
 
@@ -97,12 +100,14 @@ export function rollback(
       claims.sightings.delete(uuid);
     }
 
-    const withdrawn = [];
+    const added = await withdrawAdded(transaction, surveys, operation.added ?? []);
+    const withdrawn = [...added];
     for (const { uuid } of operation.copies ?? []) {
       withdrawn.push(...await withdrawCopies(transaction, uuid, holdings.get(uuid) ?? [], lineage));
     }
     const now = withdrawn.length > 0 ? await Promise.all(surveys.map((survey) => survey.again())) : surveys;
-    const settled = [...withdrawn, ...await settle(transaction, now)], outcomes = outcomesByProject(settled);
+    const settled = [...withdrawn, ...await settle(transaction, now)];
+    const outcomes = outcomesByProject(settled.slice(added.length));
     return {
       applied: options.apply,
       operation,
@@ -116,6 +121,7 @@ export function rollback(
       })),
       unbound: [...new Map(bound.map(({ from, to }) => [from, to]))]
         .map(([from, to]) => ({ from: to, to: from, agents: outcomes.get(from) ?? [] })),
+      set_aside: [...outcomesByProject(added)].map(([path, agents]) => ({ path, agents })),
       failed: settled.some(({ status }) => status === "failed"),
       ...transaction.remarks,
     };
@@ -123,8 +129,8 @@ export function rollback(
 }
 
 function choose(operations: Operation[], id?: string): Operation {
-  const reversible = ({ moves = [], copies = [], bound = [], files }: Operation) =>
-    moves.length + copies.length + bound.length > 0 || files !== undefined;
+  const reversible = ({ moves = [], copies = [], bound = [], added = [], files }: Operation) =>
+    moves.length + copies.length + bound.length + added.length > 0 || files !== undefined;
   const operation = operations.find((operation) =>
     id === undefined
       ? reversible(operation) && !operation.rolled_back_by && operation.kind !== "rollback"

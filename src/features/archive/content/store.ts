@@ -44,6 +44,10 @@ export class ContentStore {
     return this.index.packs;
   }
 
+  get damageReason(): string {
+    return `part of it is missing or damaged in ${this.folder}`;
+  }
+
   /** Forgets what it knows of the packs, after they have changed. */
   refresh(): void {
     this.loaded = undefined;
@@ -111,7 +115,7 @@ export class ContentStore {
       const bytes = frame && fromFrame(frame, size);
       if (bytes) return bytes;
     }
-    if (!again) throw new Damaged(`part of it is missing or damaged in ${this.folder}`);
+    if (!again) throw new Damaged(this.damageReason);
     // Another process may have moved it to a new pack.
     this.refresh();
     return this.bytesOf([hash, size], false);

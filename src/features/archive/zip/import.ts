@@ -5,9 +5,14 @@ import { BadInput } from "../../../base/errors.ts";
 import type { Progress } from "../../../base/progress.ts";
 import type { Context } from "../../../projects/context.ts";
 import { readMarker } from "../../../projects/markers.ts";
-import { type Remarks, transact } from "../../../projects/transaction.ts";
-import { folderUnder } from "../entries.ts";
-import { type Incoming, type PutBack, putBack, requireRoom, scratchFolder } from "../put_back.ts";
+import { type Remarks, transact, type Transaction } from "../../../projects/transaction.ts";
+import { folderUnder, sessionIdOf } from "../entries.ts";
+import { isFolder } from "../put_back/elsewhere.ts";
+import type { Incoming } from "../put_back/incoming.ts";
+import { putBack } from "../put_back/put_back.ts";
+import { requireRoom, scratchFolder } from "../put_back/scratch.ts";
+import type { PutBack } from "../put_back/summary.ts";
+import { archivedSessions } from "../sessions.ts";
 import { MANIFEST, type Manifest, parseManifest } from "./manifest.ts";
 import { extract, type Member, openZip, type PasswordSource } from "./zip_file.ts";
 
@@ -63,8 +68,9 @@ export async function importProject(context: Context, options: ImportOptions): P
         ...whole ? { root, target: folder } : { root: item.folder, target: to },
       });
     }
-    const outcome = await putBack(transaction, incoming, { progress });
-    if (apply) context.log.write("info", `Imported ${outcome.added} session(s) from ${file}`);
+    await markKeptElsewhere(transaction, incoming);
+    const operation = { kind: "import" as const, title: `Import ${file} to ${folder}` };
+    const outcome = await putBack(transaction, incoming, { operation, extent: "folder", progress });
     return {
       status: apply ? "imported" : "dry-run",
       folder,
@@ -73,6 +79,18 @@ export async function importProject(context: Context, options: ImportOptions): P
       ...transaction.remarks,
     };
   });
+}
+
+/** A session that this machine's archive has for another folder which still exists stays that folder's. */
+async function markKeptElsewhere(transaction: Transaction, all: readonly Incoming[]): Promise<void> {
+  const { context } = transaction;
+  const archived = await archivedSessions(context, transaction);
+  const folders = new Map(archived.map(({ agent, session, folder }) => [`${agent} ${session.id}`, folder]));
+  for (const incoming of all) {
+    const folder = folders.get(`${incoming.agent} ${sessionIdOf(incoming)}`) ?? "";
+    const isOther = !context.platform.spelling.contains(incoming.target, folder);
+    if (isOther && isFolder(folder)) incoming.keptBy = folder;
+  }
 }
 
 async function manifestOf(members: Map<string, Member>, file: string): Promise<Manifest> {

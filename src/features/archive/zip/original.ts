@@ -13,7 +13,7 @@ import type { Transaction } from "../../../projects/transaction.ts";
 import { packEach } from "../capture.ts";
 import { backupFolder } from "../layout.ts";
 import { reachableFormerFolders } from "../location.ts";
-import type { Incoming } from "../put_back.ts";
+import type { Incoming } from "../put_back/incoming.ts";
 
 const NAME = /^(\d{8}-\d{6}(?:-\d+)?)\.zip$/;
 

@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { attempt } from "../../../base/errors.ts";
 import { filesBelow, list, mtimeOf, renameOver, stat, syncFile } from "../../../base/files.ts";
-import { bytesOf, type Source } from "../../../base/source.ts";
+import { isDatabase, type Source } from "../../../base/source.ts";
 import { type Cell, Database, quoteName, type Row } from "../../../base/sqlite.ts";
 import { realPath } from "../../../base/typed_path.ts";
 import { writeContent } from "../../../plan/content.ts";
@@ -24,10 +24,6 @@ export function filesIn(places: readonly string[]): string[] {
     stat(place)?.isFile ? [place] : filesBelow(place).map((name) => join(place, name))
   );
   return [...new Set(all)].filter((path) => !/\.(db|sqlite3?)-(wal|shm|journal)$/.test(path));
-}
-
-export function isDatabase(source: Source): boolean {
-  return bytesOf({ ...source, limit: 16 }).toString() === "SQLite format 3\0";
 }
 
 export function sourceAt(path: string): Source {

@@ -2,14 +2,14 @@
 import { join } from "node:path";
 import { messageOf } from "../../../base/errors.ts";
 import { list } from "../../../base/files.ts";
-import type { Source } from "../../../base/source.ts";
+import { isDatabase, type Source } from "../../../base/source.ts";
 import { count } from "../../../base/text.ts";
 import type { Context } from "../../../projects/context.ts";
 import { openStore, rootsOf } from "../../../projects/stores.ts";
 import { AGENTS } from "../../../agents/mod.ts";
 import { archivedSources, rewriteArchive } from "../../archive/rewrite.ts";
 import { zipBackups } from "../../archive/zip/original.ts";
-import { blankCopy, blanking, filesIn, isDatabase, sourceAt } from "./blank.ts";
+import { blankCopy, blanking, filesIn, sourceAt } from "./blank.ts";
 import type { Needle } from "./needle.ts";
 
 /** How many files. */

@@ -1,0 +1,92 @@
+// Takes back a restore or an import.
+import type { FolderState, Session } from "../../agents/contract/agent.ts";
+import type { Event } from "../../agents/contract/events.ts";
+import { eventsOf } from "../../agents/shared/conversation.ts";
+import { attempt } from "../../base/errors.ts";
+import { count } from "../../base/text.ts";
+import { OpenSessions } from "../../projects/open_sessions.ts";
+import type { Added } from "../../projects/operations.ts";
+import type { Survey } from "../../projects/stores.ts";
+import type { Transaction } from "../../projects/transaction.ts";
+import type { Settled } from "./settle.ts";
+
+/** Sets aside what was added and nobody has used since. In the result, an item's folder stands for its project. */
+export async function withdrawAdded(
+  transaction: Transaction,
+  surveys: readonly Survey[],
+  added: readonly Added[],
+): Promise<Settled[]> {
+  const settled: Settled[] = [];
+  for (const survey of surveys) {
+    const own = added.filter((item) => survey.holds(item));
+    const mover = own.length > 0 ? await survey.agent.mover?.() : undefined;
+    if (!mover) continue;
+    const sessions = await unusedSessions(survey, own);
+    const folders = await unusedStates(survey, own, sessions);
+    noteStaying(transaction, survey, own, [...sessions, ...folders]);
+    const results = await transaction.run(await mover.remove(survey.store, survey.history, { sessions, folders }));
+    for (const item of [...sessions, ...folders]) {
+      const result = results.get(item)!;
+      const status = result.status === "done"
+        ? { status: result.status }
+        : { status: "failed" as const, reason: result.reason };
+      settled.push({ project: item.folder, ...survey.nameOf(item), ...status });
+    }
+  }
+  return settled;
+}
+
+/** They are found by id, wherever they have moved since. A subagent stays with the session that started it. */
+async function unusedSessions(survey: Survey, added: readonly Added[]): Promise<Session[]> {
+  const { reader, store, history } = survey;
+  const addedAt = new Map(added.filter(({ joined }) => !joined).map(({ session, at }) => [session, at]));
+  const open = new OpenSessions(await survey.live(), store.platform.spelling);
+  const unused: Session[] = [];
+  for (const session of history.sessions) {
+    const at = addedAt.get(session.id);
+    if (at === undefined || open.has(session.id, session.folder)) continue;
+    const [packed] = (await reader.pack(store, history, { sessions: [session], folders: [] })).sessions;
+    // Only opening a session can count as an update, so that stands in just for the prompts that have no time.
+    const isOlder = ({ kind, time }: Event) => (time ?? (kind === "prompt" ? session.updated : 0)) <= at;
+    if (attempt(() => eventsOf(reader, packed).every(isOlder))) unused.push(session);
+  }
+  const staying = new Set(history.sessions.map(({ id }) => id)).difference(new Set(unused.map(({ id }) => id)));
+  return unused.filter(({ parent }) => parent === undefined || !staying.has(parent));
+}
+
+/** Folder state that nothing has written to since, and that no session in its folder will need. */
+async function unusedStates(survey: Survey, added: readonly Added[], leaving: Session[]): Promise<FolderState[]> {
+  const { reader, store, history } = survey;
+  const inUse = new Set(new Set(history.sessions).difference(new Set(leaving)).values().map(({ folder }) => folder));
+  const addedAt = new Map(
+    added.filter(({ joined }) => !joined).map(({ state, folder, at }) => [`${state} ${folder}`, at]),
+  );
+  const unused: FolderState[] = [];
+  for (const state of history.folders) {
+    const at = addedAt.get(`${state.kind} ${state.folder}`);
+    if (at === undefined || inUse.has(state.folder)) continue;
+    const { folders } = await reader.pack(store, history, { sessions: [], folders: [state] });
+    // A part of a file that all folders share has no stamp, and no time of its own.
+    const files = folders.flatMap(({ files }) => files).filter(({ stamp }) => stamp);
+    if (files.every(({ mtime }) => mtime <= at)) unused.push(state);
+  }
+  return unused;
+}
+
+function noteStaying(
+  transaction: Transaction,
+  { agent, history }: Survey,
+  added: readonly Added[],
+  leaving: readonly (Session | FolderState)[],
+): void {
+  const nameOf = (item: Session | FolderState) => "id" in item ? item.id : `${item.kind} ${item.folder}`;
+  const names = new Set(added.map(({ session, state, folder }) => session ?? `${state} ${folder}`))
+    .difference(new Set(leaving.map(nameOf)));
+  const sessions = history.sessions.filter((session) => names.has(nameOf(session))).length;
+  if (sessions > 0) {
+    transaction.note(`${count(sessions, `${agent.label} session`)} had been there before or used since, and stayed.`);
+  }
+  for (const { kind, folder } of history.folders.filter((state) => !state.minor && names.has(nameOf(state)))) {
+    transaction.note(`What was added to ${agent.label}'s ${kind} of ${folder} stays there.`);
+  }
+}
