@@ -5,6 +5,7 @@ import { asBuffer } from "../../../base/source.ts";
 
 /** Transcripts repeat themselves from far back, so the fastest level with a long memory packs them as well as level 3. */
 const LEVEL = 1, WINDOW_LOG = 23, HASH_LOG = 17;
+const SMALLEST_LOG = 10;
 const MAGIC = Uint8Array.of(0x28, 0xb5, 0x2f, 0xfd);
 const BLOCK_HEADER = 3;
 
@@ -15,13 +16,15 @@ const UNSHARED = 64 << 10;
 /** One zstd frame, with a checksum of its content. */
 export function toFrame(bytes: Uint8Array): Uint8Array {
   const { zstdCompressSync, constants } = nodeZlib();
+  // Tables that are larger than the content take longer to set up than the content takes to pack.
+  const sizeLog = Math.max(SMALLEST_LOG, Math.ceil(Math.log2(bytes.length)));
   return zstdCompressSync(bytes, {
     // Room for the usual output, which otherwise comes in small pieces that have to be joined.
     chunkSize: (bytes.length >> 2) + 1024,
     params: {
       [constants.ZSTD_c_compressionLevel]: LEVEL,
-      [constants.ZSTD_c_windowLog]: WINDOW_LOG,
-      [constants.ZSTD_c_hashLog]: HASH_LOG,
+      [constants.ZSTD_c_windowLog]: Math.min(WINDOW_LOG, sizeLog),
+      [constants.ZSTD_c_hashLog]: Math.min(HASH_LOG, sizeLog),
       [constants.ZSTD_c_checksumFlag]: 1,
     },
   });

@@ -63,9 +63,18 @@ function tableFrame(table: Uint8Array): Buffer {
   return frame;
 }
 
+/** Small frames are written many at a time. */
+const SMALL_FRAME = 4096;
+const FRAMES_AT_ONCE = 256;
+
+function flush({ file, unwritten }: { file: Deno.FsFile; unwritten: Uint8Array[] }): void {
+  const frames = unwritten.splice(0);
+  writeAll(file, frames.length === 1 ? frames[0] : Buffer.concat(frames));
+}
+
 /** Writes frames into new packs. None has its name before all of it is on the disk. */
 export class PackWriter implements Disposable {
-  private draft?: { path: string; file: Deno.FsFile; rows: Row[]; size: number };
+  private draft?: { path: string; file: Deno.FsFile; rows: Row[]; size: number; unwritten: Uint8Array[] };
   private readonly sealing: Promise<unknown>[] = [];
   /** Bytes written so far. */
   written = 0;
@@ -74,7 +83,8 @@ export class PackWriter implements Disposable {
 
   add(hash: string, frame: Uint8Array): void {
     const draft = this.draft ??= this.begin();
-    writeAll(draft.file, frame);
+    draft.unwritten.push(frame);
+    if (frame.length >= SMALL_FRAME || draft.unwritten.length >= FRAMES_AT_ONCE) flush(draft);
     draft.rows.push([hash, draft.size, frame.length]);
     draft.size += frame.length;
     this.written += frame.length;
@@ -100,11 +110,18 @@ export class PackWriter implements Disposable {
   private begin(): NonNullable<PackWriter["draft"]> {
     makeFolder(this.folder);
     const path = join(this.folder, `${crypto.randomUUID()}.tmp`);
-    return { path, file: Deno.openSync(path, { write: true, createNew: true, mode: 0o600 }), rows: [], size: 0 };
+    return {
+      path,
+      file: Deno.openSync(path, { write: true, createNew: true, mode: 0o600 }),
+      rows: [],
+      size: 0,
+      unwritten: [],
+    };
   }
 
   private seal(): void {
     const { path, file, rows } = this.draft!;
+    flush(this.draft!);
     // The id gives a pack that mends another a name of its own.
     const table = Buffer.from(JSON.stringify({ version: FORMAT, id: crypto.randomUUID(), chunks: rows }));
     writeAll(file, tableFrame(table));
