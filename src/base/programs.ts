@@ -63,26 +63,6 @@ export async function run(
   }
 }
 
-/**
- * Starts a program that may outlive this one, and gives the first thing that it prints: empty if it ends without a word,
- * and undefined if the time is up before either. Throws if it cannot start.
- */
-export async function firstOutputOf(
-  [program, ...args]: readonly string[],
-  { env, cwd, timeoutMs }: RunOptions,
-): Promise<string | undefined> {
-  const options = { args, cwd, env: definedVariables(env), clearEnv: true, detached: true };
-  const child = new Deno.Command(program, { ...options, stdin: "null", stdout: "piped", stderr: "null" }).spawn();
-  const reader = child.stdout.getReader();
-  const late = Promise.withResolvers<undefined>();
-  const timer = timeoutMs === undefined ? undefined : setTimeout(late.resolve, timeoutMs);
-  const first = await Promise.race([reader.read(), late.promise]);
-  clearTimeout(timer);
-  await reader.cancel();
-  child.unref();
-  return first && new TextDecoder().decode(first.value);
-}
-
 /** The output of a program. Throws Failure with its error text unless it succeeds. */
 export async function mustRun(command: readonly string[], options: RunOptions): Promise<string> {
   const { ok, stdout, stderr } = await run(command, options);

@@ -37,7 +37,8 @@ for (const name of ["claude", "gemini", "copilot", "kimi-code", "qwen"]) {
       mode: 0o755,
     });
     home.env.AHT_NO_BACKUP = "1";
-    home.mkdir(".claude");
+    // Hooks go only where an agent has been.
+    for (const folder of [".claude", ".copilot"]) home.mkdir(folder);
     await home.aht("tag", "code/p", "--apply");
     await home.aht("config", "--set", "watcher_owner=none");
     await home.aht("install");

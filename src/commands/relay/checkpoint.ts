@@ -1,9 +1,11 @@
-import { attempt, messageOf } from "../../base/errors.ts";
+import { messageOf } from "../../base/errors.ts";
 import { byteSize, count } from "../../base/text.ts";
 import { typedFolder } from "../../base/typed_path.ts";
 import { isCovered, takeCheckpoint } from "../../features/checkpoint/take.ts";
+import { holdStart } from "../../features/checkpoint/waiting.ts";
+import { whereaboutsOf } from "../../projects/whereabouts.ts";
 import { overtakenWarning, some } from "../../features/trees/warnings.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
+import type { Handler, Invocation, Output } from "../../frontends/cli/command.ts";
 import { progressLine } from "../../frontends/cli/progress.ts";
 import { describeCheckpoint } from "./report.ts";
 
@@ -11,6 +13,20 @@ export const checkpoint: Handler = async (invocation) => {
   const { args, terminal } = invocation;
   if (args.has("coverage")) return await showCoverage(invocation);
   for (const flag of ["max", "top"]) if (args.has(flag)) args.fail(`--${flag} goes with --coverage.`);
+  const ticket = args.count("ticket");
+  const release = ticket === undefined ? undefined : holdStart(whereaboutsOf(terminal.env, terminal.cwd), ticket);
+  try {
+    const output = await take(invocation, release);
+    release?.();
+    return output;
+  } catch (error) {
+    release?.(messageOf(error));
+    throw error;
+  }
+};
+
+async function take(invocation: Invocation, onRecorded?: () => void): Promise<Output> {
+  const { args, terminal } = invocation;
   const context = await invocation.context();
   const folder = typedFolder(args.operands[0] ?? ".", context);
   const since = args.count("started");
@@ -19,9 +35,6 @@ export const checkpoint: Handler = async (invocation) => {
   if (start !== undefined && start !== "new" && start !== "resume") args.fail("--start takes new or resume.");
   if (since !== undefined && !isCovered(context, folder)) return { data: { ok: false }, text: () => [] };
   using progress = args.has("quiet") ? undefined : progressLine(terminal);
-  // A hook waits for one line, which is empty if all went well. It may have given up by then.
-  const isAwaited = since !== undefined && args.has("quiet") && !args.has("json");
-  const release = (line: string) => isAwaited && attempt(() => terminal.out(`${line}\n`));
   const { checkpoint, added } = await takeCheckpoint(context, folder, {
     cause: since !== undefined || session ? "session" : "manual",
     agent: args.one("agent"),
@@ -29,11 +42,10 @@ export const checkpoint: Handler = async (invocation) => {
     resumed: start === undefined ? undefined : start === "resume",
     since,
     progress,
-    onRecorded: () => release(""),
+    onRecorded,
   }).catch((error) => {
-    const problem = `No checkpoint was taken, so this session cannot be undone: ${messageOf(error)}`;
-    if (since !== undefined) context.log.write("warn", problem);
-    release(problem);
+    // Not every agent shows a hook's messages.
+    if (since !== undefined) context.log.write("warn", `No checkpoint was taken: ${messageOf(error)}`);
     throw error;
   });
   const { id, project, files, bytes, skipped, overtaken } = checkpoint;
@@ -48,7 +60,7 @@ export const checkpoint: Handler = async (invocation) => {
       ...overtaken.length > 0 ? [view.style("yellow", overtakenWarning(overtaken))] : [],
     ],
   };
-};
+}
 
 const showCoverage: Handler = async (invocation) => {
   const { args, terminal } = invocation, context = await invocation.context(), [typed] = args.operands;

@@ -20,6 +20,7 @@ export const relay: CommandGroup = {
           value: "MS",
           help: "For hooks: when the session started. The checkpoint is taken only if they are on",
         },
+        ticket: { value: "N", help: "For hooks: the start that waits for it" },
         start: { value: "KIND", help: "For hooks: new or resume" },
         quiet: { help: "Print nothing but problems", short: "q" },
       },

@@ -2,9 +2,10 @@ import { join } from "node:path";
 import { HOOK_TIMEOUT_SECONDS } from "../../agents/contract/hooks.ts";
 import { readText } from "../../base/files.ts";
 import { parseObject } from "../../base/json.ts";
-import { firstOutputOf } from "../../base/programs.ts";
 import { selfCommand } from "../../base/self.ts";
 import type { Whereabouts } from "../../projects/whereabouts.ts";
+import { awaitRelease } from "../checkpoint/waiting.ts";
+import { runInBackground } from "./background.ts";
 import type { Start } from "./session_start.ts";
 
 /** An agent kills a hook that takes longer, and then shows none of its messages. */
@@ -20,17 +21,13 @@ export function mayWantCheckpoint({ env, dataFolder }: Whereabouts, { isNewWork,
  * Holds the agent back until the files are recorded, and gives sentences for the user. Another process takes the
  * checkpoint, so that it outlasts a hook's time limit, and its upkeep keeps nobody waiting.
  */
-export async function awaitCheckpoint({ env, home, dataFolder }: Whereabouts, start: Start): Promise<string[]> {
+export async function awaitCheckpoint(whereabouts: Whereabouts, start: Start): Promise<string[]> {
   const { folder, agent, session, isResumed, isNewSession, hookBegan } = start;
-  const flags = ["--quiet", `--started=${Date.now()}`];
+  const ticket = crypto.getRandomValues(new Uint32Array(1))[0] + 1;
+  const flags = ["--quiet", `--started=${Date.now()}`, `--ticket=${ticket}`];
   if (agent && session) flags.push(`--agent=${agent}`, `--session=${session}`);
   if (isNewSession || isResumed) flags.push(`--start=${isNewSession ? "new" : "resume"}`);
-  const output = await firstOutputOf(selfCommand(["checkpoint", ...flags, folder]), {
-    env: { ...env, AHT_HOME: dataFolder },
-    // So that it holds no project's folder.
-    cwd: home,
-    timeoutMs: hookBegan === undefined ? undefined : HOOK_WAIT_MS - (performance.now() - hookBegan),
-  });
-  if (output === undefined) return ["The checkpoint is still being taken. aht undo may not cover what changes now."];
-  return output.split("\n").filter(Boolean).slice(0, 1);
+  runInBackground(whereabouts, selfCommand(["checkpoint", ...flags, folder]));
+  const waitMs = hookBegan === undefined ? Infinity : HOOK_WAIT_MS - (performance.now() - hookBegan);
+  return await awaitRelease(whereabouts, ticket, waitMs);
 }
