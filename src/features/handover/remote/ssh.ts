@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { Failure, Refused } from "../../../base/errors.ts";
 import { discard, lstat } from "../../../base/files.ts";
 import { definedVariables, findProgram, type Ran } from "../../../base/programs.ts";
+import { shellWord } from "../../../base/text.ts";
 import { expandPath } from "../../../base/typed_path.ts";
 import type { Context } from "../../../projects/context.ts";
 import { PARTIAL_FOLDER } from "../../../projects/excludes.ts";
@@ -61,6 +62,15 @@ export function connect(context: Context, remote: Remote, { interactive = false 
     throw new Failure(`${remote.name} cannot be reached: ${reasonIn(ran.stderr)}\nTry: ssh ${remote.ssh}`);
   };
 
+  /** A script that takes the place of ssh, since openrsync drops the quotes in `--rsync-path`. */
+  function launcherFor(there: string): string {
+    const path = Deno.makeTempFileSync({ dir: folder });
+    const command = [ssh!, ...options, "--", remote.ssh, rsyncIn(there)].map(shellWord).join(" ");
+    // The first two words are the host and the name of the program.
+    Deno.writeTextFileSync(path, `shift 2\nexec ${command} "$@"\n`);
+    return path;
+  }
+
   async function rsync(transfer: Transfer, flags: string[], ends: (remoteEnd: string) => string[]): Promise<void> {
     if (transfer.names.length === 0) return;
     const program = rsyncHere(context);
@@ -70,9 +80,8 @@ export function connect(context: Context, remote: Remote, { interactive = false 
       ...flags,
       ...RSYNC_FLAGS,
       ...context.settings.handover_compress ? ["--compress"] : [],
-      `--rsh=ssh ${options.join(" ")}`,
-      `--rsync-path=${rsyncIn(transfer.there)}`,
-      ...ends(`${remote.ssh.replace(/[^@]*:.*/, "[$&]")}:./`),
+      `--rsh=/bin/sh ${launcherFor(transfer.there)}`,
+      ...ends("remote:./"),
     ];
     // Without the dot, a name that starts with # would be a comment.
     const list = transfer.names.map((name) => `./${name}\0`).join("");
