@@ -5,6 +5,7 @@ import { attempt, Failure, unlessAbsent } from "../base/errors.ts";
 import {
   appendLines,
   discard,
+  filesBelow,
   lstat,
   makeFolder,
   mtimeOf,
@@ -15,6 +16,7 @@ import {
   syncFile,
   writeAtomic,
 } from "../base/files.ts";
+import { haveSameContent } from "../base/same_content.ts";
 import { mustRun, run } from "../base/programs.ts";
 import { byteSize } from "../base/text.ts";
 import { type Environment, realPath } from "../base/typed_path.ts";
@@ -234,6 +236,11 @@ function setAside({ path, redundant }: Extract<Step, { do: "set-aside" }>, bench
   } catch (error) {
     if (!isCrossDevice(error)) throw error;
     nodeFs().cpSync(path, target, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
+    const names = lstat(path)!.isDirectory ? filesBelow(path) : [""];
+    const differing = names.find((name) => !haveSameContent(join(path, name), join(target, name)));
+    if (differing !== undefined) {
+      throw new Failure(`${join(path, differing)} changed while it was set aside, so it stays.`);
+    }
     Deno.removeSync(path, { recursive: true });
   }
 }

@@ -37,10 +37,13 @@ function repository(home, folder) {
   });
 }
 
+/** Git 2.45 brought reftables. With `GIT_DEFAULT_REF_FORMAT=reftable`, the repository of each of these tests has one. */
+const REF_FORMAT = Deno.env.get("GIT_DEFAULT_REF_FORMAT");
+
 function gitTest(name, body) {
   remoteTest(name, async (machines) => {
     const here = repository(machines.home, HERE);
-    here("init");
+    here("init", ...REF_FORMAT ? [`--ref-format=${REF_FORMAT}`] : []);
     here.commit("one");
     here.commit("two");
     here("checkout", "-b", "unpushed");
@@ -48,8 +51,9 @@ function gitTest(name, body) {
     here("checkout", "main");
     here("tag", "v1");
     here.stash("first");
+    const there = repository(machines.far, THERE);
     await machines.send();
-    await body({ ...machines, here, there: repository(machines.far, THERE) });
+    await body({ ...machines, here, there });
   });
 }
 
@@ -120,7 +124,7 @@ gitTest("commits, branches and stashes go back and forth, across collections", a
   const state = (git) => [git("branch", "--show-current"), git("rev-parse", "HEAD"), git("status", "--porcelain")];
   assert.deepEqual(state(here), ["topic", theirs, ""]);
   assert.deepEqual(here.stashes(), ["second", "third", "first"]);
-  assert.match(here("reflog"), /commit: four/);
+  if (REF_FORMAT !== "reftable") assert.match(here("reflog"), /commit: four/);
   const ours = here.commit("five");
   here("gc");
   await send();
@@ -221,4 +225,14 @@ gitTest("a rollback leaves a repository alone that has been used since", async (
   assert.match((await home.aht("rollback", "--apply")).notes.join(), /left alone: \.git\./);
   assert.equal(here("rev-parse", "HEAD"), commit);
   here("fsck");
+});
+
+gitTest("repositories with different hash functions are kept apart", async ({ here, there, takeBack, send }) => {
+  there.write({ ".git": null });
+  there("init", "--object-format=sha256");
+  there.commit("one");
+  const before = [here.holdings(), there.holdings()];
+  assert.match((await takeBack()).warnings.join(), /another hash function/);
+  await send();
+  assert.deepEqual([here.holdings(), there.holdings()], before);
 });

@@ -7,6 +7,9 @@ const program = (home, name, body) => home.write(`../bin/${name}`, `#!/bin/sh\n$
 
 remoteTest("machines are added, chosen and removed, and an address is never an option", async ({ home }) => {
   assert.equal((await home.aht("remote", "add", "lab", "me@lab.example")).default, "box");
+  assert.equal((await home.run(["remote", "add", "lab", "other.example"])).code, 3);
+  assert.equal((await home.aht("remote", "add", "lab", "me@lab.example")).remotes[1].ssh, "me@lab.example");
+  assert.equal((await home.aht("remote", "add", "lab", "new.example", "--replace")).remotes[1].ssh, "new.example");
   assert.equal((await home.aht("remote", "default", "lab")).default, "lab");
   assert.deepEqual(
     (await home.aht("remote", "remove", "lab")).remotes.map(({ name, default: chosen }) => [name, chosen]),

@@ -20,13 +20,17 @@ posixTest("two agents work in copies, and one's changes are taken, also after a 
   await using home = fakeHome();
   const p = await setUp(home, {
     claude: 'echo claude >a.txt; echo same >inward; rm c.txt; mkdir new; echo x >new/x; echo "$@"; ls -A',
-    kimi: "echo kimi >a.txt; echo same >b.txt; echo out of tokens >&2; exit 1",
+    kimi: "mkdir venv; echo kimi >a.txt; echo same >b.txt; echo out of tokens >&2; exit 1",
   });
   Deno.symlinkSync(join(p, "b.txt"), join(p, "inward"));
   home.write("code/p/.claude/.project-id", home.read("code/p/.aht/.project-id"));
   home.env.CODEX_HOME = join(p, "codex");
   home.write("code/p/codex/auth.json", "key");
-  const before = treeOf(p), { id, runs, same, different } = await home.aht("second-opinion", p, "--task=-fix $it");
+  const before = treeOf(p);
+  const { code, out, err } = await home.run(["second-opinion", p, "--task=-fix $it", "--json"]);
+  const { id, runs, same, different, complete } = JSON.parse(out);
+  assert.deepEqual([code, complete, runs[1].left_out], [1, false, [{ name: "venv", reason: "rebuildable" }]]);
+  assert.match(err, /Not in the copies \(usually rebuilt.*\): node_modules\./);
   assert.deepEqual(treeOf(p), before);
   assert.deepEqual([runs.map(({ state }) => state), same, different], [["done", "failed"], ["b.txt"], ["a.txt"]]);
   assert.match(

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { posix, program } from "../live/support.ts";
 import { fakeHome } from "../support/fake_home.ts";
+import { installGit } from "../trees/git.ts";
 
 posix("a branch may be named like a folder, and a worktree whose folder is gone is named", async () => {
   await using home = fakeHome();
@@ -25,4 +26,14 @@ posix("a branch may be named like a folder, and a worktree whose folder is gone 
   home.remove(place);
   assert.match(JSON.parse((await start()).out).error, /paper-docs, which is gone.*git worktree prune/);
   assert.ok(!home.exists(place));
+});
+
+posix("the branch that the repository itself has checked out gets no worktree, and that is an error", async () => {
+  await using home = fakeHome();
+  const git = installGit(home);
+  git("code/paper", "init");
+  git("code/paper", "commit", "--allow-empty", "-m", "one");
+  program(home, "claude", "");
+  const { code, err } = await home.run(["start", "code/paper", "--worktree=main", "--agent=claude"]);
+  assert.deepEqual([code, /main is checked out in .* itself/.test(err)], [2, true]);
 });

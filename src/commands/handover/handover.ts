@@ -34,7 +34,7 @@ export const handover: Handler = async (invocation) => {
 function overview(view: View, result: HandedOver): string[] {
   const { project, remote, path, files = 0, bytes = 0, send_files = 0, send_bytes = 0, remove_files, keys } = result;
   if (!path) return [];
-  const verb = result.applied ? "sent" : "to send", { history = [], left_behind = [], extras, agent, session } = result;
+  const verb = result.applied ? "sent" : "to send", { history = [], extras, agent, session } = result;
   const share = send_files === files
     ? ""
     : send_files > 0
@@ -49,7 +49,6 @@ function overview(view: View, result: HandedOver): string[] {
     ]),
   ].map(([what, size, share]) => [what, size + (share && ` (${share})`)]);
   if (extras.length > 0) rows.push(["Included", some(extras.map((extra) => view.path(extra)))]);
-  if (left_behind.length > 0) rows.push(["Stays here", some(left_behind)]);
   if (keys) {
     const places = [...keys.in_history > 0 ? ["the history"] : [], ...keys.files];
     rows.push(["Keys", keys.count > 0 ? view.style("yellow", `${keys.count}, in ${some(places)}`) : "none found"]);

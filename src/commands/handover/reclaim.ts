@@ -72,6 +72,7 @@ function nextSteps(view: View, result: Reclaimed): string[] {
   const folder = set_aside[0]?.keptAt.replace(/(?<=\/kept\/[^/]+)\/.*/s, "");
   return [
     ...folder ? [`Set aside: ${count(set_aside.length, "file")}, in ${view.path(folder)}`] : [],
+    ...result.operation ? ["aht rollback puts the files here back as they were."] : [],
     ...handed_over && session !== handed_over
       ? [
         `The latest session is not the one that was handed over. aht resume-here --handed-over ${word} opens that one.`,

@@ -23,7 +23,7 @@ export const remote: Handler = async (invocation) => {
   if (words.length > most) args.fail(`${words[most]} is one word too many.`);
   if (action === "check") return await check(invocation, name);
   if (action === "discover") return await discover(invocation);
-  if (action === "add") await addRemote(context, name, ssh);
+  if (action === "add") await addRemote(context, name, ssh, { replace: args.has("replace") });
   if (action === "remove") await removeRemote(context, name);
   if (action === "default") await setDefaultRemote(context, name);
 

@@ -14,13 +14,14 @@ export const handover: CommandGroup = {
       operands: ["[ACTION]", "[NAME]", "[USER@HOST]"],
       details: "ACTION is list, add NAME [USER@HOST], remove NAME, default NAME, check [NAME or all] or discover. " +
         "Ports, keys and jump hosts come from ~/.ssh/config.",
+      flags: { replace: { help: "With add: give a machine that is set up a new address" } },
       load: async () => (await import("./remote.ts")).remote,
     },
     {
       name: "handover",
       summary: "Send a project with its history to another machine, and resume its session there",
       operands: ["[PATH]"],
-      details: "The other machine needs ssh, rsync 3, tmux and the agent. aht reclaim takes the project back.",
+      details: "The other machine needs ssh, rsync, tmux and the agent. aht reclaim takes the project back.",
       flags: {
         apply: APPLY,
         to: TO,
@@ -51,7 +52,8 @@ export const handover: CommandGroup = {
       name: "reclaim",
       summary: "Take a project back from another machine, with all that was done there",
       operands: ["[PATH]"],
-      details: "Changes from both sides are merged by content. Whatever is replaced or removed is set aside first.",
+      details:
+        "Changes from both sides are merged by content. Whatever is replaced or removed is set aside first, and aht rollback puts it back.",
       flags: {
         apply: APPLY,
         stop: { help: "End the session there, if it is idle" },

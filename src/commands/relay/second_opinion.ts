@@ -3,6 +3,7 @@ import { excerpt } from "../../base/text.ts";
 import { ago } from "../../base/time.ts";
 import { typedFolder } from "../../base/typed_path.ts";
 import { compareOpinions, discardOpinion, readOpinions, takeOpinion } from "../../features/relay/opinions.ts";
+import { leftOutNotes } from "../../features/trees/left_out.ts";
 import { some } from "../../features/trees/warnings.ts";
 import type { Context } from "../../projects/context.ts";
 import type { Handler, Invocation, Output } from "../../frontends/cli/command.ts";
@@ -27,9 +28,7 @@ const start: Action = async (context, invocation, task) => {
     agents: args.one("agents")?.split(/[,\s]+/).filter(Boolean),
     tell: (sentence) => terminal.err(viewFor(terminal, context.home).render([sentence])),
   });
-  const failed = readOpinions(context).find((opinion) => opinion.id === id)!.runs.every(({ state }) =>
-    state !== "done"
-  );
+  const failed = readOpinions(context).find((opinion) => opinion.id === id)!.runs.some(({ state }) => state !== "done");
   return { ...await show(context, invocation, id), exit: failed ? Exit.failed : Exit.done };
 };
 
@@ -40,7 +39,7 @@ const show: Action = async (context, { args }, typed) => {
     text: (view) =>
       view.paragraphs(
         `${view.path(result.project)}: ${excerpt(result.task, 200)}`,
-        ...result.runs.flatMap(({ label, state, seconds, answer, error, changes, copy }) => [
+        ...result.runs.flatMap(({ label, state, seconds, answer, error, changes, copy, left_out }) => [
           [
             `${view.style("bold", label)}: ${state}${seconds === undefined ? "" : ` after ${seconds} s`}, in ${
               view.path(copy)
@@ -49,6 +48,7 @@ const show: Action = async (context, { args }, typed) => {
             ...error ? textLines(error).map((line) => `  ${view.style("red", line)}`) : [],
           ],
           changes.length > 0 ? changeLines(view, changes) : "  It changed no file.",
+          leftOutNotes(left_out, "  Not compared"),
         ]),
         [
           ...same.length > 0 ? [`Both changed alike: ${some(same)}`] : [],

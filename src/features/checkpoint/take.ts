@@ -3,7 +3,7 @@ import type { Progress } from "../../base/progress.ts";
 import { localStamp } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
 import { isOffLimits, requireProject } from "../../projects/roots.ts";
-import { isObstacle } from "../trees/left_out.ts";
+import { isObstacle, type LeftOut } from "../trees/left_out.ts";
 import { type Entry, excessOf, excludesOf, limitsOf, scan } from "../trees/scan.ts";
 import { isStored, storeFiles } from "./contents.ts";
 import { recordGaps } from "./gaps.ts";
@@ -24,6 +24,7 @@ export interface Taken {
   checkpoint: Checkpoint;
   /** Bytes that the store has grown by. */
   added: number;
+  leftOut: LeftOut[];
 }
 
 class OverLimit extends Refused {}
@@ -115,7 +116,7 @@ export async function record(
     inventory: store.inventory(),
   };
   writeRecord(store.path("checkpoints", `${checkpoint.id}.json`), checkpoint);
-  return { checkpoint, added: stored.written + listed };
+  return { checkpoint, added: stored.written + listed, leftOut };
 }
 
 /** For each page of entries, the last checkpoint's page if it still holds. The others come with the content that is stored. */

@@ -16,6 +16,7 @@ import { CheckpointStore, makeLocalFolder, writeRecord } from "../checkpoint/sto
 import { requireProject } from "../../projects/roots.ts";
 import { record } from "../checkpoint/take.ts";
 import { makeEntries, setMode } from "../trees/contents.ts";
+import { leftOutNotes } from "../trees/left_out.ts";
 import type { Entry } from "../trees/scan.ts";
 import { baseOf, discardCopies, type Opinion, opinionsFolder, type Run } from "./opinions.ts";
 import { type Runner, runnerNamed } from "./runner.ts";
@@ -59,7 +60,8 @@ export async function askBoth(context: Context, project: string, request: Reques
   try {
     const store = new CheckpointStore(join(folder, "base"));
     makeFolder(store.folder);
-    const { checkpoint } = await record(context, store, project, { cause: "manual" });
+    const { checkpoint, leftOut } = await record(context, store, project, { cause: "manual" });
+    for (const note of leftOutNotes(leftOut, "Not in the copies")) tell?.(note);
     opinion.links = readPages(store, checkpoint.pages).flatMap((entry) => inwardLink(context, project, entry));
     for (const { copy } of runs) await makeCopy(context, opinion, join(folder, copy));
     save();

@@ -14,6 +14,7 @@ import { applyChanges } from "../trees/apply.ts";
 import { filesAt, setMode } from "../trees/contents.ts";
 import { describe, type Difference } from "../trees/describe.ts";
 import { type Objections, objectionsToChanging } from "../trees/in_use.ts";
+import { isWorthNaming, type LeftOut, leftOutNotes } from "../trees/left_out.ts";
 import { Present } from "../trees/present.ts";
 import { type Entry, excludesOf } from "../trees/scan.ts";
 import { some } from "../trees/warnings.ts";
@@ -44,7 +45,10 @@ export interface Opinion {
 }
 
 export interface Comparison extends Omit<Opinion, "runs" | "links"> {
-  runs: (Run & { changes: Difference[] })[];
+  /** `left_out` is in the copy and is never taken from it. */
+  runs: (Run & { changes: Difference[]; left_out: LeftOut[] })[];
+  /** Whether every agent came to its end. */
+  complete: boolean;
   /** Of the files that both have changed, those that came out the same, and those that did not. */
   same: string[];
   different: string[];
@@ -115,9 +119,14 @@ export async function compareOpinions(context: Context, id: string, { diff = fal
     (name) => other.copy.matches(name, one.copy.entries.get(name), one.files) ? "same" : "different",
   );
   const runs = await Promise.all(opinion.runs.map(async (run, i) => (
-    { ...run, copy: works[i].copy.folder, changes: await describe(works[i].copy, base.contents, works[i].back, diff) }
+    {
+      ...run,
+      copy: works[i].copy.folder,
+      left_out: works[i].copy.leftOut.filter(isWorthNaming),
+      changes: await describe(works[i].copy, base.contents, works[i].back, diff),
+    }
   )));
-  return { ...about, runs, same, different };
+  return { ...about, runs, complete: runs.every(({ state }) => state === "done"), same, different };
 }
 
 /** Brings one agent's changes into the project. If one of those files has changed there meanwhile, none is taken. */
@@ -147,6 +156,9 @@ export function takeOpinion(
     }
     if (run.state === "running") blockers.push(`${run.label} is still working on it.`);
     else if (run.state !== "done") warnings.push(`${run.label} did not finish, so its work may be incomplete.`);
+    warnings.push(...leftOutNotes(copy.leftOut, "Not taken"));
+    const kept = staying.filter((name) => !clashing.includes(name));
+    if (kept.length > 0) warnings.push(`Left in place, for the excluded files in them: ${some(kept)}.`);
     const changes = await describe(copy, base.contents, wanted, options.diff);
     const result = { applied: false, project, from: run.agent, changes, blockers, warnings };
     if (!options.apply || blockers.length > 0 || possible.length === 0) return result;

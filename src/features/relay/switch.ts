@@ -12,6 +12,7 @@ import { sessionToResume } from "../ledger/resume.ts";
 import { summaryMarkdown } from "../summary/markdown.ts";
 import { lineOf } from "../terminals/launch.ts";
 import { openInTerminal } from "../terminals/open.ts";
+import { projectAround } from "../handover/entries.ts";
 import { type Objections, sessionsIn } from "../trees/in_use.ts";
 import { briefOf } from "./brief.ts";
 import { runnerNamed } from "./runner.ts";
@@ -67,6 +68,10 @@ export async function switchAgent(context: Context, path: string, options: Switc
     blockers.push(`The session's folder ${folder} is gone. If it moved, run aht reconcile.`);
   }
   if (summary.exchanges.length === 0) blockers.push(`Nothing has been asked in session ${session.id} yet.`);
+  const away = projectAround(context, folder)?.entry.away;
+  if (away) {
+    warnings.push(`This project is on ${away.remote}, and the work done there is not here. aht reclaim fetches it.`);
+  }
   for (const open of await sessionsIn(context, state, [folder])) {
     if (open.state !== "idle") warnings.push(`${open.label} may still be working in this folder. Stop it first.`);
   }

@@ -66,6 +66,11 @@ export async function worktreeFor(
         "If it was deleted, run git worktree prune.",
     );
   }
+  if (present && context.platform.spelling.same(present, main)) {
+    throw new BadInput(
+      `${branch} is checked out in ${main} itself, so it cannot have a worktree. Name another branch.`,
+    );
+  }
   const worktree: Worktree = { path: present ?? pathFor(branch), branch, base: null, created: !present };
   if (!present && !await hasBranch(branch)) {
     const remembered = (loadState(context).registry.projects.get(readMarker(main) ?? "") as Remembered)?.worktree_base;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { attempt, Failure, Refused, unlessAbsent } from "../../base/errors.ts";
-import { discard, list, lstat, readAt, stampOf } from "../../base/files.ts";
-import { asBuffer, chunks } from "../../base/source.ts";
+import { attempt, Failure, Refused } from "../../base/errors.ts";
+import { discard, list, lstat, stampOf } from "../../base/files.ts";
+import { haveSameContent } from "../../base/same_content.ts";
 import type { Platform } from "../../platform/platform.ts";
 
 /** The time of a change comes in whole seconds, and on some disks in steps of two. */
@@ -93,25 +93,6 @@ function refuseMergedNames(from: string, to: string, leaves: readonly string[]):
 /** Sockets and pipes hold nothing that could be lost. */
 export function hasContent(info: Deno.FileInfo): boolean {
   return info.isFile || info.isSymlink;
-}
-
-/** Whether two files have the same bytes, or two links the same target. */
-export function haveSameContent(path: string, other: string): boolean {
-  const info = lstat(path);
-  const otherInfo = lstat(other);
-  if (info?.isSymlink && otherInfo?.isSymlink) return Deno.readLinkSync(path) === Deno.readLinkSync(other);
-  if (!info?.isFile || !otherInfo?.isFile || info.size !== otherInfo.size) return false;
-  return info.size === 0 || unlessAbsent(() => haveSameBytes(path, other, info.size)) === true;
-}
-
-function haveSameBytes(path: string, other: string, size: number): boolean {
-  using file = Deno.openSync(other);
-  let position = 0;
-  for (const piece of chunks({ path })) {
-    if (!asBuffer(piece).equals(readAt(file, position, piece.length))) return false;
-    position += piece.length;
-  }
-  return position === size;
 }
 
 /** Removes a copy that aht has made, also where it has read-only folders. */

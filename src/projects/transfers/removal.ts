@@ -3,7 +3,8 @@ import { dirname, join } from "node:path";
 import { attempt } from "../../base/errors.ts";
 import { discard, list, lstat, makeFolder, mtimeOf, renameOver, syncFile } from "../../base/files.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { type FolderCopy, hasContent, haveSameContent } from "./copy.ts";
+import { haveSameContent } from "../../base/same_content.ts";
+import { type FolderCopy, hasContent } from "./copy.ts";
 
 /** A program that keeps making files in the source gets this many rounds. */
 const MOST_ROUNDS = 20;

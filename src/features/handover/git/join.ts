@@ -74,13 +74,19 @@ class Repository {
     const sides = sending
       ? { base, source: refsHere, target: refsThere! }
       : { base, source: refsThere!, target: refsHere };
+    const formats = await this.differingFormats();
+    if (formats.includes("objectformat")) return this.keepApart();
     const commonOf = await this.askAncestry(sides);
     if (sending && hasOwnWork(sides, commonOf)) return void this.changes.foreign.push(this.dir);
     if (!sending && !this.hasChanged(source.tree, (rest) => rest !== "FETCH_HEAD")) return;
     const joined = joinRefs(sides, { ...this.direction, commonOf });
     if (sending) this.changes.refsThere[this.dir] = { ...refsThere, ...joined.updates };
     this.changes.notes.push(...joined.notes.map((note) => `${this.dir || "Git"}: ${note}`));
-    for (const rest of this.names) this.joinFile(rest, joined, headOf(sides.source) !== headOf(sides.target));
+    const headMoves = headOf(sides.source) !== headOf(sides.target);
+    for (const rest of this.names) {
+      if (rest === "config" && formats.length > 0) this.changes.unsettled.push(this.nameOf(rest));
+      else this.joinFile(rest, joined, headMoves);
+    }
     await this.joinShallow();
     if (usesReftable(target.tree, this.dir)) this.changes.updates.set(this.dir, joined.updates);
     else await this.writeRefs(joined.updates, joined.followsCheckout && branchOf(sides.source) in joined.updates);
@@ -138,6 +144,24 @@ class Repository {
         this.changes.take.push(name);
       }
     }
+  }
+
+  /** A repository that was made anew can be of another format, and its `config` would make the other unreadable. */
+  private async differingFormats(): Promise<string[]> {
+    const { source, target } = this.direction;
+    const name = this.nameOf("config");
+    if (sameContent(source.tree.get(name), target.tree.get(name))) return [];
+    const configs = [...await linesOf(source, [name]), ...await linesOf(target, [name])];
+    const usual = { objectformat: "sha1", refstorage: "files" };
+    return Object.entries(usual).filter(([key, fallback]) => {
+      const setting = new RegExp(`^\\s*${key}\\s*=\\s*(\\w+)`, "im");
+      const [theirs, ours] = configs.map((lines) => setting.exec(lines.join("\n"))?.[1] ?? fallback);
+      return theirs !== ours;
+    }).map(([key]) => key);
+  }
+
+  private keepApart(): void {
+    this.changes.notes.push(`${this.dir} uses another hash function on each machine, so each keeps its own commits.`);
   }
 
   private async askAncestry(sides: RefSides): Promise<JoinOptions["commonOf"]> {

@@ -44,14 +44,20 @@ export function remoteNamed(context: Context, name?: string, host?: string): Rem
   throw new BadInput(`There is no machine ${name}.${didYouMean(name, names)} aht remote lists them.`);
 }
 
-/** Adds a machine, or gives it another address. The first one becomes the default. */
-export function addRemote(context: Context, name: string, ssh = name): Promise<void> {
+/** Adds a machine, or with `replace` gives it another address. The first one becomes the default. */
+export function addRemote(context: Context, name: string, ssh = name, { replace = false } = {}): Promise<void> {
   if (!NAME.test(name) || name === "all") {
     throw new BadInput(
       `A machine's name has letters, digits, _, . and - only, and is not "all". Write aht remote add NAME USER@HOST.`,
     );
   }
   const { remotes, default_remote } = context.settings, first = listRemotes(context).find((remote) => remote.default);
+  if (Object.hasOwn(remotes, name) && remotes[name].ssh !== ssh && !replace) {
+    throw new Refused(
+      `There is a machine ${name} already, at ${remotes[name].ssh}. Choose another name, or if it is the same ` +
+        `machine at a new address, run aht remote add ${name} ${ssh} --replace.`,
+    );
+  }
   const entry = { ...Object.hasOwn(remotes, name) ? remotes[name] : {}, ssh: checkRemote({ name, ssh }).ssh };
   return changeConfig(context, {
     set: [["remotes", { ...remotes, [name]: entry }], ["default_remote", default_remote ?? first?.name ?? name]],

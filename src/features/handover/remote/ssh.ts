@@ -1,12 +1,13 @@
-import { join } from "node:path";
-import { Failure, Refused } from "../../../base/errors.ts";
-import { discard, lstat } from "../../../base/files.ts";
+import { dirname, join } from "node:path";
+import { attempt, Failure, Refused } from "../../../base/errors.ts";
+import { discard, lstat, stat } from "../../../base/files.ts";
 import { definedVariables, findProgram, type Ran } from "../../../base/programs.ts";
 import { shellWord } from "../../../base/text.ts";
 import { expandPath } from "../../../base/typed_path.ts";
 import type { Context } from "../../../projects/context.ts";
 import { PARTIAL_FOLDER } from "../../../projects/excludes.ts";
 import {
+  ask,
   type Connection,
   isSupported,
   type Reach,
@@ -89,18 +90,31 @@ export function connect(context: Context, remote: Remote, { interactive = false 
     if (!ok) throw new Failure(`Copying files with ${remote.name} stopped: ${reasonIn(stderr)}`);
   }
 
-  /** rsync fails at a name that has gone since it was listed, such as an editor's draft. */
+  /** openrsync cannot send a link that leads nowhere, so a script makes those. */
   async function send(transfer: Transfer): Promise<void> {
+    const { here, there, names } = transfer;
+    const isDangling = (path: string) => !attempt(() => stat(path)) && lstat(path)?.isSymlink;
+    const { links = [], rest = [] } = Object.groupBy(names, (name) => isDangling(join(here, name)) ? "links" : "rest");
+    const commands = links.map((name) => {
+      const [target, path] = [Deno.readLinkSync(join(here, name)), `${there}/${name}`];
+      return `mkdir -p ${shellWord(dirname(path))} && ln -sfn -- ${shellWord(target)} ${shellWord(path)} || exit`;
+    });
+    if (links.length > 0) await ask(connection, "make links", commands.join("\n"));
+    await sendExisting({ ...transfer, names: rest });
+  }
+
+  /** rsync fails at a name that has gone since it was listed, such as an editor's draft. */
+  async function sendExisting(transfer: Transfer): Promise<void> {
     try {
       await rsync(transfer, ["--links", `--temp-dir=${DRAFT_FOLDER}`], (end) => ["./", end]);
     } catch (error) {
       const names = transfer.names.filter((name) => lstat(join(transfer.here, name)));
       if (names.length === transfer.names.length) throw error;
-      await send({ ...transfer, names });
+      await sendExisting({ ...transfer, names });
     }
   }
 
-  return {
+  const connection: Connection = {
     remote,
     shell,
     send,
@@ -110,6 +124,7 @@ export function connect(context: Context, remote: Remote, { interactive = false 
       discard(folder);
     },
   };
+  return connection;
 }
 
 /** Adds up the figures that `--progress` prints for one file after another. */

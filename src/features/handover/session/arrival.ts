@@ -46,7 +46,7 @@ export function brief(
   const note = [
     `[aht] This session has moved to another machine, ${remote.name}. Its summary is in ${name}.`,
     `${moves.join(", and ")}.`,
-    left.length > 0 && `These stayed behind and can be rebuilt if needed: ${some(left, 10)}.`,
+    left.length > 0 && `These stayed behind, so rebuild what you need of them: ${some(left, 10)}.`,
     missing.length > 0 && `These files outside the project stayed behind: ${some(missing, 10)}.`,
     "Programs that were running did not come along, and the tools here may differ.",
     task ? "Now do this:" : "Confirm this in one sentence, change nothing, and wait for the user.",

@@ -91,7 +91,7 @@ export function addMachine(name = "", ssh = ""): Action {
     title: "Add Machine",
     icon: "plus",
     command: "remote",
-    about: "It needs ssh, rsync 3, tmux and your agent. Ports and keys come from ~/.ssh/config.",
+    about: "It needs ssh, rsync, tmux and your agent. Ports and keys come from ~/.ssh/config.",
     fields: [
       { name: "name", label: "Name", kind: "text", hint: "workstation", initial: name, required: true },
       { name: "ssh", label: "Address", kind: "text", hint: "user@host", initial: ssh, required: true },

@@ -87,6 +87,7 @@ export function workActions({ real_path: path, is_git }: ProjectRow): Action[] {
       ],
       course: ({ first, second, task }) => ({
         plan: `${labelOf(first)} and ${labelOf(second)} each work on a copy of ${where}, which spends tokens. ` +
+          "An agent that cannot ask for permission there runs shell commands unasked. " +
           "The project changes only when you take a result, under Compare Opinions.",
         apply: line("second-opinion", { agents: `${first},${second}`, task }, path),
         verb: "Ask Both",
