@@ -2,6 +2,9 @@ import * as v from "valibot";
 import { Failure, messageOf } from "./errors.ts";
 import { readText } from "./files.ts";
 
+/** A state file that exists and can be read, but holds something else than it should. */
+export class Damaged extends Failure {}
+
 /**
  * One of aht's own JSON files, checked against its schema; undefined when there is no file.
  * A damaged file, or one of a later format, throws: reading it as empty would lead to overwriting it.
@@ -12,7 +15,7 @@ export function readState<S extends v.GenericSchema>(
 ): v.InferOutput<S> | undefined {
   const text = readText(path);
   if (text === undefined) return undefined;
-  const damaged = (cause: string) => new Failure(`${path} is damaged: ${cause}. It was left as it is. ${fix}`);
+  const damaged = (cause: string) => new Damaged(`${path} is damaged: ${cause}. It was left as it is. ${fix}`);
   let value;
   try {
     value = JSON.parse(text);

@@ -85,7 +85,9 @@ export class Decisions {
       this.open = { matters, withdraw: new AbortController() };
       const policies: Policies = { ...IGNORE_ALL, [kind]: configuredPolicies(this.context)[kind] };
       const only = matters.map(({ path }) => path);
-      await reconcile(this.context, { apply: true, policies, only, search: { projects: [] } }).catch(this.on.error);
+      await reconcile(this.context, { apply: true, policies, only, wholeHome: true, search: { projects: [] } }).catch(
+        this.on.error,
+      );
       this.open = undefined;
       this.on.decided();
     }

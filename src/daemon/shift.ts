@@ -25,6 +25,8 @@ import { StoreWatch } from "./store_watch.ts";
 const TICK_MS = 30_000, POLL_MS = 1000, FULL_LOOK_MS = 6 * HOUR, RETRY_MS = MINUTE;
 /** The pause before a relink that waits is tried again doubles from the first to the last. */
 const FIRST_RETRY_MS = 2000, LAST_RETRY_MS = 10 * MINUTE;
+/** Someone who has removed the registry may be about to put another in its place, or to remove the rest. */
+const REBUILD_MS = 1000;
 /** Repeated work rests this many times as long as it took. */
 const REST_FACTOR = 100;
 /** A folder that was just made is where the next move or copy is likely to go, so the latest few are watched. */
@@ -99,11 +101,11 @@ export class Shift {
   }
 
   /** Acts on all that needs neither an answer nor a finished copy. The rest is recorded for `Decisions`. */
-  private async look(search?: Search): Promise<Findings> {
+  private async look(search?: Search, { readStores = false } = {}): Promise<Findings> {
     const { context } = this, { moves, news } = configuredPolicies(context);
     const cannotAsk = moves === "ask-or-follow" && !context.env.AHT_ASSUME && !await canShowDialog(context);
     const policies = { moves: asksAboutMoves(moves) && !cannotAsk ? "ignore" : moves, copies: "ignore", news } as const;
-    const options = { apply: true, policies, search, cannotAsk, stillMs: MINUTE };
+    const options = { apply: true, policies, search, readStores, cannotAsk, stillMs: MINUTE };
     const { findings, followed } = await reconcile(context, options);
     if (findings.unmarked.some(({ path }) => !isEmpty(path))) this.agenda.within(MINUTE, this.lookAtMarkers);
     for (const { path } of followed.tracked) context.log.write("info", `Tracking ${path}`);
@@ -125,6 +127,7 @@ export class Shift {
   /** Brings the watches, the questions and the waiting relinks in line with the state. */
   private readonly review = (): void => {
     const { context, folders } = this, state = this.current();
+    if (state.registry.loss && this.ready) this.agenda.within(REBUILD_MS, this.lookEverywhere);
     const absentStores = this.stores.cover(state).map((root) => dirname(root));
     folders.cover(foldersToWatch(context, state, [...absentStores, ...this.newFolders]));
     const denied = deniedOfInterest(context, state, folders.denied);
@@ -196,9 +199,13 @@ export class Shift {
 
   private readonly lookAtStores = async (): Promise<void> => {
     const start = performance.now(), state = this.current();
-    const { changed, folders } = await this.stores.changes(state, (...use) => this.badges.agentWrote(...use));
+    const { changed, folders, hasStrays } = await this.stores.changes(
+      state,
+      (...use) => this.badges.agentWrote(...use),
+    );
     this.storeRestMs = (performance.now() - start) * REST_FACTOR;
     if (changed) this.jobs.storesChanged();
+    if (hasStrays) await this.look({ projects: [] }, { readStores: true });
     const isTracked = (folder: string) =>
       state.registry.at(folder).some((id) => presenceOf(id, state.registry.projects.get(id)!) === "present");
     const unknown = folders.filter((folder) => !isTracked(folder));

@@ -6,6 +6,7 @@ import { HOUR, MINUTE } from "../base/time.ts";
 import { realPath } from "../base/typed_path.ts";
 import { watcherFiles } from "../features/setup/watcher_control.ts";
 import { reportsOpenFiles, watchChanges } from "../platform/changes.ts";
+import { strayClaims } from "../features/tether/strays.ts";
 import type { Context } from "../projects/context.ts";
 import { identityOf } from "../projects/markers.ts";
 import { Owners } from "../projects/owners.ts";
@@ -56,7 +57,7 @@ export class StoreWatch implements Disposable {
   async changes(
     state: State,
     onWrite?: (agent: string, folder: string) => void,
-  ): Promise<{ changed: boolean; folders: string[] }> {
+  ): Promise<{ changed: boolean; folders: string[]; hasStrays: boolean }> {
     const { context } = this, file = watcherFiles(context).seen, now = context.now(), earlier = this.stamps;
     // On its very first run the watcher leaves the past to `aht adopt`.
     const seen = asCount(parseObject(readText(file))?.until), since = (seen || now) - CLOCK_SLACK_MS;
@@ -79,7 +80,8 @@ export class StoreWatch implements Disposable {
     this.lastLook = now;
     if (changed || !seen) writeAtomic(file, JSON.stringify({ version: 1, until: now }), { durable: false });
     const existing = [...folders].filter((folder) => isAbsolute(folder) && attempt(() => stat(folder)?.isDirectory));
-    return { changed: changed || stamps.size !== (earlier ?? stamps).size, folders: existing.map(realPath) };
+    const hasStrays = strayClaims(context, state, surveys).length > 0;
+    return { changed: changed || stamps.size !== (earlier ?? stamps).size, folders: existing.map(realPath), hasStrays };
   }
 
   [Symbol.dispose](): void {

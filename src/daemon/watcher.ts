@@ -9,7 +9,8 @@ import { VERSION } from "../base/version.ts";
 import { launcherOf } from "../features/setup/installation.ts";
 import { isPaused, watcherFiles, type WatcherReport, watcherReport } from "../features/setup/watcher_control.ts";
 import { watchChanges } from "../platform/changes.ts";
-import { type Context, createContext } from "../projects/context.ts";
+import { createFullContext } from "../features/archive/full_context.ts";
+import type { Context } from "../projects/context.ts";
 import { Shift } from "./shift.ts";
 
 /** How often the files that steer the watcher are looked at unprompted, with and without change events. */
@@ -78,7 +79,7 @@ function beginShift(
   { env, home, dataFolder }: Context,
   tell: (facts: Partial<WatcherReport>) => void,
 ): Shift | undefined {
-  const context = createContext({ ...env, AHT_HOME: dataFolder }, home);
+  const context = createFullContext({ ...env, AHT_HOME: dataFolder }, home);
   context.log = context.log.as("watcher");
   tell({ ready: false, folders: 0, polling: undefined, denied: undefined });
   try {

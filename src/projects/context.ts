@@ -19,6 +19,13 @@ export interface Question {
 
 export type Prompter = (question: Question) => Promise<Answer>;
 
+/** Where a project was at some time. */
+export interface RecordedPlace {
+  project: string;
+  folder: string;
+  at: number;
+}
+
 /** All that a feature may know of the world around it. */
 export interface Context extends Machine, Whereabouts {
   configFile: string;
@@ -31,6 +38,8 @@ export interface Context extends Machine, Whereabouts {
   ask: Prompter;
   /** What was read from each store's files, by cache file. A long-running process keeps it between looks. */
   facts: Map<string, FileFacts>;
+  /** What the archive knows, for rebuilding the registry. It is a feature, so a front end passes it down. */
+  archivedPlaces?(context: Context): Promise<RecordedPlace[]>;
   /** The runner has taken aht's lock for a whole command, so its transactions need not. */
   holdsLock?: boolean;
   /** Hears of each operation as it is first recorded. */

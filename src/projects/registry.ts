@@ -3,9 +3,10 @@ import * as v from "valibot";
 import { attempt } from "../base/errors.ts";
 import { readText, stat, writeAtomic } from "../base/files.ts";
 import { type Foreign, isObject } from "../base/json.ts";
-import { readState } from "../base/state_file.ts";
+import { PathMap } from "../base/path_map.ts";
+import { Damaged, readState } from "../base/state_file.ts";
 import { compareText } from "../base/text.ts";
-import { localTime } from "../base/time.ts";
+import { localStamp, localTime } from "../base/time.ts";
 import { mountOf } from "../platform/disks.ts";
 import { remotesAround } from "./clones.ts";
 import type { Context } from "./context.ts";
@@ -41,13 +42,22 @@ export interface Project {
 
 const schema = () =>
   v.looseObject({
-    projects: v.optional(v.pipe(
+    projects: v.pipe(
       v.custom<object>(isObject, "it is not an object"),
       v.record(v.string(), v.looseObject({ real_path: v.string() })),
-    )),
+    ),
     declined_moves: v.nullish(v.record(v.string(), v.string())),
     undecided_copies: v.nullish(v.record(v.string(), v.string())),
   });
+
+function readDocument(path: string): object | "missing" | "damaged" {
+  try {
+    return readState(path, { schema: schema(), version: FORMAT, fix: "" }) ?? "missing";
+  } catch (error) {
+    if (error instanceof Damaged) return "damaged";
+    throw error;
+  }
+}
 
 /** The tracked projects. Ids come from markers, so they are keys of Maps and never of plain objects. */
 export class Registry {
@@ -61,19 +71,43 @@ export class Registry {
   /** For each agent, the stores that its variables have named. The watcher does not see a shell's variables. */
   readonly knownStores: Record<string, string[]>;
   readonly path: string;
+  /** What was wrong with the file. The next transaction rebuilds it, and until then this may lack projects. */
+  loss?: "missing" | "damaged";
+  readonly isFromBackup: boolean;
+  /** Where the home folder was, with aht's own in it, until its history has followed. */
+  formerHome?: string;
   private readonly document: Foreign;
   private saved?: string;
 
-  /** Throws Failure if the file is damaged. */
+  /** Throws Failure if the file is out of reach or of a later format. */
   constructor(private readonly context: Context) {
     this.path = join(context.dataFolder, "registry.json");
-    const fix = `The copy from before the last change is ${this.path}.bak: put it in its place.`;
-    this.document = readState(this.path, { schema: schema(), version: FORMAT, fix }) ?? {};
+    const own = readDocument(this.path);
+    const backup = typeof own === "string" ? readDocument(`${this.path}.bak`) : own;
+    this.loss = typeof own === "string" ? own : undefined;
+    this.isFromBackup = this.loss !== undefined && typeof backup !== "string";
+    this.document = typeof backup === "string" ? {} : backup;
     this.projects = new Map(Object.entries(this.document.projects ?? {}));
     this.declined = new Map(Object.entries(this.document.declined_moves ?? {}));
     this.undecidedCopies = new Map(Object.entries(this.document.undecided_copies ?? {}));
     this.forgotten = new Map(Object.entries(this.document.forgotten ?? {}));
     this.knownStores = this.document.known_stores ?? {};
+    const { home } = this.document;
+    if (typeof home === "string" && home !== (this.ownHome() ?? home)) this.leaveHome(home);
+  }
+
+  /** The home folder, if aht's own is in it and so goes where that goes. */
+  private ownHome(): string | undefined {
+    const { home, dataFolder, platform } = this.context;
+    return platform.spelling.contains(home, dataFolder) ? home : undefined;
+  }
+
+  private leaveHome(formerHome: string): void {
+    const paths = new PathMap([{ from: formerHome, to: this.context.home }], this.context.platform.spelling);
+    this.formerHome = formerHome;
+    for (const [agent, roots] of Object.entries(this.knownStores)) {
+      this.knownStores[agent] = [...new Set(roots.map((root) => paths.apply(root)))];
+    }
   }
 
   /** Tracks a project at a folder, or records that it is there now. */
@@ -127,6 +161,7 @@ export class Registry {
     const content = {
       ...this.document,
       version: FORMAT,
+      home: this.formerHome ?? this.ownHome(),
       projects: Object.fromEntries(this.projects),
       declined_moves: Object.fromEntries(this.declined),
       undecided_copies: unlessEmpty(this.undecidedCopies),
@@ -139,10 +174,20 @@ export class Registry {
     const sorted = (_: string, value: unknown) =>
       isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value;
     const text = `${JSON.stringify(content, sorted, 2)}\n`, before = readText(this.path);
-    if (before !== text) {
-      if (before !== undefined) writeAtomic(`${this.path}.bak`, before, { durable: false });
-      writeAtomic(this.path, text);
-    }
+    if (this.loss === "damaged") this.keepDamaged();
+    if (before !== text) writeAtomic(this.path, text);
+    if (before !== text || this.saved === undefined) this.saveBackup(text);
+    this.loss = undefined;
     this.saved = unsorted;
+  }
+
+  private saveBackup(text: string): void {
+    const backup = `${this.path}.bak`;
+    if (attempt(() => readText(backup)) !== text) writeAtomic(backup, text, { durable: false });
+  }
+
+  private keepDamaged(): void {
+    const { dataFolder, now } = this.context;
+    writeAtomic(join(dataFolder, "kept", localStamp(now()), "registry.json"), Deno.readFileSync(this.path));
   }
 }

@@ -180,15 +180,30 @@ export async function lockState({ dataFolder, holdsLock }: Context, waitMs = LOC
   return lock;
 }
 
+async function begin(context: Context, options: TransactOptions): Promise<Transaction> {
+  const transaction = new Transaction(context, options);
+  if (transaction.registry.loss) {
+    const { rebuildRegistry } = await import("./rebuild.ts");
+    transaction.note(...await rebuildRegistry(context, transaction));
+  }
+  return transaction;
+}
+
+/** The state for a look that leads to a change. A registry that was lost is rebuilt first. */
+export async function loadSoundState(context: Context): Promise<State> {
+  const state = loadState(context);
+  return state.registry.loss ? await transact(context, { apply: true }, (transaction) => transaction) : state;
+}
+
 /** Runs `work` under aht's lock, after finishing whatever an earlier run left part-way, and saves the state. */
 export async function transact<T>(
   context: Context,
   options: TransactOptions,
   work: (transaction: Transaction) => T | Promise<T>,
 ): Promise<T> {
-  if (!options.apply) return await work(new Transaction(context, options));
+  if (!options.apply) return await work(await begin(context, options));
   using _lock = await lockState(context, options.lockWaitMs);
-  const transaction = new Transaction(context, options);
+  const transaction = await begin(context, options);
   await transaction.recover();
   rememberStores(context, transaction.registry);
   let result;

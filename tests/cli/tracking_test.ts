@@ -71,29 +71,6 @@ Deno.test("no marker is written through a link", async () => {
   assert.deepEqual([(await home.run(["tag", "code/clone", "--apply"])).code, home.snapshot("victim")], [1, {}]);
 });
 
-for (
-  const [what, text, cause] of [["empty", "", /it is empty/], ["cut", '{"projects": {', /JSON/], [
-    "misshapen",
-    '{"projects":{"a":{}}}',
-    /projects.a.real_path/,
-  ], ["later", '{"version":3}', /format 3/]]
-) {
-  Deno.test(`a registry that is ${what} is named, and never overwritten`, async () => {
-    await using home = fakeHome();
-    home.session("claude", "code/paper", "one");
-    home.write(".aht/registry.json", text);
-    for (const args of [["adopt", "--apply"], ["status"], ["mv", "code/paper", "code/thesis"]]) {
-      const { code, err } = await home.run(args);
-      assert.deepEqual([code, err.includes(home.path(".aht/registry.json")), home.read(".aht/registry.json")], [
-        1,
-        true,
-        text,
-      ]);
-      assert.match(err, cause);
-    }
-  });
-}
-
 Deno.test("prune drops what is gone or replaced, and keeps what has moved", async () => {
   await using home = fakeHome();
   for (const name of ["gone", "moved", "replaced"]) home.session("claude", `code/${name}`, name);

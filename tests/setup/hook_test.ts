@@ -90,7 +90,7 @@ Deno.test("a hook exits with 0 whatever it is given", async () => {
     assert.deepEqual([code, out], [0, ""]);
   }
   assert.equal((await home.run(["hook"], { input: good, env: { HOME: "", USERPROFILE: "" } })).code, 0);
-  for (const file of ["config.json", "registry.json"]) {
+  for (const file of ["config.json", "claims.json"]) {
     home.write(`.aht/${file}`, "{ broken");
     assert.match(await hook(home, "code/a"), new RegExp(file));
     home.remove(`.aht/${file}`);

@@ -46,6 +46,8 @@ function needs(view: View, status: Status): string[] {
   const { vanished } = status.backups;
   const unseen = status.missing - undecided_moves.length - declined_moves;
   return [
+    status.registry_loss !== null &&
+    `The list of projects is ${status.registry_loss}: aht reconcile --notify rebuilds it`,
     tracked === 0 && "No folder is tracked yet: aht setup",
     ...undecided_moves.map(({ from, to }) =>
       `${view.path(from)} has moved to ${view.path(to)}: aht reconcile --apply --only ${view.word(to)}`

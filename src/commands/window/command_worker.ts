@@ -1,6 +1,6 @@
 // Runs the window's command lines through the handlers of the terminal, so that both do and say the same.
 import type { FileFacts } from "../../base/file_facts.ts";
-import { createContext } from "../../projects/context.ts";
+import { createFullContext } from "../../features/archive/full_context.ts";
 import type { Answer, CommandCall } from "../../frontends/window/protocol.ts";
 import { answerCalls } from "../../frontends/window/workers.ts";
 import { Arguments } from "../../frontends/cli/arguments.ts";
@@ -16,7 +16,7 @@ const facts = new Map<string, FileFacts>();
 
 answerCalls(async ({ words: [name, ...words], env }: CommandCall, report): Promise<Answer> => {
   const command = COMMAND_GROUPS.flatMap(({ commands }) => commands).find((command) => command.name === name)!;
-  const context = Object.assign(createContext(env, env.HOME ?? env.USERPROFILE ?? "/"), { facts });
+  const context = Object.assign(createFullContext(env, env.HOME ?? env.USERPROFILE ?? "/"), { facts });
   const view = new View(context.home, true);
   let printed = "";
   const terminal: Terminal = {

@@ -6,6 +6,7 @@ import type { Progress } from "../../base/progress.ts";
 import { byteSize, compareText, count } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
 import { loadState } from "../../projects/state.ts";
+import { loadSoundState } from "../../projects/transaction.ts";
 import { type Survey, surveyStores } from "../../projects/stores.ts";
 import { backupIsDue, programStamp } from "./auto.ts";
 import { lockArchive, openForChange, summarise, tryLockArchive } from "./change.ts";
@@ -61,6 +62,7 @@ export interface BackedUp {
 
 /** Backs up every session that aht can see, or those in a scope. It waits for another backup that is running. */
 export async function backup(context: Context, options: BackupOptions = {}): Promise<BackedUp> {
+  await mendRegistry(context);
   using _lock = await lockArchive(context, options.onWait);
   return await backupUnderLock(context, options);
 }
@@ -68,6 +70,7 @@ export async function backup(context: Context, options: BackupOptions = {}): Pro
 /** Backs up if that is due and no other process is at it; otherwise it gives nothing, at once. */
 export async function backupIfDue(context: Context, options: BackupOptions = {}): Promise<BackedUp | undefined> {
   if (!backupIsDue(context)) return undefined;
+  await mendRegistry(context);
   const noteAttempt = () => writeAtomic(attemptFile(context), "", { durable: false });
   try {
     using lock = await tryLockArchive(context);
@@ -78,6 +81,11 @@ export async function backupIfDue(context: Context, options: BackupOptions = {})
     attempt(noteAttempt);
     throw error;
   }
+}
+
+/** So that history is archived under its project. A registry that cannot be rebuilt stops no backup. */
+async function mendRegistry(context: Context): Promise<void> {
+  await loadSoundState(context).catch(() => undefined);
 }
 
 /** Backs up and heals, for the holder of the archive's lock. */

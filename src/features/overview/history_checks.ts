@@ -30,10 +30,15 @@ export const HISTORY_CHECKS: readonly Check[] = [{
   name: "projects",
   run(context, status) {
     const { tracked, missing, orphans, undecided_moves, undecided_copies, declined_moves, waiting } = status;
-    const byPath = Map.groupBy(loadState(context).registry.projects.values(), ({ real_path }) => real_path);
+    const { registry } = loadState(context);
+    const byPath = Map.groupBy(registry.projects.values(), ({ real_path }) => real_path);
     const open = [...undecided_moves.map(({ to }) => to), ...undecided_copies.map(({ copy_path }) => copy_path)];
     const gone = missing - undecided_moves.length - declined_moves;
     return orPassed([
+      status.registry_loss !== null &&
+      failed(`${tilde(registry.path, context.home)} is ${registry.loss}`, "aht reconcile --notify rebuilds it"),
+      registry.formerHome !== undefined &&
+      failed(`history is still filed under the former home folder, ${registry.formerHome}`, "aht setup --apply"),
       tracked === 0 && warned("none is tracked", "aht adopt --apply"),
       status.unfinished_operations > 0 && failed("an operation was interrupted", "aht reconcile --notify"),
       ...open.map((path) =>

@@ -30,6 +30,8 @@ export interface Status {
   platform: string;
   aht_home: string;
   registry: string;
+  /** Set until the next change has rebuilt it. The counts may be too low meanwhile. */
+  registry_loss: "missing" | "damaged" | null;
   tracked: number;
   tracked_alive: number;
   /** Not at their path: moved, deleted or out of reach. */
@@ -92,6 +94,7 @@ export async function status(context: Context): Promise<Status> {
     platform: context.platform.name,
     aht_home: dataFolder,
     registry: registry.path,
+    registry_loss: registry.loss === "damaged" || registry.isFromBackup ? registry.loss! : null,
     tracked: registry.projects.size,
     tracked_alive: alive,
     missing: registry.projects.size - alive,

@@ -4,6 +4,7 @@ import { loadState } from "../../projects/state.ts";
 import { enabledAgents, surveyStores } from "../../projects/stores.ts";
 import { type RetentionRow, retentionRows } from "../archive/retention.ts";
 import { findOrphans, type Orphan } from "../orphans/find.ts";
+import { IGNORE_ALL, reconcile } from "../tether/reconcile.ts";
 import { adopt, type Adopted } from "../tether/track.ts";
 import { install, type Installed } from "./install.ts";
 import { agentCommands } from "./shell_init.ts";
@@ -20,8 +21,21 @@ export interface FirstRun {
   install: Installed;
 }
 
+/** Setting aht up in a home folder that has moved is a yes to relinking all that was in it. */
+async function followHome(context: Context): Promise<void> {
+  const { formerHome } = loadState(context).registry;
+  if (formerHome === undefined) return;
+  await reconcile(context, {
+    apply: true,
+    policies: { ...IGNORE_ALL, moves: "apply" },
+    only: [formerHome],
+    wholeHome: true,
+  });
+}
+
 /** Looks at the machine, and with `apply` tracks its projects and installs aht. Without, it changes nothing. */
 export async function firstRun(context: Context, apply: boolean): Promise<FirstRun> {
+  if (apply) await followHome(context);
   // Tracking comes first, so that the watcher starts out knowing every project.
   const projects = await adopt(context, { apply, spareEmpty: true }), installed = await install(context, { apply });
   const state = loadState(context),

@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { messageOf } from "../../base/errors.ts";
 import { discard, lstat, writeAtomic } from "../../base/files.ts";
 import { sleep } from "../../base/locks.ts";
+import { PathMap } from "../../base/path_map.ts";
 import { mustRun, run } from "../../base/programs.ts";
 import { readState } from "../../base/state_file.ts";
 import { ancestry } from "../../base/typed_path.ts";
@@ -60,11 +61,15 @@ export class Installation {
       created: v.array(v.string()),
       edited: v.record(v.string(), v.string()),
       start_up_files: v.optional(v.array(v.string())),
+      home: v.optional(v.string()),
     });
     const saved = readState(this.path, { schema, version: FORMAT, fix: "Delete it, and run aht install again." });
-    this.created = new Set(saved?.created);
-    this.startUpFiles = new Set(saved?.start_up_files);
-    this.edited = new Map(Object.entries(saved?.edited ?? {}));
+    // In a copy of a home folder, the record names the original's files.
+    const { home, platform } = transaction.context;
+    const paths = new PathMap([{ from: saved?.home ?? home, to: home }], platform.spelling);
+    this.created = new Set(saved?.created.map((path) => paths.apply(path)));
+    this.startUpFiles = new Set(saved?.start_up_files?.map((path) => paths.apply(path)));
+    this.edited = new Map(Object.entries(saved?.edited ?? {}).map(([path, what]) => [paths.apply(path), what]));
   }
 
   /** Puts a piece in place. `had` says whether some form of it was there. */
@@ -95,7 +100,8 @@ export class Installation {
     if (!this.transaction.options.apply) return;
     const created = [...this.created].filter((path) => lstat(path)), edited = Object.fromEntries(this.edited);
     if (created.length + this.edited.size + this.startUpFiles.size === 0) return discard(this.path);
-    const record = { version: FORMAT, created, edited, start_up_files: [...this.startUpFiles] };
+    const { home } = this.transaction.context;
+    const record = { version: FORMAT, home, created, edited, start_up_files: [...this.startUpFiles] };
     writeAtomic(this.path, `${JSON.stringify(record, null, 2)}\n`);
   }
 

@@ -5,7 +5,7 @@ import { holdsOnlyMarker, identityOf, readMarker, removeMarker } from "../../pro
 import { isOffLimits } from "../../projects/roots.ts";
 import { noteStarting } from "../../projects/starting.ts";
 import { loadState, type State } from "../../projects/state.ts";
-import { transact } from "../../projects/transaction.ts";
+import { loadSoundState, transact } from "../../projects/transaction.ts";
 import { detect, type Findings, type Search } from "./detect.ts";
 import { type UnaskedMove, unaskedMoves } from "./questions.ts";
 import { asksAboutMoves, configuredPolicies, reconcile, type Reconciled, repeatOf } from "./reconcile.ts";
@@ -30,10 +30,10 @@ export async function arrive(
   folder: string,
   { session, canAsk, isNewWork }: { session: string; canAsk: boolean; isNewWork: boolean },
 ): Promise<Reconciled & { unasked: UnaskedMove[] } | undefined> {
-  const state = loadState(context),
+  const state = await loadSoundState(context),
     search = searchAround(state, [folder]),
     { moves, copies, news } = configuredPolicies(context);
-  if (isOffLimits(context, folder) && !search.places!.some(readMarker)) return undefined;
+  if (!state.registry.formerHome && isOffLimits(context, folder) && !search.places!.some(readMarker)) return undefined;
   // The yes is for the projects around the agent, and for those that have traded places with them.
   const found = detect(context, state, search);
   const { moves: moved, copies: copied, news: unknown } = found;
@@ -49,6 +49,7 @@ export async function arrive(
       news,
     },
     only: [...own.map(({ to }) => to), ...others.filter((path) => !isOffLimits(context, path))],
+    wholeHome: true,
     search: repeatOf(search, found),
     lockWaitMs: LOCK_WAIT_MS,
   });

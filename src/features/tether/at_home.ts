@@ -18,6 +18,7 @@ export function isAtHome(whereabouts: Whereabouts, folder: string): boolean {
   const registry = parseObject(readText(join(dataFolder, "registry.json")));
   const project = registry?.projects?.[id];
   if (project?.real_path !== folder || project.followed_unasked) return false;
+  if ((registry.home ?? home) !== home) return false;
   if (areOtherDirectories(project.identity, identityOf(folder)) || holdsOnlyMarker(folder)) return false;
   // A store that only this shell's variables name must be written down, or the watcher would leave its history behind.
   const machine = { home, env, platform: currentPlatform(home, env) };

@@ -13,6 +13,7 @@ import type { Survey } from "../../projects/stores.ts";
 import type { Transaction } from "../../projects/transaction.ts";
 import { wasContinued } from "./continued.ts";
 import type { FoundMove } from "./detect.ts";
+import { inPresentHome } from "./former_home.ts";
 import { takeoverTime } from "./takeover.ts";
 
 export type Rule = Omit<Binding, "agent" | "store" | "except">;
@@ -44,8 +45,10 @@ export async function bindMoves(
       arrivals.at(root) !== undefined || (homes.has(occupant) && !spelling.same(homes.get(occupant)!, root));
     return takeoverTime({ from: root, to, sameDirectory }, { movedIn, since, spelling });
   };
-  // Where the path is still the project's, no other folder has taken it.
-  const contested = moves.filter(({ turnedUp }) => !ahead && !turnedUp);
+  // No other folder has taken a path that is still the project's, or that is in a former home.
+  const contested = moves.filter(({ from, turnedUp }) =>
+    !ahead && !turnedUp && !inPresentHome(transaction.context, registry, from)
+  );
   // In a dry run of `aht mv` the folder has not left.
   for (const move of contested.filter(({ uuid, to }) => claims.sightings.has(uuid) && attempt(() => stat(to)))) {
     await releaseContinued(transaction, surveys, move, takeoverOf(move, move.from));

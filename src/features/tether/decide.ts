@@ -5,6 +5,7 @@ import type { Survey } from "../../projects/stores.ts";
 import type { Transaction } from "../../projects/transaction.ts";
 import { bind } from "./bind.ts";
 import type { FoundCopy, FoundMove } from "./detect.ts";
+import { inPresentHome } from "./former_home.ts";
 
 export interface Conflict extends FoundMove {
   /** The project that the registry still has at the target. */
@@ -27,9 +28,9 @@ export function conflictsOf({ registry, context }: Transaction, moves: readonly 
 
 /** Records bound moves as decided. From here on their claims are due. */
 export function acceptMoves(transaction: Transaction, moves: readonly FoundMove[]): void {
-  const { registry } = transaction;
-  for (const { uuid, to, sameDirectory } of moves) {
-    if (sameDirectory) registry.place(uuid, to);
+  const { registry, context } = transaction;
+  for (const { uuid, from, to, sameDirectory } of moves) {
+    if (sameDirectory || inPresentHome(context, registry, from)) registry.place(uuid, to);
     else registry.replace(uuid, to);
     registry.projects.get(uuid)!.followed_unasked = undefined;
     for (const errand of transaction.claims.errandsOf(uuid)) {

@@ -12,6 +12,7 @@ import { type Presence, presenceOf } from "../../projects/presence.ts";
 import type { Project } from "../../projects/registry.ts";
 import { walkFolders } from "../../projects/roots.ts";
 import type { State } from "../../projects/state.ts";
+import { inPresentHome } from "./former_home.ts";
 import { isHalfway } from "../../projects/transfers/names.ts";
 
 export interface FoundMove {
@@ -145,6 +146,17 @@ export function detect(context: Context, { registry, claims }: State, search: Se
   }
   const nearestFolder = (path: string) => ancestry(dirname(path)).find((folder) => attempt(() => stat(folder)));
 
+  for (const [id, project] of registry.formerHome ? registry.projects : []) {
+    const place = inPresentHome(context, registry, project.real_path);
+    if (place === undefined) continue;
+    // The former home may still be there, but its agents are no longer this one's.
+    if (!attempt(() => stat(place)?.isDirectory && (readMarker(place) ?? id) === id)) {
+      examine(id);
+      continue;
+    }
+    presence.set(id, "absent");
+    found.set(id, new Set([realPath(place)]));
+  }
   for (const id of [...search.projects ?? registry.projects.keys(), ...claims.sightings.keys()]) examine(id);
   const undecided = [...claims.sightings.values(), ...registry.declined.values(), ...registry.undecidedCopies.keys()];
   for (const path of [...search.places ?? [], ...undecided]) look(path, true);
@@ -206,10 +218,12 @@ function judge(
   for (const uuid of new Set([...presence.keys(), ...found.keys()])) {
     const project = registry.projects.get(uuid), state = presence.get(uuid), from = project?.real_path;
     const places = [...found.get(uuid) ?? []].filter((path) => path !== from);
+    const counterpart = from && inPresentHome(context, registry, from);
     const original = originalAmong(places, project);
     const turnedUp = original !== undefined && identityOf(original) !== project!.identity;
     const isHere = state === "present" || state === "unmarked";
-    const born = (path: string) => path === original ? -1 : stat(path)?.birthtime?.getTime() ?? 0;
+    const born = (path: string) =>
+      path === original ? -2 : path === counterpart ? -1 : stat(path)?.birthtime?.getTime() ?? 0;
     places.sort((a, b) => born(a) - born(b) || compareText(a, b));
 
     let home = from;
@@ -222,7 +236,7 @@ function judge(
     } else if (state === "unreachable" && !original) {
       findings.unreachable.push({ uuid, real_path: from, found_at: places[0] });
       continue;
-    } else if (!original && isRecloned(context, project!) && !isTaken(from) && !isFound(from)) {
+    } else if (!original && !counterpart && isRecloned(context, project!) && !isTaken(from) && !isFound(from)) {
       findings.present.push(uuid);
       findings.unmarked.push({ uuid, path: from });
       findings.recloned!.push(uuid);

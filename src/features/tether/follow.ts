@@ -8,6 +8,7 @@ import type { Remarks, Transaction } from "../../projects/transaction.ts";
 import { bindMoves } from "./bind.ts";
 import { acceptMoves, type Conflict, conflictsOf, nameCopies, separateCopies } from "./decide.ts";
 import type { Findings, FoundCopy, FoundMove } from "./detect.ts";
+import { claimRestOfHome } from "./former_home.ts";
 import { type AgentOutcome, outcomesByProject, storeWords } from "./outcome.ts";
 import { settle } from "./settle.ts";
 import { repairWorktrees } from "./worktrees.ts";
@@ -23,6 +24,8 @@ export interface Choices {
   /** For the list of operations: the command, and the project whose folder it has moved itself. */
   kind: string;
   movedFolder?: string;
+  /** The rest of the former home folder's history follows too. */
+  wholeHome?: boolean;
 }
 
 export interface MoveDone extends FoundMove {
@@ -102,6 +105,7 @@ export async function follow(
   }
   for (const { uuid, to } of declined) registry.declined.set(uuid, to);
   acceptMoves(transaction, [...moves, ...returned]);
+  if (choices.wholeHome) claimRestOfHome(transaction, surveys);
   await separateCopies(transaction, surveys, copies, duplicates);
   const holdings = acts ? new Owners(transaction, spelling).holdings(surveys) : undefined;
   const settled = await settle(transaction, surveys), outcomes = outcomesByProject(settled);

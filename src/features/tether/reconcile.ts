@@ -6,13 +6,15 @@ import { ancestry } from "../../base/typed_path.ts";
 import type { Answer } from "../../platform/contract/dialogs.ts";
 import type { Context } from "../../projects/context.ts";
 import { watchRoots } from "../../projects/roots.ts";
-import { loadState, type State } from "../../projects/state.ts";
+import type { State } from "../../projects/state.ts";
 import { type Survey, surveyStores } from "../../projects/stores.ts";
-import { transact, type Transaction } from "../../projects/transaction.ts";
+import { loadSoundState, transact, type Transaction } from "../../projects/transaction.ts";
 import { confirmSuccessors } from "./continued.ts";
 import { confirmCopies } from "./decide.ts";
 import { detect, type Findings, type FoundCopy, type FoundMove, type Search } from "./detect.ts";
 import { type CopyChoice, follow, type Followed, type MoveChoice } from "./follow.ts";
+import { inPresentHome, placeAfterHomeMove } from "./former_home.ts";
+import { strayClaims } from "./strays.ts";
 
 export interface Policies {
   moves: Settings["move_policy"];
@@ -38,6 +40,10 @@ export interface ReconcileOptions {
   search?: Search;
   /** Leave a folder unmarked until it has been still for this long: a marker put into one being deleted fails `rm -r`. */
   stillMs?: number;
+  /** In spite of `only`, a yes to one move out of a former home folder is a yes for all of that. */
+  wholeHome?: boolean;
+  /** Read the stores also if no folder has changed. */
+  readStores?: boolean;
   /** It is known that no question can be shown. */
   cannotAsk?: boolean;
   steps?: boolean;
@@ -102,7 +108,7 @@ async function askQuestions(context: Context, options: ReconcileOptions): Promis
   };
   if (!options.apply || cannotAsk || (!asksAboutMoves(policies.moves) && policies.copies !== "ask")) return answers;
 
-  const state = loadState(context);
+  const state = await loadSoundState(context);
   const found = detect(context, state, options.search ?? everywhere(context, await surveyStores(context, state)));
   const needsAnswer = (move: FoundMove) =>
     !move.within && !context.platform.spelling.same(move.from, move.to) && !isDeclined(state, options, move) &&
@@ -142,7 +148,8 @@ async function act(transaction: Transaction, options: ReconcileOptions, answers:
   const { context, registry } = transaction;
   const { policies } = options;
   confirmCopies(transaction);
-  const { findings, surveys } = await examine(transaction, answers.search);
+  const { findings, surveys } = await examine(transaction, answers.search, options.readStores);
+  transaction.claims.claims.push(...strayClaims(context, transaction, surveys));
   const declinedEarlier = findings.moves.filter((move) => isDeclined(transaction, options, move));
   if (options.clearDeclines) registry.declined.clear();
 
@@ -158,9 +165,14 @@ async function act(transaction: Transaction, options: ReconcileOptions, answers:
     return policies.copies === "ask" ? answers.copies.get(copyKey(found)) ?? "ignore" : policies.copies;
   }
   const unmarked = findings.unmarked.filter(({ path }) => isStill(context, path, options.stillMs));
+  const leftHome = ({ from }: FoundMove) => inPresentHome(context, registry, from) !== undefined;
+  const wholeHome = registry.formerHome !== undefined && (options.wholeHome ?? !options.only) &&
+    (policies.moves === "apply" || findings.moves.some((found) => leftHome(found) && move(found) === "apply"));
+  if (wholeHome) addMissingOfHome(transaction, findings);
   const followed = await follow(transaction, surveys, { ...findings, unmarked }, {
     kind: "reconcile",
-    move,
+    wholeHome,
+    move: (found) => wholeHome && leftHome(found) ? "apply" : move(found),
     copy,
     track: ({ path }) => policies.news !== "ignore" && isChosen(context, options, path),
   });
@@ -175,10 +187,20 @@ async function act(transaction: Transaction, options: ReconcileOptions, answers:
   return { findings, followed, asked: answers.asked, copyChoice, declinedCount, declinedEarlier };
 }
 
+/** Projects that were missing in the former home folder are missing in this one. */
+function addMissingOfHome({ context, registry }: Transaction, { missing, moves }: Findings): void {
+  for (const { uuid, real_path: from } of missing) {
+    const to = placeAfterHomeMove(context, registry, from);
+    const isFree = to !== undefined && !moves.some((move) => move.uuid === uuid || move.to === to);
+    if (isFree && registry.at(to).length === 0) moves.push({ uuid, from, to, sameDirectory: false });
+  }
+}
+
 /** Compares the registry with the disk, and reads the stores unless there is nothing to do in them. */
 async function examine(
   transaction: Transaction,
   given: Search | undefined,
+  readStores = false,
 ): Promise<{ findings: Findings; surveys: Survey[] }> {
   const { context, claims } = transaction;
   let surveys = given ? undefined : await surveyStores(context, transaction);
@@ -186,7 +208,7 @@ async function examine(
   let findings = detect(context, transaction, search);
   const isIdle = findings.moves.length + findings.copies.length + claims.due().length + claims.bindings.length === 0 &&
     !findings.present.some((uuid) => claims.sightings.has(uuid));
-  surveys ??= isIdle ? [] : await surveyStores(context, transaction);
+  surveys ??= isIdle && !readStores && !transaction.registry.formerHome ? [] : await surveyStores(context, transaction);
   if (await confirmSuccessors(transaction, surveys, findings.moves)) {
     findings = detect(context, transaction, repeatOf(search, findings));
   }

@@ -18,6 +18,7 @@ import { type AgentOutcome, outcomesByProject } from "./outcome.ts";
 import { settle, type Settled } from "./settle.ts";
 import { unbind } from "./unbind.ts";
 import { withdrawAdded } from "./withdraw_added.ts";
+import { repairWorktrees } from "./worktrees.ts";
 
 export interface RolledBack extends Remarks {
   applied: boolean;
@@ -69,7 +70,10 @@ export function rollback(
     const back = new PathMap(folder ? [{ from: folder.to, to: folder.from }] : [], spelling);
 
     // First, so that a folder which cannot be moved keeps its history.
-    if (folder && options.apply) await moveFolder(transaction, folder.to, folder.from, back);
+    if (folder && options.apply) {
+      await moveFolder(transaction, folder.to, folder.from);
+      await repairWorktrees(transaction, [{ from: folder.to, to: folder.from }]);
+    }
     transaction.describe({ kind: "rollback", title: `Rollback of ${operation.id}` });
     const claimed = claims.byItem();
     for (const { uuid: project, from, sameDirectory } of moves) {

@@ -54,7 +54,7 @@ export function moveProject(context: Context, options: TransferOptions): Promise
     await bindMoves(transaction, surveys, moves, { ahead: true });
     transaction.save();
     try {
-      if (apply) await moveFolder(transaction, from, to, paths);
+      if (apply) await moveFolder(transaction, from, to);
     } catch (error) {
       if (!lstat(from)) throw error;
       for (const { uuid } of moves) transaction.claims.sightings.delete(uuid);

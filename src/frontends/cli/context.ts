@@ -1,10 +1,11 @@
 import { printable } from "../../base/text.ts";
-import { type Context, createContext, type Question } from "../../projects/context.ts";
+import { createFullContext } from "../../features/archive/full_context.ts";
+import type { Context, Question } from "../../projects/context.ts";
 import type { Terminal } from "./terminal.ts";
 
 /** A context whose questions go to the terminal if a person is at it, and otherwise to the system's dialog. */
 export function contextFor(terminal: Terminal): Context {
-  const context: Context = createContext(
+  const context: Context = createFullContext(
     terminal.env,
     terminal.cwd,
     async (question) => {

@@ -9,7 +9,8 @@ import { isWatching } from "../../features/setup/watcher_control.ts";
 import { type Hotkey, parseHotkey } from "../../platform/hotkey.ts";
 import { showNotice } from "../../platform/notices.ts";
 import { openTray, type TrayView } from "../../platform/tray.ts";
-import { type Context, createContext } from "../../projects/context.ts";
+import { createFullContext } from "../../features/archive/full_context.ts";
+import type { Context } from "../../projects/context.ts";
 import { Agenda } from "../../daemon/agenda.ts";
 import { dataOf, perform } from "./actions.ts";
 import { currentMenu, Views } from "./view.ts";
@@ -29,7 +30,7 @@ export async function runTray(first: Context, signal: AbortSignal, warn: (text: 
   const views = new Views(), done = Promise.withResolvers<void>(), busy = new Set<string>(), told = new Set<string>();
   const agenda = new Agenda((error) => problem(messageOf(error)));
   /** A context keeps the settings that it first read. */
-  const fresh = (): Context => Object.assign(createContext(env, home, first.ask), { facts: first.facts });
+  const fresh = (): Context => Object.assign(createFullContext(env, home, first.ask), { facts: first.facts });
   const tell = (text: string) => showNotice(first, { heading: "aht", text }).catch(() => warn(text));
   function problem(text: string): void {
     if (told.has(text)) return;

@@ -105,7 +105,7 @@ Deno.test("claude: a memory file that clashes is kept outside the store, and the
   }
   const { kept } = await home.aht("mv", "code/paper", "code/thesis");
   assert.deepEqual(kept.map(({ keptAt }) => home.read(keptAt)), ["paper MEMORY.md"]);
-  assert.equal(home.read(memory(home, "code/thesis")), "thesis MEMORY.md");
+  assert.equal(home.read(memory(home, "code/thesis")), "thesis MEMORY.md\npaper MEMORY.md\n");
   assert.equal(home.read(memory(home, "code/thesis", "style.md")), "paper style.md");
 });
 

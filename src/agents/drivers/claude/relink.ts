@@ -1,5 +1,5 @@
-import { dirname, join } from "node:path";
-import { filesBelow, mtimeOf, stat } from "../../../base/files.ts";
+import { basename, dirname, join, sep } from "node:path";
+import { filesBelow, mtimeOf, readText, stat } from "../../../base/files.ts";
 import type { PathPair } from "../../../base/path_map.ts";
 import { moveAll } from "../../../plan/merge.ts";
 import type { Step, Unit } from "../../../plan/steps.ts";
@@ -15,6 +15,8 @@ import { bucketOf, desktopList, MEMORY, PROMPTS, SETTINGS } from "./layout.ts";
 import { movePrompts } from "./prompts.ts";
 import { moveSettings } from "./settings.ts";
 
+const MEMORY_INDEX = "MEMORY.md";
+
 export function relink(store: Store, history: ClaudeHistory, { sessions, folders }: Moves<ClaudeSession>): Task[] {
   const ofKind = (kind: string) => folders.filter(({ item }) => item.kind === kind);
   const lastOut = new Set(Map.groupBy(sessions, ({ item }) => item.bucket).values().map((moves) => moves.at(-1)));
@@ -24,7 +26,7 @@ export function relink(store: Store, history: ClaudeHistory, { sessions, folders
     ...taskEach(folders.filter(({ item }) => wrongKeyOf(item)), ({ item, to }) => {
       const bucket = join(store.root, wrongKeyOf(item)!);
       const pair = { from: join(bucket, MEMORY), to: join(bucketOf(store, to), MEMORY) };
-      return [...moveAll([pair]), ...pruneBucket(bucket)];
+      return [...joiningNotes(moveAll([pair]), [pair]), ...pruneBucket(bucket)];
     }),
     ...oneTask(ofKind(PROMPTS), (moves) => movePrompts(store, history, sessions, moves)),
     ...oneTask(ofKind(SETTINGS), (moves) => moveSettings(store, moves)),
@@ -79,7 +81,27 @@ function moveMemory(store: Store, history: ClaudeHistory, moves: Move<FolderStat
       }
     }
   }
-  return { steps: [...copies.values(), ...moveAll(renames), ...buckets] };
+  return { steps: [...copies.values(), ...joiningNotes(moveAll(renames), renames), ...buckets] };
+}
+
+/**
+ * Before a memory file that clashes is set aside, the file that stays gets the lines that it lacks, if ours is the
+ * index or the newer one. Claude Code finds no note that the index does not name.
+ */
+function joiningNotes(steps: Step[], renames: PathPair[]): Step[] {
+  const isInside = (folder: string, path: string) => path === folder || path.startsWith(folder + sep);
+  return steps.flatMap((step): Step[] => {
+    if (step.do !== "set-aside" || step.redundant || !step.path.endsWith(".md")) return [step];
+    const pair = renames.find(({ from }) => isInside(from, step.path));
+    const target = pair && pair.to + step.path.slice(pair.from.length);
+    if (!target || renames.some(({ from }) => isInside(from, target)) || !stat(target)?.isFile) return [step];
+    const isNewer = mtimeOf(Deno.statSync(step.path)) > mtimeOf(Deno.statSync(target));
+    if (basename(target) !== MEMORY_INDEX && !isNewer) return [step];
+    const linesOf = (path: string) => (readText(path) ?? "").split(/\r?\n/).filter((line) => line.trim());
+    const present = new Set(linesOf(target));
+    const missing = linesOf(step.path).filter((line) => !present.has(line));
+    return missing.length > 0 ? [{ do: "append", path: target, text: `${missing.join("\n")}\n` }, step] : [step];
+  });
 }
 
 /** The whole folder, as "", unless Claude Code has since been used in a new folder at the old path. */

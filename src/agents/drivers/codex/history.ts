@@ -7,7 +7,8 @@ import type { Source } from "../../../base/source.ts";
 import { looksAbsolute } from "../../../base/spelling.ts";
 import type { FolderState, History, Session, Store } from "../../contract/agent.ts";
 import { readOrReport } from "../../shared/problems.ts";
-import { idsOf, inHome, isStandIn, openDatabase, ORIGINS, PROJECT_ROOTS } from "./layout.ts";
+import type { WrongKey } from "../../shared/wrong_key.ts";
+import { idsOf, inHome, isInHome, isStandIn, openDatabase, ORIGINS, PROJECT_ROOTS } from "./layout.ts";
 
 /** Where a fork or a rewound session takes its earlier turns from: the first bytes of another file. */
 export interface Base {
@@ -42,7 +43,7 @@ export interface Rollout extends Head {
   stamp: string;
 }
 
-export interface CodexSession extends Session {
+export interface CodexSession extends Session, WrongKey {
   /** Oldest first. */
   rollouts: Rollout[];
 }
@@ -86,7 +87,8 @@ export function history(store: Store): CodexHistory {
   const origins = sessions.flatMap(({ folder, rollouts }) =>
     rollouts.map((file) => file.folder).filter((f) => f !== folder)
   );
-  const roots = readOrReport(problems, "Codex's index", () => projectRoots(store)) ?? [];
+  const { roots = [], foreign } = readOrReport(problems, "Codex's index", () => readIndex(store)) ?? {};
+  for (const session of foreign?.size ? sessions : []) session.wrongKey = foreign!.get(session.id);
   return { sessions, rollouts, folders: [...states(ORIGINS, origins), ...states(PROJECT_ROOTS, roots)], problems };
 }
 
@@ -97,9 +99,15 @@ function lastNamings(path: string): Record<string, string> {
   );
 }
 
-function projectRoots(store: Store): string[] {
+/** The project list, and by session the files that Codex would look for in another home folder than its own. */
+function readIndex(store: Store): { roots: string[]; foreign: Map<string, string> } {
   using index = openDatabase(store, "state");
-  return index?.rows("project_roots").map(({ path }) => asText(path)) ?? [];
+  const roots = index?.rows("project_roots").map(({ path }) => asText(path)) ?? [];
+  const home = inHome(store) + sep;
+  const query = "SELECT id, rollout_path FROM threads WHERE instr(rollout_path, ?) = 0";
+  const rows = index?.columns("threads").includes("rollout_path") ? index.all(query, home) : [];
+  const foreign = rows.filter(({ rollout_path }) => !isInHome(store, asText(rollout_path)));
+  return { roots, foreign: new Map(foreign.map(({ id, rollout_path }) => [asText(id), asText(rollout_path)])) };
 }
 
 function rolloutAt(store: Store, name: string, home: string): Rollout | undefined {

@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
 import { digest } from "../../../base/builtins.ts";
+import { attempt } from "../../../base/errors.ts";
 import { list } from "../../../base/files.ts";
 import { Database } from "../../../base/sqlite.ts";
 import { realPath } from "../../../base/typed_path.ts";
@@ -43,6 +44,13 @@ export function isStandIn(id: string): boolean {
 /** A path in Codex's own folder, which holds `sessions`. */
 export function inHome(store: Store, ...names: string[]): string {
   return join(dirname(store.root), ...names);
+}
+
+/** Whether a path leads into Codex's own folder, by whichever spelling or link. */
+export function isInHome(store: Store, path: string): boolean {
+  const { spelling } = store.platform;
+  const folders = [inHome(store), store.root];
+  return folders.some((folder) => attempt(() => spelling.contains(realPath(folder), realPath(path))));
 }
 
 export function writerLock(store: Store, session: string): Lock {

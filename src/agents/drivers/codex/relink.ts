@@ -10,7 +10,7 @@ import { connected } from "../../shared/connected.ts";
 import { oneTask } from "../../shared/tasks.ts";
 import { displaced, Families, rewriteInPlace } from "./family.ts";
 import type { CodexHistory, CodexSession, Rollout } from "./history.ts";
-import { inHome, openDatabase, ORIGINS, PROJECT_ROOTS, writerLock } from "./layout.ts";
+import { idsOf, inHome, openDatabase, ORIGINS, PROJECT_ROOTS, writerLock } from "./layout.ts";
 import { Reshaper, type Shaped } from "./reshape.ts";
 
 interface Job {
@@ -71,14 +71,23 @@ function moveFamily(store: Store, families: Families, jobs: Job[]): Unit {
     ]),
   );
   using index = openDatabase(store, "state");
-  const rows = jobs.flatMap(({ session: { id }, to, paths }) =>
-    index?.rows("threads", { id }).map((row) => ({ update: "threads", key: { id }, set: placeOf(row, to, paths) })) ??
-      []
-  );
+  const rows = jobs.flatMap(({ session, to, paths }) => {
+    const key = { id: session.id };
+    const repointed = (row: Row) => ({ ...placeOf(row, to, paths), ...fileOf(session) });
+    return index?.rows("threads", key).map((row) => ({ update: "threads", key, set: repointed(row) })) ?? [];
+  });
   return {
     steps: [...steps, ...sqlSteps(index?.path, rows)],
     locks: [...locks, ...jobs.map(({ session }) => writerLock(store, session.id))],
   };
+}
+
+/** For a session that the index looks for in another home folder, the column that names its current file. */
+function fileOf({ wrongKey, rollouts }: CodexSession): Row {
+  if (wrongKey === undefined) return {};
+  const named = idsOf(wrongKey.replaceAll("\\", "/"))?.rollout;
+  const { path } = rollouts.find(({ id }) => id === named) ?? rollouts.at(-1)!;
+  return { rollout_path: wrongKey.endsWith(".zst") ? path : path.replace(/\.zst$/, "") };
 }
 
 /** The columns of a `threads` row that name the folder. */

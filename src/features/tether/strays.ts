@@ -1,0 +1,41 @@
+import { attempt } from "../../base/errors.ts";
+import { lstat } from "../../base/files.ts";
+import type { Claim } from "../../projects/claims.ts";
+import type { Context } from "../../projects/context.ts";
+import { lineageFile, type LineageRecord, readLineage } from "../../projects/lineage.ts";
+import { isHistory, Owners } from "../../projects/owners.ts";
+import type { State } from "../../projects/state.ts";
+import type { Survey } from "../../projects/stores.ts";
+
+/**
+ * Claims for folder state that has appeared under a path after its project was relinked away from it. Claude Code
+ * keeps a session's system prompt, so a resumed one goes on writing memory under the key that it began with.
+ */
+export function strayClaims(context: Context, state: State, surveys: readonly Survey[]): Claim[] {
+  const { spelling } = context.platform;
+  const owners = new Owners(state, spelling);
+  const claimed = state.claims.claims;
+  let moves: LineageRecord[] | undefined;
+  return surveys.flatMap((survey) => {
+    const { sessions, folders } = survey.history;
+    const used = new Set(sessions.map(({ folder }) => folder));
+    const homeless = folders.filter((item) =>
+      isHistory(item) && item.folder && !used.has(item.folder) && attempt(() => !lstat(item.folder)) &&
+      !claimed.some((claim) => survey.holds(claim) && claim.folder === item.folder)
+    );
+    return homeless.flatMap((item): Claim[] => {
+      moves ??= readLineage(lineageFile(context.dataFolder)).filter(({ kind }) => kind === "move");
+      // A key cannot be decoded, so the folder that the state is listed under may be a guess.
+      const [key] = survey.keys(item.folder);
+      const move = moves.findLast(({ agent, from }) =>
+        agent === survey.agent.name && (spelling.same(from, item.folder) || (key && survey.keys(from)[0] === key))
+      );
+      const project = move && state.registry.projects.get(move.project);
+      if (!project || spelling.same(project.real_path, move.from)) return [];
+      // Another project has had the path since, or this one is waiting to go back to it.
+      const owner = owners.places.at(move.from);
+      if (owner || state.claims.sightings.has(move.project)) return [];
+      return [{ ...survey.nameOf(item), project: move.project, root: item.folder, cause: move.operation }];
+    });
+  });
+}

@@ -1,0 +1,125 @@
+import assert from "node:assert/strict";
+import { dirname, join } from "node:path";
+import { sleep } from "../../src/base/locks.ts";
+import { transcript } from "../agents/claude/fake.ts";
+import { FAKE_AGENTS, fakeHome } from "../support/fake_home.ts";
+import { startWatcher } from "../support/watcher.ts";
+
+const REGISTRY = ".aht/registry.json";
+
+async function homeWith(...names) {
+  const home = fakeHome();
+  for (const name of names) {
+    home.write(`code/${name}/file`, name);
+    home.session("claude", `code/${name}`, name);
+  }
+  await home.aht("adopt", "--apply");
+  return home;
+}
+
+const LOSSES = {
+  "is missing": (home) => home.remove(REGISTRY),
+  "is cut short": (home) => home.write(REGISTRY, home.read(REGISTRY).slice(0, 80)),
+  "is empty": (home) => home.write(REGISTRY, ""),
+  "lists nothing": (home) => home.write(REGISTRY, "{}"),
+  "is missing with its backup": (home) => [REGISTRY, `${REGISTRY}.bak`].forEach((name) => home.remove(name)),
+  "is damaged with its backup": (home) => [REGISTRY, `${REGISTRY}.bak`].forEach((name) => home.write(name, "\0\0")),
+};
+for (const [title, lose] of Object.entries(LOSSES)) {
+  Deno.test(`a registry that ${title} stops no backup, and a move meanwhile is still a move`, async () => {
+    await using home = await homeWith("a", "b");
+    await home.aht("backup");
+    await home.aht("tag", home.mkdir("code/never backed up"), "--apply");
+    lose(home);
+    await home.aht("backup");
+    lose(home);
+    await home.rename("code/a", "code/z");
+    await home.aht("reconcile", "--apply");
+    assert.deepEqual([home.prompts("claude", "code/z"), (await home.aht("status")).tracked_alive], [["a"], 3]);
+  });
+}
+
+Deno.test("doctor names a damaged registry, which is kept when it is rebuilt; a later format is left alone", async () => {
+  await using home = await homeWith("a");
+  home.write(REGISTRY, "{ mine");
+  assert.match(await home.shows("doctor"), /registry.json is damaged/);
+  assert.match((await home.aht("reconcile", "--apply")).notes[0], /was damaged, and has been rebuilt: 1 project/);
+  assert.deepEqual(Object.values(home.snapshot(".aht/kept")).map(atob), ["{ mine"]);
+  home.write(REGISTRY, { version: 99, projects: {} });
+  assert.deepEqual([(await home.run(["reconcile", "--apply"])).code, home.json(REGISTRY).version], [1, 99]);
+});
+
+Deno.test("a backup of the registry from before a swap does not swap the histories again", async () => {
+  await using home = await homeWith("a", "b");
+  const stale = home.read(REGISTRY);
+  await home.swap("code/a", "code/b");
+  await home.aht("reconcile", "--apply");
+  home.write(`${REGISTRY}.bak`, stale);
+  home.remove(REGISTRY);
+  await home.aht("reconcile", "--apply");
+  assert.deepEqual([home.prompts("claude", "code/a"), home.prompts("claude", "code/b")], [["b"], ["a"]]);
+});
+
+Deno.test("the watcher rebuilds the registry, and brings memory from under the old key", async () => {
+  await using home = await homeWith("my_app");
+  const memory = (folder) => join(dirname(transcript(home, home.path(folder), "any")), "memory");
+  home.write(join(memory("code/my_app"), "MEMORY.md"), "- [Old](old.md)");
+  await using watcher = await startWatcher(home);
+  home.remove(REGISTRY);
+  await watcher.until(() => home.exists(REGISTRY), "the registry");
+  await home.rename("code/my_app", "code/b");
+  await watcher.until(() => !home.exists(memory("code/my_app")) && !home.exists(".aht/claims.json"), "the relink");
+
+  home.write("../late/memory/new.md", "likes otters\n");
+  home.write("../late/memory/MEMORY.md", "- [New](new.md)\n");
+  await home.rename("../late", dirname(memory("code/my_app")));
+  await watcher.until(() => !home.exists(memory("code/my_app")), "the memory to follow");
+  assert.equal(home.read(join(memory("code/b"), "new.md")), "likes otters\n");
+  assert.equal(home.read(join(memory("code/b"), "MEMORY.md")), "- [Old](old.md)\n- [New](new.md)\n");
+});
+
+Deno.test("memory of a later folder at the old path does not follow", async () => {
+  await using home = await homeWith("a");
+  await home.aht("mv", "code/a", "code/b");
+  const id = home.session("claude", "code/a", "later");
+  const note = join(dirname(transcript(home, home.path("code/a"), id)), "memory", "MEMORY.md");
+  home.write(note, "the later folder's");
+  home.remove("code/a");
+  await home.aht("reconcile", "--apply");
+  assert.ok(home.exists(note));
+});
+
+for (const agent of Object.keys(FAKE_AGENTS)) {
+  for (const keepsOld of agent === "codex" ? [false, true] : [false]) {
+    Deno.test(`${agent}: a whole home under another name${keepsOld ? ", with the old one still there" : ""}`, async () => {
+      await using home = fakeHome();
+      const folders = ["code/tracked", "untracked", "../outside"];
+      home.write("code/tracked/file", "");
+      for (const folder of folders) home.session(agent, folder, folder);
+      await home.aht("tag", "code/tracked", "--apply");
+      await sleep(12);
+      const [alice, bob] = [home.dir, home.path("../bob")];
+      home.copy(".", bob);
+      home.mkdir(join(bob, "untracked"));
+      if (!keepsOld) home.remove(".");
+      home.dir = home.env.HOME = home.env.USERPROFILE = bob;
+      const before = home.snapshot(alice);
+
+      assert.match(await home.shows("doctor"), /former home folder/);
+      await home.aht("reconcile", "--apply");
+      assert.deepEqual(folders.map((folder) => home.prompts(agent, folder)), folders.map((folder) => [folder]));
+      assert.doesNotMatch(await home.shows("doctor"), /former home folder|does not list|now gone/);
+      assert.deepEqual(home.snapshot(alice), before);
+    });
+  }
+}
+
+Deno.test("doctor notices a Codex index that names another home's files, and tidy mends it", async () => {
+  await using home = fakeHome();
+  home.session("codex", "../outside", "otter17");
+  await home.rename(".", "../bob");
+  home.dir = home.env.HOME = home.env.USERPROFILE = home.path("../bob");
+  assert.match(await home.shows("doctor"), /Codex does not list some of the history/);
+  await home.aht("tidy", "--apply");
+  assert.deepEqual(home.prompts("codex", "../outside"), ["otter17"]);
+});
