@@ -74,10 +74,11 @@ function redactionLines(view: View, data: Redaction): string[] {
       ...files.length > MOST_FILES ? [`  and ${files.length - MOST_FILES} more; --json lists all`] : [],
     ],
     copies !== null &&
-      `It ${applied ? "was overwritten" : "is"} in ${count(copies.saved, "saved copy", "saved copies")} and ` +
-        `${count(copies.archived, "file")} in the archive.`,
+      `It ${applied ? "was overwritten" : "is"} in ${count(copies.saved, "saved copy", "saved copies")}, ` +
+        `${count(copies.checkpoints, "file")} in checkpoints and ${count(copies.archived, "file")} in the backups.`,
     [...blockers, ...failed].map((line) => view.style("red", line)),
     warnings,
+    data.out_of_reach.map((line) => view.style("yellow", line)),
     applied && !copies && [
       saved
         ? `The earlier files are kept for 30 days in ${

@@ -12,7 +12,7 @@ export function unreadNotes(context: Context, wanted: (project: string) => boole
 }
 
 /** The original aht's `<id>/<stamp>.snap` files. */
-function snapNotes(context: Context, wanted: (project: string) => boolean): string[] {
+export function snapNotes(context: Context, wanted: (project: string) => boolean = () => true): string[] {
   const root = backupFolder(context),
     namesIn = (path: string) => attempt(() => list(path).map(({ name }) => name)) ?? [];
   const snaps = namesIn(root).filter(wanted).flatMap((project) => namesIn(join(root, project)))

@@ -125,7 +125,8 @@ async function plan(
   const { present, own, later, unsure } = await compare(timeline, choice, options.all);
   const above = new Set(upFrom(within));
   const meant = own.filter(({ name, from }) => isMeant(name) || (above.has(name) && !from));
-  const { possible, staying } = present.sift(meant);
+  const redacted = meant.filter(({ to }) => to?.redacted).map(({ name }) => name);
+  const { possible, staying } = present.sift(meant.filter(({ to }) => !to?.redacted));
   const outside = own.filter(({ name }) => !isMeant(name) && !above.has(name)).map(({ name }) => name);
   const gone = goneSince(project, checkpoint).filter(isMeant);
   const skipped = [...checkpoint.skipped, ...present.skipped].filter((name) => isMeant(name) && !gone.includes(name));
@@ -139,6 +140,7 @@ async function plan(
   warnings.push(...movedHeads(project, checkpoint));
   const listed: [string, string[]][] = [
     ["Not recorded or not readable, and left alone", skipped],
+    ["Left alone, since the earlier version held a key that was redacted (the rest of it is in kept/)", redacted],
     ["Left in place, for the files in the way that stay", staying],
     [`Changed outside ${within} too, and left`, outside],
     ["Counted as the session's, though the disk does not tell whether it was after its end", undated],
@@ -154,7 +156,7 @@ async function plan(
     session: session && { id: session.id, agent: session.known?.agent.name ?? checkpoint.agent },
     changes: await describe(present, contents, possible, options.diff),
     later: await describe(present, contents, later.filter(({ name }) => isMeant(name))),
-    not_restored: [...gone, ...staying, ...overtaken],
+    not_restored: [...gone, ...staying, ...redacted, ...overtaken],
     blockers,
     warnings,
   };

@@ -40,18 +40,18 @@ async function dropExpired(context: Context, store: CheckpointStore): Promise<bo
 }
 
 /** Throws, and frees nothing, if a list cannot be read. */
-async function freeRoom(store: CheckpointStore): Promise<void> {
+export async function freeRoom(store: CheckpointStore, { thorough = false } = {}): Promise<void> {
   const all = store.checkpoints().flatMap(({ pages }) => pages);
   const pages = [...new Map(all.map((page) => [keyOfPage(page), page])).values()];
   const needed = new Set<string | undefined>();
   for (const page of pages) for (const [hash] of page.chunks) needed.add(hash);
-  for (const entry of readPages(store, pages)) {
+  for (const entry of readPages(store, pages).filter(({ redacted }) => !redacted)) {
     needed.add(entry.clone);
     for (const [hash] of entry.chunks ?? []) needed.add(hash);
   }
   for (const packs of [store.content, store.lists]) {
     discardDrafts(packs.packFolder);
-    await collect(packs, (hash) => needed.has(hash));
+    await collect(packs, (hash) => needed.has(hash), { thorough });
   }
   for (const name of store.names("clones")) if (!needed.has(name)) discard(store.path("clones", name));
   writeAtomic(store.path("collected"), "", { durable: false });

@@ -127,6 +127,16 @@ export class Outbox implements Disposable {
     if (withdrawn.length > 0) this.atomically(() => withdrawn.forEach(({ id }) => this.restart(id)));
   }
 
+  /** The sessions with an undelivered batch that passes a test. */
+  sourcesWith(test: (body: Uint8Array) => boolean): string[] {
+    const isFound = (position: number) => {
+      const sql = "SELECT body FROM batches WHERE position = ?";
+      return test(Buffer.from(this.database.all<{ body: { base64: string } }>(sql, position)[0].body.base64, "base64"));
+    };
+    const batches = this.database.all<Queued>("SELECT position, source FROM batches");
+    return [...new Set(batches.filter(({ position }) => isFound(position)).map(({ source }) => source))];
+  }
+
   retryRefused(): void {
     const refused = this.database.all<Queued>("SELECT DISTINCT source FROM batches WHERE refusal IS NOT NULL");
     this.atomically(() => refused.forEach(({ source }) => this.restart(source)));

@@ -26,6 +26,8 @@ export interface Entry {
   /** A file's content, once it is stored: as chunks, or as the name of a clone. */
   chunks?: readonly [hash: string, size: number][];
   clone?: string;
+  /** Its content held a credential and was removed. The entry still tells whether the file has changed. */
+  redacted?: true;
 }
 
 export interface Scan {

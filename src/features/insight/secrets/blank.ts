@@ -23,7 +23,12 @@ export function filesIn(places: readonly string[]): string[] {
   const all = [...places, ...linked].map(realPath).flatMap((place) =>
     stat(place)?.isFile ? [place] : filesBelow(place).map((name) => join(place, name))
   );
-  return [...new Set(all)].filter((path) => !/\.(db|sqlite3?)-(wal|shm|journal)$/.test(path));
+  return [...new Set(all)].filter((path) => !isWorkingFile(path));
+}
+
+/** SQLite's log and the like, which a redaction of their database clears. */
+export function isWorkingFile(path: string): boolean {
+  return /\.(db|sqlite3?)-(wal|shm|journal)$/.test(path);
 }
 
 export function sourceAt(path: string): Source {

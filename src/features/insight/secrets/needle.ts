@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { blocks, toRaw } from "../../../base/lines.ts";
 import { findSecrets } from "../../../base/mask.ts";
 import type { Source } from "../../../base/source.ts";
@@ -7,6 +8,8 @@ import type { Edit } from "../../../plan/steps.ts";
 const HEAD = 24;
 const CUT_MARK = /^($|["'\\\s\0]|\.\.\.|\xe2\x80\xa6)/;
 const CONTEXT = 300;
+/** How aht itself puts bytes into JSON: in journals, and in the rows of a database. */
+const ENCODED = /(?<="base64":")[A-Za-z0-9+/]+=*/g;
 
 /**
  * One credential, and how to find it in stored bytes. It is overwritten with as many bytes as it had, so every offset
@@ -76,7 +79,29 @@ export class Needle {
   }
 
   editsOf(source: Source): Edit[] {
-    return blocks(source).flatMap(({ start, bytes }) => this.editsIn(bytes.toString("latin1"), start)).toArray();
+    return blocks(source).flatMap(({ start, bytes }) => {
+      const raw = bytes.toString("latin1");
+      const encoded = this.encodedEditsIn(raw, start);
+      const isWithin = ({ at }: Edit) => encoded.some((edit) => at >= edit.at && at < edit.at + edit.old.length);
+      return [...this.editsIn(raw, start).filter((edit) => !isWithin(edit)), ...encoded].sort((a, b) => a.at - b.at);
+    }).toArray();
+  }
+
+  /** Text of one character for each byte, with the credential blanked. */
+  blanked(raw: string): string {
+    let result = "";
+    for (const { at, text } of this.editsIn(raw)) result += raw.slice(result.length, at) + text;
+    return result + raw.slice(result.length);
+  }
+
+  private encodedEditsIn(raw: string, offset: number): Edit[] {
+    if (!raw.includes('"base64":"')) return [];
+    return raw.matchAll(ENCODED).flatMap(({ index, 0: old }) => {
+      const decoded = Buffer.from(old, "base64").toString("latin1");
+      const blanked = this.blanked(decoded);
+      const text = Buffer.from(blanked, "latin1").toString("base64");
+      return blanked !== decoded && text.length === old.length ? [{ at: offset + index, old, text }] : [];
+    }).toArray();
   }
 }
 

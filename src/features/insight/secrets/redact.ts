@@ -11,9 +11,10 @@ import { type Survey, surveyStores } from "../../../projects/stores.ts";
 import { lockState, transact, type Transaction } from "../../../projects/transaction.ts";
 import { withLedger } from "../../ledger/ledger.ts";
 import { blanking, compact, filesIn, placesIn } from "./blank.ts";
-import { type Copies, copiesHolding, sourcesOfCopies } from "./copies.ts";
+import { type Copies, redactCopies, sourcesOfCopies } from "./copies.ts";
 import { type Identified, identify } from "./identify.ts";
 import { listSecrets } from "./list.ts";
+import { outOfReach } from "./out_of_reach.ts";
 
 export interface Redaction {
   applied: boolean;
@@ -26,6 +27,8 @@ export interface Redaction {
   /** Where it could not be removed, a sentence each. */
   failed: string[];
   warnings: string[];
+  /** With `everywhere`: copies that may hold it and that aht cannot change, a sentence each. */
+  out_of_reach: string[];
   /** The folder that has the files as they were. */
   saved: string | null;
   /** With `everywhere`: aht's own copies that hold it, or did. */
@@ -49,6 +52,7 @@ export async function redact(
     files: [],
     blockers: [],
     failed: [],
+    out_of_reach: [],
     warnings: isCommon ? ["It could be an ordinary word, so it is removed only where it stands as a credential."] : [],
     saved: null,
     copies: null,
@@ -57,7 +61,8 @@ export async function redact(
   if (result.blockers.length > 0) return result;
   if (everywhere) {
     using _lock = apply ? await lockState(context) : undefined;
-    result.copies = await copiesHolding(context, found.needle, apply, result);
+    result.copies = await redactCopies(context, found.needle, apply, result);
+    result.out_of_reach = outOfReach(context);
     result.saved = null;
   }
   // The ledger has a repeat that did not look like a credential in plain text, and a changed row may keep its stamp.
