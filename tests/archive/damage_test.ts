@@ -142,3 +142,24 @@ Deno.test("a restore takes an older snapshot's version of a file that is damaged
   flipChunk(home, "rewritten");
   assert.deepEqual(await restored(home), [1, ["one"]]);
 });
+
+const BROKEN_STATE = {
+  "no registry": (home) => ["registry.json", "registry.json.bak"].forEach((name) => home.remove(`.aht/${name}`)),
+  "a damaged registry": (home) =>
+    ["registry.json", "registry.json.bak"].forEach((name) => home.write(`.aht/${name}`, "{")),
+  "a registry of a later format": (home) => home.write(".aht/registry.json", { version: 99, projects: {} }),
+  "damaged claims": (home) => home.write(".aht/claims.json", "{"),
+  "a damaged summary": (home) => home.write(join(ARCHIVE, "summary.json"), { beyond_healing: { itemr: [] } }),
+};
+for (const [name, damage] of Object.entries(BROKEN_STATE)) {
+  Deno.test(`a backup goes on with ${name}`, async () => {
+    await using home = fakeHome();
+    const id = home.session("claude", "code/a", "one");
+    await home.aht("adopt", "--apply");
+    await home.aht("backup");
+    home.carryOn("claude", "code/a", id, "two");
+    damage(home);
+    assert.equal((await home.aht("backup")).vanished, null);
+    assert.deepEqual(await restored(home), [0, ["one", "two"]]);
+  });
+}

@@ -5,10 +5,10 @@ import { findProgram } from "../../base/programs.ts";
 import type { Progress } from "../../base/progress.ts";
 import { byteSize, compareText, count } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
-import { loadState } from "../../projects/state.ts";
 import { loadSoundState } from "../../projects/transaction.ts";
 import { type Survey, surveyStores } from "../../projects/stores.ts";
 import { backupIsDue, programStamp } from "./auto.ts";
+import { stateForBackup } from "./backup_state.ts";
 import { lockArchive, openForChange, summarise, tryLockArchive } from "./change.ts";
 import { checkWhatIsDue } from "./check.ts";
 import { storedBytes } from "./content/upkeep.ts";
@@ -94,7 +94,7 @@ export async function backupUnderLock(context: Context, options: BackupOptions):
   const archive = openForChange(context);
   const knownDamage = readSummary(context)?.beyond_healing;
   if (!scope) checkWhatIsDue(context, archive, progress);
-  const { outcome, surveys } = await passUntilSettled(context, archive, options);
+  const { outcome, surveys, notes: stateNotes } = await passUntilSettled(context, archive, options);
   archiveLineage(context);
 
   const damagedFiles = countDamagedFiles(archive);
@@ -126,7 +126,7 @@ export async function backupUnderLock(context: Context, options: BackupOptions):
     damaged_files: damagedFiles,
     beyond_healing: beyond_healing ?? null,
     failed: isNewLoss || errors.length > 0 || surveys.some(({ error }) => error),
-    notes: [...archive.notes, ...problems, ...fetchNotes, ...roomNotes],
+    notes: [...archive.notes, ...stateNotes, ...problems, ...fetchNotes, ...roomNotes],
   };
   logBackup(context, result, isNewLoss);
   return result;
@@ -137,16 +137,16 @@ async function passUntilSettled(
   context: Context,
   archive: Archive,
   { scope, progress }: BackupOptions,
-): Promise<{ outcome: Pass; surveys: Survey[] }> {
+): Promise<{ outcome: Pass; surveys: Survey[]; notes: string[] }> {
   let outcome: Pass | undefined;
   let earlierErrors = "";
   for (let passes = 1;; passes++) {
-    const state = loadState(context);
+    const { state, notes } = stateForBackup(context);
     const surveys = await surveyStores(context, state);
     const next = await pass(context, archive, { state, surveys, scope, progress });
     outcome = outcome ? joined(outcome, next) : next;
     const errors = next.projects.flatMap(({ errors }) => errors).join("\n");
-    if (errors === "" || errors === earlierErrors || passes === MOST_PASSES) return { outcome, surveys };
+    if (errors === "" || errors === earlierErrors || passes === MOST_PASSES) return { outcome, surveys, notes };
     earlierErrors = errors;
   }
 }

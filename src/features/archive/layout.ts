@@ -83,5 +83,7 @@ export interface Summary {
 }
 
 export function readSummary(context: Context): Summary | undefined {
-  return parseObject(attempt(() => readText(inArchive(context, "summary.json"))));
+  const summary = parseObject(attempt(() => readText(inArchive(context, "summary.json"))));
+  const { items, snapshots } = summary?.beyond_healing ?? { items: [], snapshots: [] };
+  return [items, snapshots, summary?.not_backed_up ?? []].every(Array.isArray) ? summary : undefined;
 }

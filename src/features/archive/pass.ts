@@ -5,8 +5,9 @@ import type { Context } from "../../projects/context.ts";
 import { worktreesOf } from "../../projects/git.ts";
 import { readMarker } from "../../projects/markers.ts";
 import { isHistory, Owners } from "../../projects/owners.ts";
-import { loadState, type State } from "../../projects/state.ts";
+import type { State } from "../../projects/state.ts";
 import { enabledAgents, type Survey } from "../../projects/stores.ts";
+import { stateForBackup } from "./backup_state.ts";
 import { type Captured, captureSoundly, type Wanted } from "./capture.ts";
 import { carriedOver, type Findings, overlookedBy } from "./carry.ts";
 import { type Entry, itemKey, sessionIdOf } from "./entries.ts";
@@ -51,7 +52,8 @@ export function inScope({ platform }: Context, scope: Scope | undefined, latest:
 
 /** What a user means by a folder. A project is backed up as one, so a subfolder stands for all of it. */
 export function scopeAt(context: Context, folder: string): Scope {
-  const around = () => new Owners(loadState(context), context.platform.spelling).places.around(folder)?.project;
+  const around = () =>
+    new Owners(stateForBackup(context).state, context.platform.spelling).places.around(folder)?.project;
   return { folder, project: attempt(() => readMarker(folder)) ?? around(), worktrees: worktreesOf(folder) };
 }
 
