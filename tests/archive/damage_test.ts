@@ -163,3 +163,15 @@ for (const [name, damage] of Object.entries(BROKEN_STATE)) {
     assert.deepEqual(await restored(home), [0, ["one", "two"]]);
   });
 }
+
+Deno.test("damage to what only a covered snapshot needs costs that snapshot, and nothing else", async () => {
+  await using home = fakeHome();
+  const id = await backedUp(home);
+  const [older] = stored(home, "packs");
+  home.write(claudeFile(home, "code/a", id), `{"type":"rewritten"}\n${home.read(claudeFile(home, "code/a", id))}`);
+  await home.aht("backup");
+  home.remove(older);
+  assert.equal((await home.run(["backup", "--verify"])).code, 1);
+  assert.partialDeepStrictEqual(await home.aht("backup"), { pruned: 1, beyond_healing: null });
+  assert.deepEqual([(await home.aht("backup", "--verify")).ok, await restored(home)], [true, [0, ["one"]]]);
+});

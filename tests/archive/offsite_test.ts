@@ -39,3 +39,13 @@ remoteTest("a damaged pack is healed before it is sent, and never sent as it was
   assert.deepEqual((await home.aht("backup", "--fetch-offsite")).damaged, []);
   assert.deepEqual(await home.aht("backup", "--verify").then(({ ok, sessions }) => [ok, sessions]), [true, 2]);
 });
+
+remoteTest("a restore that meets damage heals it from the off-site copy", async ({ home }) => {
+  const id = home.session("claude", "code/a", "one");
+  await home.aht("config", "--set", "offsite_backup=box");
+  await home.aht("backup", "--offsite");
+  home.remove(claudeFile(home, "code/a", id));
+  flipChunk(home, '"assistant"');
+  assert.partialDeepStrictEqual(await home.aht("restore", "code/a", "--apply"), { added: 1, failed: 0 });
+  assert.deepEqual(home.prompts("claude", "code/a"), ["one"]);
+});

@@ -11,6 +11,7 @@ import type { Handler, Output } from "../../frontends/cli/command.ts";
 import { progressLine } from "../../frontends/cli/progress.ts";
 import type { View } from "../../frontends/cli/view.ts";
 import { labelOf } from "../tether/report.ts";
+import { offsiteSource } from "./offsite_source.ts";
 
 const MODES = ["list", "prune", "verify", "auto", "forget", "fetch-offsite"], MOST_LISTED = 20;
 
@@ -23,11 +24,7 @@ export const backup: Handler = async (invocation) => {
   if (scope && /verify|auto|forget|offsite/.test(mode)) args.fail(`--${mode} is for all projects at once.`);
   using progress = progressLine(terminal);
   const onWait = () => terminal.isTerminal && terminal.err("Waiting for another backup to end…\n");
-  const fetchLost: BackupOptions["fetchLost"] = async (archive) => {
-    const offsite = await import("../../features/handover/offsite_heal.ts");
-    return offsite.fetchLost(context, archive, { progress });
-  };
-  const options = { scope, progress, onWait, fetchLost };
+  const options = { scope, progress, onWait, fetchLost: offsiteSource(context, progress) };
   let output = mode === "list"
     ? await list(context, scope)
     : mode === "prune"

@@ -7,13 +7,20 @@ import { restoreAll } from "../../features/archive/restore_all.ts";
 import { restoreProject, type Unmatched } from "../../features/archive/restore_project.ts";
 import type { Handler, Output } from "../../frontends/cli/command.ts";
 import { progressLine } from "../../frontends/cli/progress.ts";
+import { offsiteSource } from "./offsite_source.ts";
 import { arrow, putBackOutput } from "./report.ts";
 
 export const restore: Handler = async (invocation) => {
   const { args, terminal } = invocation, [typed] = args.operands, context = await invocation.context();
   const [uuid, stamp, session] = ["uuid", "stamp", "session"].map((flag) => args.one(flag));
   using progress = progressLine(terminal);
-  const options = { apply: args.has("apply"), steps: args.has("steps"), versions: args.has("versions"), progress };
+  const options = {
+    apply: args.has("apply"),
+    steps: args.has("steps"),
+    versions: args.has("versions"),
+    progress,
+    fetchLost: offsiteSource(context, progress),
+  };
   if (args.has("all")) {
     if (typed ?? uuid ?? stamp ?? session) args.fail("--all takes no PATH, --uuid, --stamp or --session.");
     const map = args.pairs("map").map(([from, to]) => {

@@ -14,6 +14,7 @@ import { checkWhatIsDue } from "./check.ts";
 import { storedBytes } from "./content/upkeep.ts";
 import { beyondHealing, countDamagedFiles, mendSnapshots } from "./damage.ts";
 import type { Entry } from "./entries.ts";
+import type { FetchLost } from "./heal.ts";
 import {
   attemptFile,
   backupFolder,
@@ -26,7 +27,7 @@ import {
 } from "./layout.ts";
 import { archiveLineage } from "./lineage.ts";
 import { inScope, type Pass, pass, type ProjectBackup, type Scope } from "./pass.ts";
-import { freeUnused, thin } from "./prune.ts";
+import { dropDamagedSurplus, freeUnused, thin } from "./prune.ts";
 import type { Archive } from "./snapshots.ts";
 
 /** Fewer than this is a user who tidies up, and not worth a notice. */
@@ -38,8 +39,7 @@ export interface BackupOptions {
   progress?: Progress;
   /** Called when another backup has to end first. */
   onWait?: () => void;
-  /** Gets from another copy what the archive has lost and the stores no longer have, and gives notes on that. */
-  fetchLost?: (archive: Archive) => Promise<string[]>;
+  fetchLost?: FetchLost;
 }
 
 export interface BackedUp {
@@ -93,14 +93,15 @@ export async function backupUnderLock(context: Context, options: BackupOptions):
   const { scope, progress, fetchLost } = options;
   const archive = openForChange(context);
   const knownDamage = readSummary(context)?.beyond_healing;
-  if (!scope) checkWhatIsDue(context, archive, progress);
+  const hasReadAll = !scope && checkWhatIsDue(context, archive, progress);
   const { outcome, surveys, notes: stateNotes } = await passUntilSettled(context, archive, options);
   archiveLineage(context);
 
   const damagedFiles = countDamagedFiles(archive);
   await mendSnapshots(archive);
   const fetchNotes = beyondHealing(archive) ? await fetchLost?.(archive) ?? [] : [];
-  const pruned = thin(context, archive, archive.latestSnapshots().filter((latest) => inScope(context, scope, latest)));
+  const thinned = thin(context, archive, archive.latestSnapshots().filter((latest) => inScope(context, scope, latest)));
+  const pruned = thinned + (damagedFiles > 0 || hasReadAll ? dropDamagedSurplus(archive) : 0);
   const roomNotes = pruned > 0 || damagedFiles > 0 ? await freeUnused(archive) : [];
 
   const { projects, written } = outcome;

@@ -15,8 +15,11 @@ const PERIOD = 6 * DAY;
 /** So little is read in a few milliseconds. */
 const ALWAYS_READ_BELOW = 1 << 20;
 
-/** Reads back the packs and snapshots whose turn has come, and marks what is damaged. Only under the archive's lock. */
-export function checkWhatIsDue(context: Context, archive: Archive, progress?: Progress): void {
+/**
+ * Reads back the packs and snapshots whose turn has come, marks what is damaged, and says whether it has read them all.
+ * Only under the archive's lock.
+ */
+export function checkWhatIsDue(context: Context, archive: Archive, progress?: Progress): boolean {
   const { content } = archive;
   const now = context.now();
   const isSmall = bytesIn(content.packs.flatMap(({ rows }) => rows)) < ALWAYS_READ_BELOW;
@@ -31,6 +34,7 @@ export function checkWhatIsDue(context: Context, archive: Archive, progress?: Pr
     discardDamagedSpare(archive, { key, at: times[0] });
   }
   writeAtomic(lastCheckFile(context), `${now}\n`, { durable: false });
+  return packs.length > 0 && packs.length === content.packs.length;
 }
 
 /** All is due when the last check's time is unknown, or the clock has gone back. */

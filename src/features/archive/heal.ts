@@ -8,6 +8,9 @@ import { lostSnapshots } from "./damage.ts";
 import { hashesOf } from "./entries.ts";
 import { type Archive, readSnapshot } from "./snapshots.ts";
 
+/** Gets from another copy what the archive has lost, and gives notes on that. */
+export type FetchLost = (archive: Archive) => Promise<string[]>;
+
 /** The chunks that the latest snapshots need, and that are missing or known to be damaged. */
 export function lostChunks(archive: Archive): Set<string> {
   const needed = archive.latestSnapshots().flatMap(({ entries }) => hashesOf(entries));

@@ -16,7 +16,7 @@ export function thin(context: Context, archive: Archive, projects: readonly Late
     const { key, folder } = latest, times = archive.times.get(key)!;
     const emptied = hasMovedOut(context, archive, latest);
     const surplus = times.slice(emptied ? 0 : context.settings.backup_keep);
-    if (surplus.length === 0 || latest.scattered || mayOverlookText(latest)) continue;
+    if (surplus.length === 0 || !isConclusive(latest)) continue;
     const broken = new Set(
       latest.entries.filter((entry) => !whole(entry)).map((entry) => itemKey(entry, spelling, folder)),
     );
@@ -50,11 +50,13 @@ export async function freeUnused(
   archive: Archive,
   { thorough = false, unwanted }: { thorough?: boolean; unwanted?: ReadonlySet<string> } = {},
 ): Promise<string[]> {
-  const needed = new Set<string>();
-  for (const { entries } of archive.snapshots()) for (const hash of hashesOf(entries)) needed.add(hash);
-  await mendSnapshots(archive);
+  let needed = neededChunks(archive);
+  if (archive.damaged.size > 0) {
+    await mendSnapshots(archive);
+    needed = neededChunks(archive);
+  }
   // What only a damaged snapshot named can still be read from the packs by hand.
-  const unknown = lostSnapshots(archive).length > 0;
+  const unknown = archive.damaged.size > 0 || lostSnapshots(archive).length > 0;
   const isNeeded = (hash: string) => needed.has(hash) || (unknown && !unwanted?.has(hash));
   await collect(archive.content, isNeeded, { thorough });
   if (unknown) {
@@ -62,4 +64,28 @@ export async function freeUnused(
   }
   if (needed.values().every((hash) => archive.content.has(hash))) discard(archive.damagedFolder);
   return [];
+}
+
+function neededChunks(archive: Archive): Set<string> {
+  return new Set(archive.snapshots().flatMap(({ entries }) => hashesOf(entries)));
+}
+
+/** Removes the damaged ones among the snapshots that a sound one covers, and gives their number. It reads them all. */
+export function dropDamagedSurplus(archive: Archive): number {
+  const isSound = ({ entries }: Pick<LatestSnapshot, "entries">) =>
+    entries.every((entry) => isWhole(archive.content, entry));
+  let removed = 0;
+  for (const latest of archive.latestSnapshots().filter((latest) => isSound(latest) && isConclusive(latest))) {
+    for (const { key, at } of archive.snapshots([latest.key]).filter((snapshot) => !isSound(snapshot))) {
+      if (!latest.covers.includes(at)) continue;
+      archive.remove(key, at);
+      removed++;
+    }
+  }
+  return removed;
+}
+
+/** Whether a project's newest snapshot alone holds all that those which it covers do. */
+function isConclusive(latest: LatestSnapshot): boolean {
+  return !latest.scattered && !mayOverlookText(latest);
 }

@@ -5,6 +5,7 @@ import { readMarker } from "../../projects/markers.ts";
 import { type Remarks, transact, type Transaction } from "../../projects/transaction.ts";
 import { type Archived, catalog } from "./catalog.ts";
 import { type Entry, openEntry, sessionIdOf, sessionNamed } from "./entries.ts";
+import type { FetchLost } from "./heal.ts";
 import { restoreLineage } from "./lineage.ts";
 import { isFolder } from "./put_back/elsewhere.ts";
 import type { Incoming } from "./put_back/incoming.ts";
@@ -12,7 +13,7 @@ import { keepFiles } from "./put_back/keep_files.ts";
 import { putBack, type PutBackOptions } from "./put_back/put_back.ts";
 import { scratchFolder } from "./put_back/scratch.ts";
 import type { PutBack } from "./put_back/summary.ts";
-import { isSound, remainsOf, soundPartOf, soundVersionOf } from "./salvage.ts";
+import { healEntries, isSound, remainsOf, soundPartOf, soundVersionOf } from "./salvage.ts";
 import { Archive } from "./snapshots.ts";
 import { Unpacker } from "./unpacker.ts";
 import { unreadNotes } from "./unread.ts";
@@ -23,6 +24,7 @@ export interface RestoreOptions {
   /** Also the earlier versions that hold turns or text which the latest lacks. */
   versions?: boolean;
   progress?: Progress;
+  fetchLost?: FetchLost;
 }
 
 export interface Restored extends PutBack, Remarks {
@@ -48,7 +50,7 @@ export async function restoreItems(
   transaction: Transaction,
   archive: Archive,
   { wanted, extent, title, more }: RestoreRequest,
-  { apply, steps, versions = false, progress }: RestoreOptions,
+  { apply, steps, versions = false, progress, fetchLost }: RestoreOptions,
 ): Promise<Restored> {
   const { context } = transaction;
   using scratch = scratchFolder(transaction);
@@ -66,6 +68,12 @@ export async function restoreItems(
     unpacker.warmUp();
     restoreLineage(context);
   }
+  const heal = async (failed: Incoming[]): Promise<Map<Incoming, Incoming>> => {
+    const entries = new Map(failed.filter((one) => origins.has(one)).map((one) => [one, origins.get(one)!.entry]));
+    const healed = await healEntries(transaction, archive, [...entries.values()], fetchLost!);
+    const retried = [...entries].filter(([, entry]) => healed.has(entry));
+    return new Map(retried.map(([incoming, entry]) => [incoming, { ...incoming, item: unpacker.open(entry) }]));
+  };
   const fallback = (failed: Incoming, isInStore: boolean): Incoming[] => {
     const archived = origins.get(failed);
     const entries = archived ? substitutesFor(transaction, archive, archived, isInStore) : [];
@@ -75,6 +83,7 @@ export async function restoreItems(
     operation: { kind: "restore", title },
     extent,
     fetch: (items) => unpacker.fetch(items),
+    heal: apply && fetchLost ? heal : undefined,
     fallback,
     progress,
   });

@@ -45,9 +45,9 @@ export async function verify(context: Context, { progress, onWait }: BackupOptio
     ...lostSnapshots(archive).map((name) => join(archive.damagedFolder, name)),
   ];
   if (writable) content.saveDamage();
-  // A damaged snapshot is noted nowhere, so the next backup has to come across it again.
-  if (writable && archive.damaged.size > 0) discard(lastCheckFile(context));
   const ok = damaged.length + files.length === 0;
+  // Only damaged frames are noted, so the next backup has to come across other damage again.
+  if (writable && !ok) discard(lastCheckFile(context));
   if (!ok) context.log.write("error", `The backups are damaged: ${damaged.length} item(s), ${files.length} file(s)`);
   return { ok, snapshots, sessions: sessions.size, damaged, damaged_files: files };
 }

@@ -17,7 +17,9 @@ export interface PutBackOptions {
   /** What the user asked for. With `all`, a session that has gone to another folder since is left to that one. */
   extent: "session" | "folder" | "all";
   fetch?: Fetch;
-  /** What to put back in place of an item that failed. */
+  /** Gives a new try for each failed item whose cause it has mended. */
+  heal?: (failed: Incoming[]) => Promise<Map<Incoming, Incoming>>;
+  /** What to put back in place of an item that failed for good. */
   fallback?: (failed: Incoming, isInStore: boolean) => Incoming[];
   progress?: Progress;
 }
@@ -40,14 +42,7 @@ export async function putBack(
   const relinked = await relinkGone(transaction, gone, options);
 
   const outcomes = await fillInRounds(transaction, all, options, gone.length === 0 ? before : undefined);
-  const isInStore = ({ agent, item, keptBy }: Incoming) =>
-    keptBy === undefined && "id" in item &&
-    (before.get(agent) ?? []).some(({ history }) => history.sessions.some(({ id }) => id === item.id));
-  const failed = [...outcomes].filter(([, { result }]) => result.status === "failed").map(([incoming]) => incoming);
-  const substitutes = failed.flatMap((incoming) => options.fallback?.(incoming, isInStore(incoming)) ?? []);
-  for (const [incoming, outcome] of await fillInRounds(transaction, substitutes, options)) {
-    outcomes.set(incoming, outcome);
-  }
+  await retryFailures(transaction, outcomes, before, options);
   transaction.flush();
   if (transaction.options.apply) recordAdded(transaction, outcomes, options);
   return summarise(context, outcomes, relinked, transaction.options.apply);
@@ -143,6 +138,26 @@ async function fillInRounds(
     }
   }
   return outcomes;
+}
+
+/** Adds the outcomes of second tries and of substitutes. A failure that was healed no longer counts. */
+async function retryFailures(
+  transaction: Transaction,
+  outcomes: Outcomes,
+  before: Stores,
+  options: PutBackOptions,
+): Promise<void> {
+  const failed = [...outcomes].filter(([, { result }]) => result.status === "failed").map(([incoming]) => incoming);
+  if (failed.length === 0) return;
+  const healed = await options.heal?.(failed) ?? new Map<Incoming, Incoming>();
+  for (const incoming of healed.keys()) outcomes.delete(incoming);
+  const isInStore = ({ agent, item, keptBy }: Incoming) =>
+    keptBy === undefined && "id" in item &&
+    (before.get(agent) ?? []).some(({ history }) => history.sessions.some(({ id }) => id === item.id));
+  const next = failed.flatMap((incoming) =>
+    healed.get(incoming) ?? options.fallback?.(incoming, isInStore(incoming)) ?? []
+  );
+  for (const [incoming, outcome] of await fillInRounds(transaction, next, options)) outcomes.set(incoming, outcome);
 }
 
 function failures(all: readonly Incoming[], reason: string): Outcomes {
