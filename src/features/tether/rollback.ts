@@ -161,7 +161,9 @@ function refuseConflicts({ registry }: Transaction, moves: Moved[]): void {
 
 function canMoveBack({ registry }: Transaction, { uuid, from, to }: Moved): boolean {
   const project = registry.projects.get(uuid)!;
-  return project.real_path === to && presenceOf(uuid, project) === "present" && !lstat(from);
+  // An empty folder has no marker yet, and is known by its identity.
+  const isThere = ["present", "unmarked"].includes(presenceOf(uuid, project));
+  return project.real_path === to && isThere && !lstat(from);
 }
 
 /** When each of a project's sessions came to it, by agent and id. */
