@@ -15,7 +15,8 @@ import { disconnectedFolders } from "./location.ts";
 
 // Hooks and `status` load this file, so it opens no snapshot and imports none of the archive's machinery.
 
-const RETRY_AFTER = 15 * MINUTE, NEWS_FOR = 7 * DAY;
+const RETRY_AFTER = 15 * MINUTE;
+const NEWS_FOR = 7 * DAY;
 
 export interface BackupStatus {
   enabled: boolean;

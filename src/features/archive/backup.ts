@@ -207,8 +207,10 @@ export interface Pruned {
 /** Thins the snapshots to `backup_keep`, and frees what only those needed. */
 export async function prune(context: Context, { scope, onWait }: BackupOptions = {}): Promise<Pruned> {
   using _lock = await lockArchive(context, onWait);
-  const archive = openForChange(context), before = storedBytes(archive.content);
+  const archive = openForChange(context);
+  const before = storedBytes(archive.content);
   const pruned = thin(context, archive, archive.latestSnapshots().filter((latest) => inScope(context, scope, latest)));
-  const notes = await freeUnused(archive, { thorough: true }), { bytes } = summarise(context, archive);
+  const notes = await freeUnused(archive, { thorough: true });
+  const { bytes } = summarise(context, archive);
   return { pruned, freed_bytes: Math.max(0, before - bytes), bytes, notes: [...archive.notes, ...notes] };
 }

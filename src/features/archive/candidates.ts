@@ -25,7 +25,9 @@ export async function candidates(
   items: Archived[],
   folder: string,
 ): Promise<Candidate[]> {
-  const ranking = new FolderRanking([folder]), { spelling } = context.platform, found: Candidate[] = [];
+  const ranking = new FolderRanking([folder]);
+  const { spelling } = context.platform;
+  const found: Candidate[] = [];
   const rank = (uuid: string, real_path: string, stamp: string, evidence: Evidence) => {
     const { score, reasons } = ranking.rank(evidence).find(({ path }) => path === folder) ?? {};
     if (score && reasons) found.push({ uuid, real_path, stamp, score, reasons });

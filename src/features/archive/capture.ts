@@ -79,7 +79,8 @@ async function capture(
   at: number,
   progress?: Progress,
 ): Promise<Captured> {
-  const entries = new Map<Wanted, Entry>(), errors = new Map<Wanted, string>();
+  const entries = new Map<Wanted, Entry>();
+  const errors = new Map<Wanted, string>();
   const pending: { one: Wanted; file: StoredFile; input: Input }[] = [];
   for (const one of wanted) if (isUnchangedRows(content, one)) entries.set(one, one.previous!);
 
@@ -90,8 +91,10 @@ async function capture(
     if ("id" in item && files.length === 0) continue;
     const before = new Map(one.previous?.files.map((file) => [file.name, file]));
     const stored = files.map((packed) => {
-      const { path, bytes, size, stamp, name } = packed, old = before.get(name);
-      const file: StoredFile = { ...factsOf(packed), chunks: [] }, input = { path, bytes, size, earlier: old?.chunks };
+      const { path, bytes, size, stamp, name } = packed;
+      const old = before.get(name);
+      const file: StoredFile = { ...factsOf(packed), chunks: [] };
+      const input = { path, bytes, size, earlier: old?.chunks };
       if (stamp && old?.stamp === stamp && old.size === size && content.hasAll(old.chunks)) file.chunks = old.chunks;
       else if (bytes) file.chunks = writer.add(input);
       else pending.push({ one, file, input });

@@ -28,7 +28,8 @@ export function catalog(
   state: State,
   snapshots: readonly (Archived["snapshot"] & Pick<LatestSnapshot, "entries">)[],
 ): Archived[] {
-  const { spelling } = context.platform, owners = new Owners(state, spelling);
+  const { spelling } = context.platform;
+  const owners = new Owners(state, spelling);
   const settled = settledIn(snapshots, spelling);
   const followed = follower(context);
 
@@ -73,13 +74,15 @@ function withStrayVersionsJoined(items: Archived[], spelling: Spelling): Archive
 
 /** Gives where an entry's root is today. A folder that was not tracked then may have been since, and moved. */
 function follower(context: Context): (entry: Entry) => string {
-  const { spelling } = context.platform, known = new Map<string, string>();
+  const { spelling } = context.platform;
+  const known = new Map<string, string>();
   let operations: { at: number; paths: PathMap }[] | undefined;
   return ({ root, at }) => {
     // The moves of one operation apply as one.
     operations ??= [...Map.groupBy(knownMoves(context), (move) => move.operation ?? move.at).values()]
       .map((moves) => ({ at: moves[0].at, paths: new PathMap(moves, spelling) }));
-    const first = operations.findIndex((operation) => operation.at >= at), key = `${first} ${root}`;
+    const first = operations.findIndex((operation) => operation.at >= at);
+    const key = `${first} ${root}`;
     if (first < 0) return root;
     if (!known.has(key)) known.set(key, operations.slice(first).reduce((path, { paths }) => paths.apply(path), root));
     return known.get(key)!;

@@ -81,7 +81,8 @@ export function sessionNamed<T extends { entry: Entry }>(
   ifAbsent: string[] = [],
 ): T[] {
   const fitting = items.filter(({ entry }) => typed !== "" && sessionIdOf(entry)?.startsWith(typed));
-  const exact = fitting.filter(({ entry }) => sessionIdOf(entry) === typed), found = exact.length > 0 ? exact : fitting;
+  const exact = fitting.filter(({ entry }) => sessionIdOf(entry) === typed);
+  const found = exact.length > 0 ? exact : fitting;
   const ids = [...new Set(found.map(({ entry }) => sessionIdOf(entry)))];
   if (ids.length === 0) throw new BadInput([`The backups hold no session ${typed}.`, ...ifAbsent].join("\n"));
   if (ids.length > 1) throw new BadInput(`${typed} could be ${ids.slice(0, 3).join(" or ")}. Give more of the id.`);

@@ -28,8 +28,8 @@ export async function forgetSession(
   const archive = apply ? openForChange(context) : new Archive(context);
   const all = archive.latestSnapshots().flatMap(({ key, entries }) => entries.map((entry) => ({ key, entry })));
   const found = sessionNamed(all, typed),
-    { agent, item: { folder } } = found[0].entry,
-    session = sessionIdOf(found[0].entry)!;
+    { agent, item: { folder } } = found[0].entry;
+  const session = sessionIdOf(found[0].entry)!;
   const isIt = (entry: Entry) => sessionIdOf(entry) === session;
   const holding = [...archive.snapshots(new Set(found.map(({ key }) => key)))].filter(({ entries }) =>
     entries.some(isIt)

@@ -17,7 +17,8 @@ export function retention(
   { keep, apply, steps }: { keep: boolean; apply: boolean; steps?: boolean },
 ): Promise<RetentionReport> {
   return transact(context, { apply: keep && apply, steps }, async (transaction) => {
-    const surveys = await surveyStores(context, transaction), changes: RetentionReport["changes"] = [];
+    const surveys = await surveyStores(context, transaction);
+    const changes: RetentionReport["changes"] = [];
     for (const survey of keep ? surveys : []) {
       const [row] = await retentionRows(context, [survey]);
       if (!row?.deletes) continue;

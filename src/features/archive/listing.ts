@@ -37,9 +37,12 @@ export function listBackups(
   context: Context,
   scope?: Scope,
 ): { dir: string; projects: ListedProject[]; notes: string[] } {
-  const archive = new Archive(context), { registry } = loadState(context), projects = new Map<string, ListedProject>();
+  const archive = new Archive(context);
+  const { registry } = loadState(context);
+  const projects = new Map<string, ListedProject>();
   const rowOf = (key: string, project: string | undefined, recorded: string) => {
-    const uuid = project ?? key, folder = registry.projects.get(uuid)?.real_path ?? recorded;
+    const uuid = project ?? key;
+    const folder = registry.projects.get(uuid)?.real_path ?? recorded;
     if (!inScope(context, scope, { key, project, folder })) return undefined;
     return projects.get(uuid) ??
       projects.set(uuid, { uuid, real_path: folder, snapshots: [], only_archived: [] }).get(uuid);
@@ -71,7 +74,8 @@ export function listBackups(
 }
 
 function describe(stamp: string, at: number, all: Entry[]): SnapshotRow {
-  const entries = all.filter(({ state }) => !state || state === "gone"), files = entries.flatMap(({ files }) => files);
+  const entries = all.filter(({ state }) => !state || state === "gone");
+  const files = entries.flatMap(({ files }) => files);
   return {
     stamp,
     created_at: localTime(at),

@@ -156,7 +156,9 @@ function keyOf({ platform }: Context, { survey, item, root }: Wanted): string {
 
 /** Every tracked project, every other folder with history, and every project that only the archive knows. */
 function groupsOf(context: Context, state: State, surveys: Survey[], projects: LatestSnapshot[]): Group[] {
-  const { spelling } = context.platform, owners = new Owners(state, spelling), groups = new Map<string, Group>();
+  const { spelling } = context.platform;
+  const owners = new Owners(state, spelling);
+  const groups = new Map<string, Group>();
   const keys = new Map<string, string>();
   const groupOf = (project: string | undefined, folder: string): Group => {
     const name = project === undefined ? `folder ${folder}` : `project ${project}`;
@@ -171,8 +173,10 @@ function groupsOf(context: Context, state: State, surveys: Survey[], projects: L
   const versions = Map.groupBy(newestFirst, ({ entry }) => itemKey(entry, spelling));
   for (const survey of surveys) {
     for (const item of survey.items) {
-      const owner = owners.of(survey.nameOf(item)), root = owner?.root ?? item.folder;
-      const group = groupOf(owner?.project, root), one: Wanted = { survey, item, root };
+      const owner = owners.of(survey.nameOf(item));
+      const root = owner?.root ?? item.folder;
+      const group = groupOf(owner?.project, root);
+      const one: Wanted = { survey, item, root };
       const known = versions.get(keyOf(context, one)) ?? [];
       const own = known.find(({ key, entry }) =>
         key === group.key && survey.holds(entry) && entry.item.folder === item.folder

@@ -10,10 +10,12 @@ import { type Archive, type LatestSnapshot, mayOverlookText } from "./snapshots.
 
 /** Removes the snapshots beyond `backup_keep` that a kept one covers, and gives their number. */
 export function thin(context: Context, archive: Archive, projects: readonly LatestSnapshot[]): number {
-  const { spelling } = context.platform, whole = (entry: Entry) => isWhole(archive.content, entry);
+  const { spelling } = context.platform;
+  const whole = (entry: Entry) => isWhole(archive.content, entry);
   let removed = 0;
   for (const latest of projects) {
-    const { key, folder } = latest, times = archive.times.get(key)!;
+    const { key, folder } = latest;
+    const times = archive.times.get(key)!;
     const emptied = hasMovedOut(context, archive, latest);
     const surplus = times.slice(emptied ? 0 : context.settings.backup_keep);
     if (surplus.length === 0 || !isConclusive(latest)) continue;

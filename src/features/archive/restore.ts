@@ -173,7 +173,8 @@ export function restoreSession(
 ): Promise<Restored> {
   const { session, agent, folder } = options;
   return transact(context, options, (transaction) => {
-    const archive = new Archive(context), all = catalog(context, transaction, archive.latestSnapshots());
+    const archive = new Archive(context);
+    const all = catalog(context, transaction, archive.latestSnapshots());
     const own = all.filter(({ entry }) => (agent ?? entry.agent) === entry.agent);
     const found = sessionNamed(own, session, unreadNotes(context)).reduce((a, b) => b.entry.at > a.entry.at ? b : a);
     if (!folder && !isFolder(found.root)) {

@@ -23,9 +23,11 @@ export interface RestoredAll extends Restored {
 
 /** Puts back all that the backups hold. A project goes where its marker is, else to its old path as `map` changes it. */
 export function restoreAll(context: Context, options: RestoreOptions & { map: PathPair[] }): Promise<RestoredAll> {
-  const { spelling } = context.platform, paths = new PathMap(options.map, spelling);
+  const { spelling } = context.platform;
+  const paths = new PathMap(options.map, spelling);
   return transact(context, options, async (transaction) => {
-    const archive = new Archive(context), items = catalog(context, transaction, archive.latestSnapshots());
+    const archive = new Archive(context);
+    const items = catalog(context, transaction, archive.latestSnapshots());
     const zips = Map.groupBy(zipBackups(context), ({ project }) => project);
     const unread = unreadNotes(context);
     if (items.length + zips.size === 0) {

@@ -47,7 +47,9 @@ export interface Unmatched {
 export function restoreProject(context: Context, options: ProjectRestore): Promise<RestoredProject | Unmatched> {
   const { folder, stamp, session } = options;
   return transact(context, options, async (transaction) => {
-    const archive = new Archive(context), marker = readMarker(folder), uuid = options.uuid ?? marker;
+    const archive = new Archive(context);
+    const marker = readMarker(folder);
+    const uuid = options.uuid ?? marker;
     if (!options.uuid && !session) refuseCopy(transaction, folder, marker);
     let items = catalog(context, transaction, archive.latestSnapshots());
     let zips = zipBackups(context).filter(({ project, folder: at }) => uuid ? project === uuid : at === folder);
@@ -58,8 +60,8 @@ export function restoreProject(context: Context, options: ProjectRestore): Promi
           ? sessionNamed(items, session).map(({ snapshot }) => snapshot.key)
           : wanted.map(([{ snapshot }]) => snapshot.key),
       );
-      const snapshots = [...archive.snapshots(keys)],
-        stamps = [...new Set([...snapshots, ...zips].map((one) => one.stamp))];
+      const snapshots = [...archive.snapshots(keys)];
+      const stamps = [...new Set([...snapshots, ...zips].map((one) => one.stamp))];
       if (stamps.length > 0 && !stamps.includes(stamp)) {
         throw new BadInput(`There is no snapshot ${stamp} of this project. It has ${stamps.join(", ")}.`);
       }
@@ -157,7 +159,8 @@ export function belongingTo(
   const paths = new PathMap(places.map((from) => ({ from, to: folder })), spelling);
   return items.flatMap((item): Wanted[] => {
     if (own.has(item)) return [[item, folder]];
-    const target = paths.apply(item.root), { project } = item.snapshot;
+    const target = paths.apply(item.root);
+    const { project } = item.snapshot;
     if ((named && own.size === 0) || !spelling.contains(folder, target)) return [];
     return project === undefined || markerAt(target) === project ? [[item, target]] : [];
   });
@@ -167,7 +170,8 @@ export function belongingTo(
 export function keepTrackOf(transaction: Transaction, folder: string, project?: string): void {
   const { context, registry, options } = transaction;
   if (project === undefined || isOffLimits(context, folder)) return;
-  const marker = readMarker(folder), registered = registry.projects.get(project);
+  const marker = readMarker(folder);
+  const registered = registry.projects.get(project);
   if (marker !== undefined && marker !== project) return;
   if (marker === undefined && registry.at(folder).some((id) => id !== project)) return;
   if (registered && registered.real_path !== folder && presenceOf(project, registered) !== "absent") return;

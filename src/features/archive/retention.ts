@@ -45,7 +45,8 @@ export function retentionRows(context: Context, surveys: readonly Survey[]): Pro
 }
 
 function rowOf({ agent, history }: Survey, rules: Retention, now: number): RetentionRow {
-  const { what, days, most, file, setting, warning } = rules, deletes = days !== undefined || most !== undefined;
+  const { what, days, most, file, setting, warning } = rules;
+  const deletes = days !== undefined || most !== undefined;
   const ends = [...Map.groupBy(rules.sessions && deletes ? history.sessions : [], ({ folder }) => folder).values()]
     .flatMap((sessions) =>
       sessions.sort((a, b) => b.updated - a.updated)
@@ -54,7 +55,9 @@ function rowOf({ agent, history }: Survey, rules: Retention, now: number): Reten
         )
     ).filter(Number.isFinite).sort((a, b) => a - b);
   const by = (time: number) => ends.filter((end) => end <= time).length;
-  const overdue = by(now), within_week = by(now + SOON_DAYS * DAY), next = ends.length > 0 ? localTime(ends[0]) : null;
+  const overdue = by(now);
+  const within_week = by(now + SOON_DAYS * DAY);
+  const next = ends.length > 0 ? localTime(ends[0]) : null;
 
   const limits = [
     ...days === undefined

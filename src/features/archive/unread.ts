@@ -13,8 +13,8 @@ export function unreadNotes(context: Context, wanted: (project: string) => boole
 
 /** The original aht's `<id>/<stamp>.snap` files. */
 export function snapNotes(context: Context, wanted: (project: string) => boolean = () => true): string[] {
-  const root = backupFolder(context),
-    namesIn = (path: string) => attempt(() => list(path).map(({ name }) => name)) ?? [];
+  const root = backupFolder(context);
+  const namesIn = (path: string) => attempt(() => list(path).map(({ name }) => name)) ?? [];
   const snaps = namesIn(root).filter(wanted).flatMap((project) => namesIn(join(root, project)))
     .filter((name) => name.endsWith(".snap"));
   return snaps.length === 0 ? [] : [

@@ -29,7 +29,8 @@ export function saveOffsiteState(context: Context, change: OffsiteState): void {
 
 /** Whether there has been a backup since the last one was sent. */
 export function offsiteIsDue(context: Context): boolean {
-  const wanted = context.settings.offsite_backup, lastRun = wanted && stat(lastRunFile(context));
+  const wanted = context.settings.offsite_backup;
+  const lastRun = wanted && stat(lastRunFile(context));
   if (!lastRun || context.env.AHT_NO_BACKUP) return false;
   const { remote, sent_at = 0 } = offsiteState(context);
   return remote !== wanted || sent_at < mtimeOf(lastRun);

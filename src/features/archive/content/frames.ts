@@ -4,7 +4,9 @@ import { attempt } from "../../../base/errors.ts";
 import { asBuffer } from "../../../base/source.ts";
 
 /** Transcripts repeat themselves from far back, so the fastest level with a long memory packs them as well as level 3. */
-const LEVEL = 1, WINDOW_LOG = 23, HASH_LOG = 17;
+const LEVEL = 1;
+const WINDOW_LOG = 23;
+const HASH_LOG = 17;
 const SMALLEST_LOG = 10;
 const MAGIC = Uint8Array.of(0x28, 0xb5, 0x2f, 0xfd);
 const BLOCK_HEADER = 3;

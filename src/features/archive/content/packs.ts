@@ -94,7 +94,8 @@ export class PackWriter implements Disposable {
   /** Once this is done, every frame survives a crash. */
   async finish(): Promise<void> {
     if (this.draft) this.seal();
-    const outcomes = await Promise.all(this.sealing.splice(0)), failure = outcomes.find(Boolean);
+    const outcomes = await Promise.all(this.sealing.splice(0));
+    const failure = outcomes.find(Boolean);
     if (failure) throw failure;
     if (outcomes.length > 0) syncFolder(this.folder);
   }

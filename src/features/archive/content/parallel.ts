@@ -4,7 +4,8 @@ import { type Batch, type JobResult, type Share, workOff } from "./jobs.ts";
 import type { ContentStore } from "./store.ts";
 
 /** Less work than this is done before another thread has started. */
-const BYTES_PER_THREAD = 24 << 20, MOST_THREADS = 4;
+const BYTES_PER_THREAD = 24 << 20;
+const MOST_THREADS = 4;
 
 /** Threads that help this one. They take a while to start, so make them early and keep them for all the work. */
 export class WorkerPool implements Disposable {
@@ -45,7 +46,8 @@ export async function runJobs(
 ): Promise<{ results: JobResult[]; written: number }> {
   // The largest first, so that the threads end together.
   const order = [...jobs.keys()].sort((a, b) => jobs[b].size - jobs[a].size);
-  const total = jobs.reduce((sum, { size }) => sum + size, 0), counters = new BigInt64Array(new SharedArrayBuffer(16));
+  const total = jobs.reduce((sum, { size }) => sum + size, 0);
+  const counters = new BigInt64Array(new SharedArrayBuffer(16));
   const batch = { folder: store.folder, otherFolders: store.otherFolders, jobs: order.map((i) => jobs[i]), counters };
   const report = () => onProgress?.(Number(Atomics.load(counters, 1)), total);
   using ownPool = pool ? undefined : new WorkerPool(jobs.length > 1 ? total : 0);
@@ -54,7 +56,8 @@ export async function runJobs(
     Atomics.store(counters, 0, BigInt(jobs.length));
     return messageOf(error);
   });
-  const timer = setInterval(report, 100), shares = await Promise.all([own, ...others]);
+  const timer = setInterval(report, 100);
+  const shares = await Promise.all([own, ...others]);
   clearInterval(timer);
 
   const results: JobResult[] = [];

@@ -4,7 +4,9 @@ import { LARGEST_CHUNK, toFrame } from "./frames.ts";
 import { PackWriter } from "./packs.ts";
 import type { Chunk, ContentStore } from "./store.ts";
 
-const SMALLEST = 4 << 20, USUAL_EXCESS = 1 << 19, STEP = 1 << 18;
+const SMALLEST = 4 << 20;
+const USUAL_EXCESS = 1 << 19;
+const STEP = 1 << 18;
 
 /** The first `size` bytes of a file, or bytes in memory. */
 export interface Input {
@@ -36,8 +38,10 @@ export class ContentWriter implements Disposable {
   /** Stores what the store lacks of an input, and gives its chunks. `onBytes` hears of each. */
   add({ path, bytes, size, earlier = [] }: Input, onBytes?: (count: number) => void): Chunk[] {
     using file = bytes ? undefined : reading(() => Deno.openSync(path!));
-    const chunks: Chunk[] = [], buffer = file && (this.buffer ??= new Uint8Array(LARGEST_CHUNK));
-    let position = 0, held = 0;
+    const chunks: Chunk[] = [];
+    const buffer = file && (this.buffer ??= new Uint8Array(LARGEST_CHUNK));
+    let position = 0;
+    let held = 0;
     const ahead = (wanted: number): Uint8Array => {
       const length = Math.min(wanted, size - position);
       if (!buffer) return bytes!.subarray(position, position + length);

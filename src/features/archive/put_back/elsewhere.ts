@@ -5,7 +5,7 @@ import type { PackedSession } from "../../../agents/contract/bundle.ts";
 import { compareVersions, turnsOf } from "../../../agents/shared/conversation.ts";
 import { attempt } from "../../../base/errors.ts";
 import { stat } from "../../../base/files.ts";
-import { mountOf } from "../../../platform/disks.ts";
+import type { ItemName } from "../../../projects/claims.ts";
 import { Lineage, lineageFile, readLineage } from "../../../projects/lineage.ts";
 import { readMarker } from "../../../projects/markers.ts";
 import { Owners } from "../../../projects/owners.ts";
@@ -41,22 +41,34 @@ export function filedElsewhere(transaction: Transaction, survey: Survey, all: re
     if (!isAsRecorded && spelling.contains(target, twin.folder)) return [];
     const [from, to] = isAsRecorded ? [root, target] : [twin.folder, destination];
     if (!isFolder(to)) return [];
-    const owner = owners.of(survey.nameOf(twin));
-    const today = owners.folderToday(survey.nameOf(twin));
-    const isOnItsWay = spelling.same(today, destination) || (owner && owner.project === attempt(() => readMarker(to)) &&
-      presenceOf(owner.project, transaction.registry.projects.get(owner.project) ?? { real_path: from }) === "absent");
-    const lives = isFolder(from) || isFolder(today) || isUnreachable(transaction, from, owner?.project);
-    return [{ incoming, from, to, isGone: Boolean(isOnItsWay) || !lives }];
+    return [{
+      incoming,
+      from,
+      to,
+      isGone: hasLeft(transaction, owners, survey.nameOf(twin), { from, to, destination }),
+    }];
   });
+}
+
+/** Whether no other folder keeps a session: its own is gone, or has become the target. */
+function hasLeft(
+  { registry, context }: Transaction,
+  owners: Owners,
+  name: ItemName,
+  { from, to, destination }: { from: string; to: string; destination: string },
+): boolean {
+  const today = owners.folderToday(name);
+  if (context.platform.spelling.same(today, destination)) return true;
+  const id = owners.of(name)?.project;
+  const project = id === undefined ? undefined : registry.projects.get(id);
+  const presence = project && presenceOf(id!, project);
+  if (presence === "absent" && attempt(() => readMarker(to)) === id) return true;
+  const isAbsent = (folder: string) => attempt(() => stat(folder) === undefined) === true;
+  return presence !== "unreachable" && isAbsent(from) && isAbsent(today);
 }
 
 export function isFolder(path: string): boolean {
   return path !== "" && attempt(() => stat(path)?.isDirectory) === true;
-}
-
-function isUnreachable({ registry }: Transaction, folder: string, project?: string): boolean {
-  const entry = project === undefined ? undefined : registry.projects.get(project);
-  return entry ? presenceOf(project!, entry) === "unreachable" : attempt(() => mountOf(folder)) === undefined;
 }
 
 /** What moves the sessions of gone folders: with all the folder's history, unless single sessions were asked for. */

@@ -12,9 +12,10 @@ import { retentionOf } from "../retention.ts";
 export async function spareFromCleanUp(survey: Survey, deliveries: Delivery[], now: number): Promise<void> {
   const rules = await retentionOf(survey).catch(() => ({ days: 0, most: undefined }));
   if (rules?.days === undefined && rules?.most === undefined) return;
-  const leeway = (rules.days ?? 0) * DAY / 10, present = Map.groupBy(survey.history.sessions, ({ folder }) => folder);
-  const ids = new Set(survey.history.sessions.map(({ id }) => id)),
-    updated = ({ item }: Delivery) => (item as Session).updated;
+  const leeway = (rules.days ?? 0) * DAY / 10;
+  const present = Map.groupBy(survey.history.sessions, ({ folder }) => folder);
+  const ids = new Set(survey.history.sessions.map(({ id }) => id));
+  const updated = ({ item }: Delivery) => (item as Session).updated;
   for (const [folder, group] of Map.groupBy(deliveries.filter(({ item }) => "id" in item), ({ to }) => to)) {
     group.sort((a, b) => updated(b) - updated(a));
     const newest = group.find(({ item }) => !ids.has((item as Session).id)) ?? group[0];

@@ -9,7 +9,8 @@ const ROOM_CHECK_FROM = 4 << 20;
 
 /** A folder for files on their way into a store. It is on the data folder's disk, so that they can be linked there. */
 export function scratchFolder({ context, options }: Transaction): Disposable & { path: string } {
-  const all = join(context.dataFolder, "scratch"), path = join(all, crypto.randomUUID());
+  const all = join(context.dataFolder, "scratch");
+  const path = join(all, crypto.randomUUID());
   return {
     path,
     [Symbol.dispose]() {
@@ -22,8 +23,8 @@ export function scratchFolder({ context, options }: Transaction): Disposable & {
 }
 
 export function requireRoom(folder: string, files: readonly { size: number }[]): void {
-  const needed = files.reduce((sum, { size }) => sum + size, 0),
-    free = needed < ROOM_CHECK_FROM ? Infinity : freeSpace(folder);
+  const needed = files.reduce((sum, { size }) => sum + size, 0);
+  const free = needed < ROOM_CHECK_FROM ? Infinity : freeSpace(folder);
   if (free < needed) {
     throw new Failure(`This needs ${byteSize(needed)} free in ${folder}, which has ${byteSize(free)}.`);
   }

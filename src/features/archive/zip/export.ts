@@ -36,8 +36,11 @@ export async function exportProject(
 ): Promise<Exported> {
   if (lstat(file)) throw new Refused(`${file} already exists. Choose another name.`);
   if (!stat(dirname(file))?.isDirectory) throw new BadInput(`There is no folder ${dirname(file)}.`);
-  const { spelling } = context.platform, state = loadState(context), owners = new Owners(state, spelling);
-  const surveys = await surveyStores(context, state, [folder]), notes = surveys.flatMap(({ problems }) => problems);
+  const { spelling } = context.platform;
+  const state = loadState(context);
+  const owners = new Owners(state, spelling);
+  const surveys = await surveyStores(context, state, [folder]);
+  const notes = surveys.flatMap(({ problems }) => problems);
   const everything = surveys.flatMap((survey) =>
     survey.items.map((item) => ({ survey, item, today: owners.folderToday(survey.nameOf(item)) }))
   );
@@ -45,7 +48,8 @@ export async function exportProject(
   const nameOf = (agent: string, item: { id: string } | { kind: string }, at: string) =>
     `${agent} ${"id" in item ? item.id : `${item.kind} ${at}`}`;
   const inStores = new Set(everything.map(({ survey, item, today }) => nameOf(survey.agent.name, item, today)));
-  const archive = new Archive(context), project = readMarker(folder);
+  const archive = new Archive(context);
+  const project = readMarker(folder);
   const archived = belongingTo(context, catalog(context, state, archive.latestSnapshots()), folder, project)
     .map(([{ entry }, target]) => ({ entry, today: folderUnder(entry, target, spelling) }))
     .filter(({ entry, today }) => !inStores.has(nameOf(entry.agent, entry.item, today)));
@@ -54,7 +58,8 @@ export async function exportProject(
     notes.push("Some history is damaged in the backups, and was left out. See aht backup --verify.");
   }
 
-  const items: Manifest["items"] = [], total = live.length + sound.length;
+  const items: Manifest["items"] = [];
+  const total = live.length + sound.length;
   await writeZip(file, password, async (addMember) => {
     const add = async (agent: string, { files, ...item }: Packed, today: string) => {
       const prefix = `${agent}/${items.length + 1}-${("id" in item ? item.id : item.kind).replace(/[^\w.-]/g, "_")}`;
@@ -106,8 +111,8 @@ export async function exportProject(
 
 /** The exported folder as an item records it, whose own folder was `recorded` and is `today`. */
 function recordedRoot({ platform: { spelling } }: Context, recorded: string, today: string, folder: string): string {
-  const below = spelling.rebase(today, folder, "/"),
-    root = recorded.slice(0, below === "/" ? undefined : -below.length);
+  const below = spelling.rebase(today, folder, "/");
+  const root = recorded.slice(0, below === "/" ? undefined : -below.length);
   return root && spelling.same(root + below, recorded) ? root : recorded;
 }
 

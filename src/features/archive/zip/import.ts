@@ -37,10 +37,11 @@ export interface Imported extends PutBack, Remarks {
 
 /** Adds an export's history to the agents' stores, filed under a folder. The zip is untrusted: no name in it becomes a path here. */
 export async function importProject(context: Context, options: ImportOptions): Promise<Imported> {
-  const { file, folder, apply, progress } = options, { spelling } = context.platform;
+  const { file, folder, apply, progress } = options;
+  const { spelling } = context.platform;
   using zip = await openZip(file, options.password);
-  const members = new Map(zip.members.map((member) => [member.name, member])),
-    manifest = await manifestOf(members, file);
+  const members = new Map(zip.members.map((member) => [member.name, member]));
+  const manifest = await manifestOf(members, file);
   const needed = manifest.items.flatMap(({ files }) => files);
   const lacking = needed.find(({ member, size }) => members.get(member)?.size !== size);
   if (lacking) throw new BadInput(`${file} is damaged: ${lacking.member} is missing or has another size.`);
@@ -48,7 +49,8 @@ export async function importProject(context: Context, options: ImportOptions): P
   return await transact(context, options, async (transaction) => {
     using scratch = scratchFolder(transaction);
     requireRoom(scratch.path, needed);
-    const incoming: Incoming[] = [], project = readMarker(folder);
+    const incoming: Incoming[] = [];
+    const project = readMarker(folder);
     let done = 0;
     for (const { agent, root, below, item, files: listed } of manifest.items) {
       const files: PackedFile[] = [];
@@ -58,8 +60,8 @@ export async function importProject(context: Context, options: ImportOptions): P
         files.push({ ...facts, path, scratch: true });
         progress?.("Unpacking", done, needed.length);
       }
-      const to = spelling.rebase(below, "/", folder),
-        whole = folderUnder({ item: { ...item, stamp: "" }, root }, folder, spelling) === to;
+      const to = spelling.rebase(below, "/", folder);
+      const whole = folderUnder({ item: { ...item, stamp: "" }, root }, folder, spelling) === to;
       const packed = "id" in item ? { ...item, stamp: "", files } : { ...item, files };
       incoming.push({
         agent,
@@ -94,7 +96,8 @@ async function markKeptElsewhere(transaction: Transaction, all: readonly Incomin
 }
 
 async function manifestOf(members: Map<string, Member>, file: string): Promise<Manifest> {
-  const member = members.get(MANIFEST), pieces: Uint8Array[] = [];
+  const member = members.get(MANIFEST);
+  const pieces: Uint8Array[] = [];
   if (!member || member.size > LARGEST_MANIFEST) {
     throw new BadInput(
       `${file} was not made by aht export: it has no ${MANIFEST}. aht restore reads the zips in the backup folder.`,

@@ -43,7 +43,8 @@ function zipsIn(holder: string, project: string): ZipBackup[] {
   const sidecars = stamps.map((stamp) => parseObject(attempt(() => readText(join(holder, `${stamp}.meta.json`)))));
   const texts = (value: unknown) => asList(value).map(asText).filter(Boolean);
   return stamps.map((stamp, i) => {
-    const own = sidecars[i], nearest = own ?? sidecars.find(Boolean);
+    const own = sidecars[i];
+    const nearest = own ?? sidecars.find(Boolean);
     return {
       project,
       stamp,
@@ -69,14 +70,15 @@ export async function unpackZipBackups(
   scratch: string,
 ): Promise<Incoming[]> {
   if (zips.length === 0) return [];
-  const { context } = transaction,
-    { platform } = context,
-    { project } = zips[0],
-    home = join(scratch, crypto.randomUUID());
+  const { context } = transaction;
+  const { platform } = context;
+  const { project } = zips[0];
+  const home = join(scratch, crypto.randomUUID());
   const roots = [...new Set([...zips.flatMap(({ folder }) => folder ?? []), target])];
   const stores = new Map<Agent, Store>();
   const storeOf = (agent: Agent): Store => {
-    const machine = { home, env: {}, platform }, facts = new FileFacts();
+    const machine = { home, env: {}, platform };
+    const facts = new FileFacts();
     return stores.get(agent) ??
       stores.set(agent, { ...machine, root: agent.roots(machine)[0], facts, knownFolders: roots }).get(agent)!;
   };
@@ -89,18 +91,20 @@ export async function unpackZipBackups(
   for (const { path } of zips) {
     using zip = await openZip(path).catch(passOver(path)) ?? undefined;
     for (const member of zip?.members ?? []) {
-      const [backend, ...rest] = member.name.split("/"), agent = agentNamed(backend);
+      const [backend, ...rest] = member.name.split("/");
+      const agent = agentNamed(backend);
       if (!agent) continue;
       await placeOfMember(agent, storeOf(agent), roots[0], rest.join("/"))
         .then((place) => lstat(place) ? undefined : extract(member, place)).catch(passOver(member.name));
     }
   }
 
-  const incoming: Incoming[] = [], atHome = new PathMap([{ from: home, to: context.home }], platform.spelling);
+  const incoming: Incoming[] = [];
+  const atHome = new PathMap([{ from: home, to: context.home }], platform.spelling);
   for (const [agent, store] of stores) {
-    const survey = await Survey.of(agent, store),
-      before = incoming.length,
-      holdings = survey.items.map((item) => ({ survey, item }));
+    const survey = await Survey.of(agent, store);
+    const before = incoming.length;
+    const holdings = survey.items.map((item) => ({ survey, item }));
     // With no sidecar, the project was the outermost folder that its sessions name.
     const outermost = survey.history.sessions.map(({ folder }) => folder).filter(Boolean).sort((a, b) =>
       a.length - b.length

@@ -37,7 +37,8 @@ export async function openZip(path: string, passwordOf?: PasswordSource): Promis
       throw new BadInput(`${path} cannot be read as a zip: ${messageOf(error)}.`);
     });
     const entries = all.filter((entry): entry is zip.FileEntry => !entry.directory && !isLink(entry));
-    const locked = entries.some(({ encrypted }) => encrypted), password = locked ? await passwordOf?.() : undefined;
+    const locked = entries.some(({ encrypted }) => encrypted);
+    const password = locked ? await passwordOf?.() : undefined;
     if (locked && !password) throw new BadInput(`${path} is encrypted. Give its password with --password.`);
     const members = entries.map((entry) => memberOf(path, entry, password));
     return { members, [Symbol.dispose]: () => file.close() };
@@ -52,9 +53,11 @@ function isLink({ externalFileAttributes }: zip.Entry): boolean {
 }
 
 function memberOf(path: string, entry: zip.FileEntry, password?: string): Member {
-  const name = entry.filename.replaceAll("\\", "/"), size = entry.uncompressedSize;
+  const name = entry.filename.replaceAll("\\", "/");
+  const size = entry.uncompressedSize;
   async function read(take: (bytes: Uint8Array) => void): Promise<void> {
-    let seen = 0, own: unknown;
+    let seen = 0;
+    let own: unknown;
     const write = (bytes: Uint8Array) => {
       if ((seen += bytes.length) > size) throw new Error("it is longer than the zip says");
       try {

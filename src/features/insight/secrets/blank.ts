@@ -120,7 +120,8 @@ export function blankCopy(step: Blanking): void {
     return compact(path);
   }
   // Never in place: a copy can be a hard link to a file that is still in use.
-  const info = Deno.statSync(path), draft = `${path}.${Deno.pid}.tmp`;
+  const info = Deno.statSync(path);
+  const draft = `${path}.${Deno.pid}.tmp`;
   try {
     {
       using file = Deno.openSync(draft, { write: true, create: true, truncate: true, mode: info.mode ?? 0o600 });

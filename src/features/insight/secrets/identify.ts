@@ -18,7 +18,8 @@ export interface Identified {
 
 /** The credential that a fingerprint stands for. `elsewhere` is searched if no session has it any more. */
 export async function identify(ledger: Ledger, typed: string, elsewhere: () => Iterable<Source>): Promise<Identified> {
-  const start = typed.trim().toLowerCase(), sessions = byRow(sessionsOf(ledger));
+  const start = typed.trim().toLowerCase();
+  const sessions = byRow(sessionsOf(ledger));
   if (!/^[0-9a-f]{4,12}$/.test(start)) {
     throw new BadInput("--redact takes a fingerprint from aht secrets, or at least its first four characters.");
   }
@@ -29,7 +30,8 @@ export async function identify(ledger: Ledger, typed: string, elsewhere: () => I
   const holders = new Set(finds.map(({ session }) => sessions.get(session)!).map(({ agent, id }) => `${agent} ${id}`));
 
   for (const { session, file: name, offset, fingerprint } of finds) {
-    const { listing } = sessions.get(session)!, packed = (await packAll([listing])).get(listing)!;
+    const { listing } = sessions.get(session)!;
+    const packed = (await packAll([listing])).get(listing)!;
     const file = packed instanceof Error ? undefined : packed.files.find((file) => file.name === name);
     for (const event of file ? (await listing.keeper.reader()).read(file, { offset }) : []) {
       const texts = event.kind === "edit" ? textsOf(event) : ["text" in event && event.text];

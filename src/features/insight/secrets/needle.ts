@@ -33,12 +33,12 @@ export class Needle {
       const body = value.replace(/-----[A-Z0-9 ]+-----|\\+[nrt]/g, "\n");
       const lines = body.match(/[A-Za-z0-9+/=]{24,}|(?<=\n)[A-Za-z0-9+/=]{4,}(?=\s*$)/g) ?? [value];
       // Keys of one type begin with the same line, so a line counts only beside its neighbour.
-      const gap = "[^]{0,32}?",
-        beside = (line: string, i: number) =>
-          [
-            lines[i + 1] && `${spelled(line)}(?=${gap}${spelled(lines[i + 1].slice(0, 16))})`,
-            lines[i - 1] && `${spelled(line)}(?<=${spelled(lines[i - 1].slice(-16))}${gap}${spelled(line)})`,
-          ].filter(Boolean).join("|") || spelled(line);
+      const gap = "[^]{0,32}?";
+      const beside = (line: string, i: number) =>
+        [
+          lines[i + 1] && `${spelled(line)}(?=${gap}${spelled(lines[i + 1].slice(0, 16))})`,
+          lines[i - 1] && `${spelled(line)}(?<=${spelled(lines[i - 1].slice(-16))}${gap}${spelled(line)})`,
+        ].filter(Boolean).join("|") || spelled(line);
       this.pattern = new RegExp(lines.map(beside).join("|"), "g");
       this.hints = lines.slice(0, 3).concat(lines.slice(-2)).map(plainestPart);
       // A line of letters would still pass for a key.

@@ -74,8 +74,10 @@ export async function redact(
 }
 
 async function redactStores(transaction: Transaction, found: Identified, result: Redaction, progress?: Progress) {
-  const { context, options: { apply } } = transaction, { needle } = found;
-  const work: { path: string; records: Records }[] = [], seen = new Set<string>();
+  const { context, options: { apply } } = transaction;
+  const { needle } = found;
+  const work: { path: string; records: Records }[] = [];
+  const seen = new Set<string>();
   for (const survey of await surveyStores(context, transaction)) {
     const { name: agent, label } = survey.agent;
     const records = await survey.agent.records?.(survey.store);
@@ -89,7 +91,8 @@ async function redactStores(transaction: Transaction, found: Identified, result:
       continue;
     }
     const places = survey.error ? [] : [...records.places, ...await pathsOf(survey, known)];
-    const paths = filesIn(places).filter((path) => !seen.has(path)), holding = [];
+    const paths = filesIn(places).filter((path) => !seen.has(path));
+    const holding = [];
     for (const [i, path] of paths.entries()) {
       progress?.(`Looking through ${label}`, i, paths.length);
       seen.add(path);
@@ -140,10 +143,15 @@ async function redactStores(transaction: Transaction, found: Identified, result:
 
 /** A sentence for each open session that holds the credential. An open agent would write it back, or lose turns. */
 async function openHolders(transaction: Transaction, survey: Survey, { holders }: Identified, paths: string[]) {
-  const { agent, store, history } = survey, { spelling } = store.platform, live = await survey.live();
-  const open = new OpenSessions(live, spelling), owners = new Owners(transaction, spelling), blockers = [];
+  const { agent, store, history } = survey;
+  const { spelling } = store.platform;
+  const live = await survey.live();
+  const open = new OpenSessions(live, spelling);
+  const owners = new Owners(transaction, spelling);
+  const blockers = [];
   for (const session of history.sessions) {
-    const { id, folder, parent } = session, name = survey.nameOf(session);
+    const { id, folder, parent } = session;
+    const name = survey.nameOf(session);
     const folders = [folder, owners.folderToday(name), owners.of(name)?.root ?? ""];
     if (!open.has(id, ...folders) && !(parent && open.has(parent))) continue;
     const own = await pathsOf(survey, [session]);
