@@ -46,7 +46,20 @@ test("with no desktop the watcher follows a plain move, and says how to take tha
   await home.aht("rollback", operation, "--apply");
   await home.aht("reconcile", "--notify");
   assert.deepEqual([prompts("code/p"), prompts("code/q")], [["otter17"], []]);
+  assert.match(await startAgent(home, "code/q"), /history is still at ~.code.p. To bring it: aht reconcile/);
 });
+
+test(
+  "after a move to another disk, the folder of the same name outranks an older safety copy",
+  async (home, prompts) => {
+    home.copy("code/p", "code/p.bak");
+    await sleep(12);
+    home.copy("code/p", "Documents/p");
+    home.remove("code/p");
+    await home.aht("reconcile", "--moves", "apply");
+    assert.deepEqual([prompts("Documents/p"), prompts("code/p.bak")], [["otter17"], []]);
+  },
+);
 
 test(
   "where a dialog is shown and not answered, nothing follows; where the display is dead, it does",

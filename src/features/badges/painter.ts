@@ -1,5 +1,5 @@
 import { attempt, messageOf } from "../../base/errors.ts";
-import { stat } from "../../base/files.ts";
+import { list, stat } from "../../base/files.ts";
 import type { Art, Surface } from "../../platform/folder_icons.ts";
 import { hasIconFiles } from "../../platform/icon_files.ts";
 import type { Context } from "../../projects/context.ts";
@@ -16,6 +16,11 @@ export interface Changes {
   /** They have an icon of the user's, or git tracks the file that the badge would go in. */
   left_alone: string[];
   failed: { path: string; error: string }[];
+}
+
+/** `git clone` and project generators refuse a folder that holds anything. */
+function wouldFillEmptyFolder({ file }: Surface, folder: string): boolean {
+  return file !== undefined && (attempt(() => list(folder).every(({ name }) => name === file)) ?? false);
 }
 
 /** Brings folders in line with their marks, and keeps the record true. One that fails holds up no other. */
@@ -41,7 +46,7 @@ export class Painter {
       // gio cannot clear a path with nothing at it, so that stays on record until another folder takes the path.
       if (!exists && surface.file) delete ways[surface.name];
       if (!exists) continue;
-      const art = marks.length > 0 && chosen.includes(surface)
+      const art = marks.length > 0 && chosen.includes(surface) && !wouldFillEmptyFolder(surface, folder)
         ? (this.artFor ??= artist(this.context.settings))(badgeOf(marks))
         : undefined;
       try {

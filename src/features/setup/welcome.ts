@@ -2,7 +2,7 @@ import { count, shellWord, tilde } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
 import { arrive } from "../tether/arrive.ts";
 import type { AgentOutcome } from "../tether/outcome.ts";
-import { howToTakeBack } from "../tether/reconcile.ts";
+import { asksAboutMoves, howToTakeBack } from "../tether/reconcile.ts";
 import type { Start } from "./session_start.ts";
 
 /** Brings a folder's history to it as an agent starts there, and says what the user should know of that. */
@@ -12,6 +12,7 @@ export async function welcome(context: Context, start: Start): Promise<string[]>
   const { findings, followed } = result, { home, settings, platform: { spelling } } = context;
   const isHere = (path: string) => spelling.contains(path, start.folder);
   const movedHere = followed.moves.filter(({ to }) => isHere(to));
+  const declined = result.declinedEarlier.filter(({ to }) => asksAboutMoves(settings.move_policy) && isHere(to));
   const left = findings.copies.filter(({ copy_path }) =>
     settings.copy_policy === "ask" && isHere(copy_path) && !followed.copies.some((copy) => copy.copy_path === copy_path)
   );
@@ -23,6 +24,11 @@ export async function welcome(context: Context, start: Start): Promise<string[]>
       `This project has moved from ${tilde(from, home)}. ${fate(agents, "relinked")}`
     ),
     ...movedHere.length > 0 ? [howToTakeBack(followed.operation!)] : [],
+    ...declined.map(({ from, to }) =>
+      `This project's history is still at ${tilde(from, home)}. To bring it: aht reconcile --apply --only ${
+        shellWord(to)
+      }`
+    ),
     ...followed.copies.map(({ src, agents, error }) =>
       `This is a copy of ${tilde(src, home)}. ${error ?? fate(agents, "copied")}`
     ),

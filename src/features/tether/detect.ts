@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { attempt } from "../../base/errors.ts";
 import { list, stat } from "../../base/files.ts";
 import { FolderIndex } from "../../base/path_map.ts";
@@ -197,6 +197,21 @@ function originalAmong(places: string[], project: Project | undefined): string |
   return identities.flatMap((identity) => places.filter((path) => identityOf(path) === identity))[0];
 }
 
+/**
+ * Puts the place that a project has most likely gone to first: the favourites in their order, then a folder that was
+ * not known as a copy before, then the oldest.
+ */
+function sortByLikelihood(
+  places: string[],
+  favourites: (string | undefined)[],
+  knownCopies: Map<string, string>,
+): void {
+  const rank = (path: string) =>
+    favourites.includes(path) ? favourites.indexOf(path) : favourites.length + Number(knownCopies.has(path));
+  const born = (path: string) => stat(path)?.birthtime?.getTime() ?? 0;
+  places.sort((a, b) => rank(a) - rank(b) || born(a) - born(b) || compareText(a, b));
+}
+
 function judge(
   context: Context,
   { registry }: State,
@@ -222,9 +237,11 @@ function judge(
     const original = originalAmong(places, project);
     const turnedUp = original !== undefined && identityOf(original) !== project!.identity;
     const isHere = state === "present" || state === "unmarked";
-    const born = (path: string) =>
-      path === original ? -2 : path === counterpart ? -1 : stat(path)?.birthtime?.getTime() ?? 0;
-    places.sort((a, b) => born(a) - born(b) || compareText(a, b));
+    // A move to another disk makes a new directory, and mostly keeps the name.
+    const namesake = places.find((path) =>
+      basename(path) === basename(from ?? "") && !registry.undecidedCopies.has(path)
+    );
+    sortByLikelihood(places, [original, counterpart, namesake], registry.undecidedCopies);
 
     let home = from;
     if (from === undefined) {
