@@ -12,8 +12,16 @@ export function launcherName({ name }: Platform): string {
   return name === "windows" ? "aht.cmd" : "aht";
 }
 
-/** A script that runs a command with the script's arguments added. `defaults` are for variables that are not set. */
-export function launcherScript({ name }: Platform, command: string[], defaults: Record<string, string>): string {
+/**
+ * A script that runs a command with the script's arguments added. `defaults` are for variables that are not set. Except
+ * on Windows, paths in `home` are looked for in the user's present home folder once that one is gone.
+ */
+export function launcherScript(
+  { name }: Platform,
+  command: string[],
+  defaults: Record<string, string>,
+  home?: string,
+): string {
   const variables = Object.entries(defaults);
   if (name === "windows") {
     const literal = (text: string) => text.replaceAll("%", "%%");
@@ -28,11 +36,16 @@ export function launcherScript({ name }: Platform, command: string[], defaults: 
       "",
     ].join("\r\n");
   }
+  const isInHome = (path: string) => home !== undefined && path.startsWith(`${home}/`);
+  const word = (text: string) =>
+    isInHome(text) ? `"$installed_in"${shellWord(text.slice(home!.length))}` : shellWord(text);
+  const probe = [...command, ...Object.values(defaults)].find(isInHome);
   return [
     "#!/bin/sh",
     `# ${SIGNATURE}.`,
-    ...variables.map(([name, value]) => `[ -n "\${${name}:-}" ] || export ${name}=${shellWord(value)}`),
-    `exec ${lineFor("bash", command)} "$@"`,
+    ...probe ? [`installed_in=${shellWord(home!)}`, `[ -e ${word(probe)} ] || installed_in=$HOME`] : [],
+    ...variables.map(([name, value]) => `[ -n "\${${name}:-}" ] || export ${name}=${word(value)}`),
+    `exec ${command.map(word).join(" ")} "$@"`,
     "",
   ].join("\n");
 }

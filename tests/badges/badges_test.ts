@@ -131,3 +131,16 @@ Deno.test(
     assert.deepEqual(home.snapshot(), before);
   },
 );
+
+test("an empty folder gets no badge file", async () => {
+  await using home = await desktopHome();
+  await home.run(["hook", "--shell"], {
+    cwd: home.mkdir("code/new"),
+    env: { AHT_NO_BACKUP: "1", AHT_NO_CHECKPOINT: "1" },
+  });
+  await refresh(home);
+  assert.deepEqual([(await home.aht("status")).tracked, home.snapshot("code/new")], [1, {}]);
+  home.write("code/new/file", "");
+  await refresh(home);
+  assert.ok(home.exists(`code/new/${FILE}`));
+});

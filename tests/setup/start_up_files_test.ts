@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { findProgram } from "../../src/base/programs.ts";
+import { launcherScript } from "../../src/platform/launchers.ts";
 import { startUpFiles } from "../../src/platform/start_up_files.ts";
 import { fakeHome } from "../support/fake_home.ts";
 
@@ -125,4 +126,22 @@ Deno.test("each system's shells have their own start-up files", async () => {
   assert.deepEqual(files("macos", { SHELL: "/bin/bash" }), [".bashrc"]);
   home.write("Documents/WindowsPowerShell/Microsoft.PowerShell_profile.ps1", "");
   assert.deepEqual(files("windows"), ["Documents/WindowsPowerShell/Microsoft.PowerShell_profile.ps1"]);
+});
+
+posix("the launcher finds a program in the home folder under a new user name", async () => {
+  await using home = fakeHome();
+  home.write("it's mine/aht", '#!/bin/sh\necho "$0 $1 $AHT_DENO"\n', { mode: 0o755 });
+  const script = launcherScript(
+    { name: "linux" },
+    [home.path("it's mine/aht")],
+    { AHT_DENO: home.path("deno") },
+    home.dir,
+  );
+  home.write("../launcher", script, { mode: 0o755 });
+  const bob = home.path("../bob");
+  const launch = async () =>
+    (await home.exec([home.path("../launcher"), "x"], { cwd: "..", env: { HOME: bob, AHT_DENO: "" } })).out;
+  assert.equal(await launch(), `${home.dir}/it's mine/aht x ${home.dir}/deno\n`);
+  await home.rename(".", bob);
+  assert.equal(await launch(), `${bob}/it's mine/aht x ${bob}/deno\n`);
 });

@@ -63,7 +63,7 @@ function launcherText(context: Context, build: Build): string {
   return launcherScript(context.platform, entrance ? [stableName(context, "aht", entrance)] : selfCommand([], build), {
     ...context.env.AHT_HOME && { AHT_HOME: context.dataFolder },
     ...build.kind === "portable" && { AHT_DENO: deno },
-  });
+  }, context.home);
 }
 
 function scriptAt(path: string): string {

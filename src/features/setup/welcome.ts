@@ -24,6 +24,9 @@ export async function welcome(context: Context, start: Start): Promise<string[]>
       `This project has moved from ${tilde(from, home)}. ${fate(agents, "relinked")}`
     ),
     ...movedHere.length > 0 ? [howToTakeBack(followed.operation!)] : [],
+    ...result.formerHome
+      ? [`Your home folder was ${result.formerHome}. aht install mends the hooks and the watcher.`]
+      : [],
     ...declined.map(({ from, to }) =>
       `This project's history is still at ${tilde(from, home)}. To bring it: aht reconcile --apply --only ${
         shellWord(to)

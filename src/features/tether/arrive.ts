@@ -14,6 +14,13 @@ import { isForgotten, track } from "./track.ts";
 /** An agent is waiting, so another aht's long job is not sat out. */
 const LOCK_WAIT_MS = 5000;
 
+export interface Arrived extends Reconciled {
+  /** Earlier moves around the folder that the user has yet to be told of. */
+  unasked: UnaskedMove[];
+  /** Set if the whole home folder had moved. */
+  formerHome?: string;
+}
+
 /** A search of the folders that agents have been started in, and of nothing else. */
 export function searchAround({ registry }: State, folders: readonly string[]): Search {
   const places = new Set(folders.flatMap((folder) => [...ancestry(folder)]));
@@ -29,7 +36,7 @@ export async function arrive(
   context: Context,
   folder: string,
   { session, canAsk, isNewWork }: { session: string; canAsk: boolean; isNewWork: boolean },
-): Promise<Reconciled & { unasked: UnaskedMove[] } | undefined> {
+): Promise<Arrived | undefined> {
   const state = await loadSoundState(context),
     search = searchAround(state, [folder]),
     { moves, copies, news } = configuredPolicies(context);
@@ -54,7 +61,7 @@ export async function arrive(
     lockWaitMs: LOCK_WAIT_MS,
   });
   if (isNewWork) await trackNew(context, [folder], result.findings, LOCK_WAIT_MS);
-  return { ...result, unasked: await handToAgent(context, folder) };
+  return { ...result, formerHome: state.registry.formerHome, unasked: await handToAgent(context, folder) };
 }
 
 /** Leaves an empty folder empty, and gives the moves around the folder that the user has yet to be told of. */
