@@ -123,3 +123,18 @@ Deno.test("doctor notices a Codex index that names another home's files, and tid
   await home.aht("tidy", "--apply");
   assert.deepEqual(home.prompts("codex", "../outside"), ["otter17"]);
 });
+
+for (const command of [["hook", "--shell"], ["setup", "--apply"]]) {
+  Deno.test(`aht ${command[0]} in a home under another name relinks it and repoints the hooks`, async () => {
+    await using home = await homeWith("a");
+    Object.assign(home.env, { AHT_NO_BACKUP: "1", AHT_NO_CHECKPOINT: "1" });
+    home.write(".aht/config.json", { watcher_owner: "none" });
+    await home.aht("install");
+    await home.rename(".", "../bob");
+    home.dir = home.env.HOME = home.env.USERPROFILE = home.path("../bob");
+    await home.run(command, { cwd: "code/a" });
+    assert.deepEqual(home.prompts("claude", "code/a"), ["a"]);
+    assert.doesNotMatch(home.read(".claude/settings.json"), /home[\\/]+\.aht/);
+    assert.match(home.read(".claude/settings.json"), /bob[\\/]+\.aht/);
+  });
+}

@@ -74,9 +74,18 @@ export async function install(
   return summary(apply, installation);
 }
 
-async function installHooks(installation: Installation): Promise<void> {
+/** After the home folder has moved. Gemini CLI refuses every prompt while a hook names a program that is gone. */
+export function repointHooks(context: Context): Promise<void> {
+  return transact(context, { apply: true }, async (transaction) => {
+    const installation = new Installation(transaction);
+    if (lstat(launcherOf(context))) await installHooks(installation, hasHook);
+    installation.save();
+  });
+}
+
+async function installHooks(installation: Installation, isWanted = (_path: string) => true): Promise<void> {
   const { context, registry } = installation.transaction;
-  for (const file of hookFiles(context, registry).filter(({ inUse }) => inUse)) {
+  for (const file of hookFiles(context, registry).filter(({ inUse, path }) => inUse && isWanted(path))) {
     const { agent, facts, path } = file, command = [launcherOf(context), "hook", "--agent", agent.name];
     const entry = facts.entry((shell) => hookLine(context.platform, command, shell));
     const plan = () => changeText(path, (text = "") => withHook(file, text, entry));

@@ -9,6 +9,7 @@ import type { Start } from "./session_start.ts";
 export async function welcome(context: Context, start: Start): Promise<string[]> {
   const result = await arrive(context, start.folder, start);
   if (!result) return [];
+  if (result.formerHome) await (await import("./install.ts")).repointHooks(context);
   const { findings, followed } = result, { home, settings, platform: { spelling } } = context;
   const isHere = (path: string) => spelling.contains(path, start.folder);
   const movedHere = followed.moves.filter(({ to }) => isHere(to));
@@ -25,7 +26,7 @@ export async function welcome(context: Context, start: Start): Promise<string[]>
     ),
     ...movedHere.length > 0 ? [howToTakeBack(followed.operation!)] : [],
     ...result.formerHome
-      ? [`Your home folder was ${result.formerHome}. aht install mends the hooks and the watcher.`]
+      ? [`Your home folder was ${result.formerHome}. aht install starts the watcher in this one.`]
       : [],
     ...declined.map(({ from, to }) =>
       `This project's history is still at ${tilde(from, home)}. To bring it: aht reconcile --apply --only ${
