@@ -7,7 +7,7 @@ import { Needle } from "../../src/features/insight/secrets/needle.ts";
 import { bucket, transcript } from "../agents/claude/fake.ts";
 import { fork, rollouts } from "../agents/codex/fake.ts";
 import { FAKE_AGENTS, fakeHome, MOVABLE_AGENTS } from "../support/fake_home.ts";
-import { holding, KEY } from "./support.ts";
+import { claudeSession, holding, KEY } from "./support.ts";
 
 const FINGERPRINT = findSecrets(KEY)[0].fingerprint, BLANK = "x".repeat(KEY.length);
 const redact = (home, ...flags) => home.run(["secrets", "--redact", FINGERPRINT, "--json", ...flags]);
@@ -131,4 +131,13 @@ Deno.test("a private key goes line by line, and another of its type stays whole"
   const [first, second] = JSON.parse(blank(one, JSON.stringify([one, other])));
   assert.match(first, /^-----BEGIN PRIVATE KEY-----[.\n]+-----END PRIVATE KEY-----\n$/);
   assert.deepEqual([second, findSecrets(first)], [other, []]);
+});
+
+Deno.test("a password with a quotation mark in it is removed, and the record stays JSON", async () => {
+  await using home = fakeHome();
+  claudeSession(home, "code/paper", ["user", `password = 'otter17"heron42'`]);
+  const [{ fingerprint }] = (await home.aht("secrets")).secrets;
+  await home.aht("secrets", "--redact", fingerprint, "--apply");
+  assert.deepEqual(holding(home, "heron42", ".claude"), []);
+  assert.equal((await home.aht("sessions")).sessions[0].prompts, 1);
 });

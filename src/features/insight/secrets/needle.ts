@@ -111,7 +111,7 @@ function spelled(text: string): string {
     if (/[\w-]/.test(character)) return character;
     const units = character.split("").map((unit) => unit.charCodeAt(0).toString(16).padStart(4, "0"));
     const escaped = units.map((unit) => `\\\\{1,8}u(?:${unit}|${unit.toUpperCase()})`).join("");
-    return `(?:${character === "/" ? "\\\\{0,7}" : ""}${RegExp.escape(toRaw(character))}|${escaped})`;
+    return `(?:${/["/\\]/.test(character) ? "\\\\{0,7}" : ""}${RegExp.escape(toRaw(character))}|${escaped})`;
   }).join("");
 }
 
