@@ -126,9 +126,9 @@ for (const by of ["hook", "shell"]) {
     for (const resume of [false, true]) {
       if (resume) await run(home, "b2", { b: "2" }, { start: "resume" });
       for (const flags of [[], ["--session", "b2"]]) {
-        const { code, err } = await home.run(["undo", "code/p", "--apply", ...flags]);
+        const { code, out } = await home.run(["undo", "code/p", "--apply", ...flags]);
         assert.deepEqual([code, read(home, "a")], [3, ["2"]]);
-        assert.match(err, /no checkpoint from the start of Claude Code session b2[^]*--checkpoint \d/);
+        assert.match(out, /no checkpoint from the start of Claude Code session b2[^]*--checkpoint \d/);
       }
     }
   });
@@ -152,8 +152,8 @@ Deno.test("changes after a start that left no session are not guessed at", async
   await run(home, "a1", { a: "1" });
   await home.aht("checkpoint", "code/p", "--session=unsaved", "--start=new");
   write(home, { b: "whose?" });
-  const { code, err } = await home.run(["undo", "code/p", "--apply"]);
-  assert.deepEqual([code, /--checkpoint \d[^]*--session a1/.test(err)], [3, true]);
+  const { code, out } = await home.run(["undo", "code/p", "--apply"]);
+  assert.deepEqual([code, /--checkpoint \d[^]*--session a1/.test(out)], [3, true]);
 });
 
 Deno.test("order does not rest on the clock", async () => {

@@ -227,8 +227,8 @@ Deno.test("the limits cut a project off, and coverage and undo say so", async ()
     assert.ok(code === 3 && err.includes(setting.split("=")[0]), err);
   }
   assert.match(await home.shows("checkpoint", "--coverage"), /0 of 1 project[^]*src\/ +2 files/);
-  const { code, err } = await home.run(["undo", p, "--apply"]);
-  assert.deepEqual([code, /No checkpoint could be taken/.test(err), home.exists(join(p, "big.bin"))], [3, true, true]);
+  const { code, out } = await home.run(["undo", p, "--apply"]);
+  assert.deepEqual([code, /No checkpoint could be taken/.test(out), home.exists(join(p, "big.bin"))], [3, true, true]);
 });
 
 Deno.test("old checkpoints go by number and by age, and their room is freed", async () => {

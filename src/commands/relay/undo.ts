@@ -36,6 +36,9 @@ function report(view: View, result: Undone, path: string, now: number): string[]
   const by = session ? `by ${session.agent ? `${session.agent} ` : ""}session ${session.id.slice(0, 13)} ` : "";
   const left = later.length > 0 &&
     ["Changed outside the session, and left unless you add --all:", ...changeLines(view, later)];
+  if (changes.length === 0 && result.blockers.length > 0) {
+    return view.paragraphs(objectionLines(view, result), outcomeLines(view, result, "undo this"));
+  }
   if (changes.length === 0) {
     const finding = later.length + not_restored.length > 0
       ? `There is no change of a session to take back in ${view.path(path)} since ${since}.`

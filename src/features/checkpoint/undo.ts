@@ -1,5 +1,5 @@
 import { relative, sep } from "node:path";
-import { Failure } from "../../base/errors.ts";
+import { Failure, Refused } from "../../base/errors.ts";
 import { localTime } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
 import { transact, type Transaction } from "../../projects/transaction.ts";
@@ -34,6 +34,7 @@ export interface Undone extends Objections {
   project: string;
   /** The part of the project that is meant; empty for all of it. */
   within: string;
+  /** The latest one if there is nothing to return to. */
   checkpoint: Checkpoint;
   /** The session that is undone, unless it is everything since the checkpoint. */
   session?: { id: string; agent?: string };
@@ -57,7 +58,7 @@ interface Comparison {
 
 const NO_CHANGES: SessionChanges = { originals: new Map(), unsure: new Set() };
 
-/** Takes back a session's changes to a project, or to the part of it at `path`. Throws Refused if it has no checkpoint. */
+/** Takes back a session's changes to a project, or to the part of it at `path`. A session without a checkpoint is a blocker. */
 export function undo(context: Context, path: string, options: UndoOptions): Promise<Undone> {
   const found = recordedAround(context, path);
   if (!found?.checkpoints.length) {
@@ -69,7 +70,13 @@ export function undo(context: Context, path: string, options: UndoOptions): Prom
     using _lock = options.apply ? await store.lock() : undefined;
     if (options.apply) clearStages(context, project);
     const timeline = new Timeline(context, store, project);
-    const choice = await choose(transaction, timeline, path, options);
+    let choice;
+    try {
+      choice = await choose(transaction, timeline, path, options);
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      return refusal(timeline, error);
+    }
     const { result, present, possible } = await plan(transaction, timeline, path, choice, options);
     if (!options.apply || result.blockers.length > 0 || possible.length === 0) return result;
 
@@ -97,6 +104,11 @@ async function choose(transaction: Transaction, timeline: Timeline, path: string
     projectOf: (folder: string) => projectAround(context, folder),
   };
   return await (options.session === undefined ? chooseLatest(candidates) : chooseSession(candidates, options.session));
+}
+
+function refusal({ project, checkpoints }: Timeline, { message }: Refused): Undone {
+  const nothing = { within: "", changes: [], later: [], not_restored: [], warnings: [] };
+  return { applied: false, project, checkpoint: checkpoints.at(-1)!, ...nothing, blockers: message.split("\n") };
 }
 
 /** The folder in which a session began stands for all of its project. */
