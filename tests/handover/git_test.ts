@@ -236,3 +236,27 @@ gitTest("repositories with different hash functions are kept apart", async ({ he
   await send();
   assert.deepEqual([here.holdings(), there.holdings()], before);
 });
+
+gitTest("a submodule follows, a hook is named, and each side keeps its own config", async (machines) => {
+  const { home, here, there, takeBack, send } = machines;
+  await takeBack();
+  const library = repository(home, "library");
+  library("init");
+  library.commit("one");
+  here("submodule", "add", home.path("library"), "sub");
+  here.at("sub")("checkout", "--detach");
+  here("commit", "-m", "submodule");
+  await send();
+  const commit = there.at("sub").commit("two");
+  there("commit", "-am", "newer");
+  there.write({ ".git/hooks/pre-push": "" });
+  here("config", "a.side", "here");
+  there("config", "a.side", "there");
+  assert.deepEqual((await takeBack()).warnings, [
+    ".git/config changed on both sides. Each keeps its own.",
+    ".git/hooks/pre-push comes from box, and git will run it here.",
+  ]);
+  assert.deepEqual([here.at("sub")("rev-parse", "HEAD"), here("status", "--porcelain")], [commit, ""]);
+  await send();
+  assert.deepEqual([here("config", "a.side"), there("config", "a.side")], ["here", "there"]);
+});

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { planMerge } from "../../src/features/handover/files/merge.ts";
 import { installGit } from "../trees/git.ts";
 import { contents, HERE, remoteTest, THERE, writeAll } from "./support.ts";
 
@@ -69,4 +70,17 @@ remoteTest("a machine without rsync is named before anything is done", async ({ 
   await send();
   home.remove("../bin/rsync");
   assert.match(await refused("reclaim", HERE, "--apply"), /This machine has no rsync/);
+});
+
+Deno.test("names that this machine's disk takes for one are both kept", () => {
+  const file = (sum) => ({ kind: "file", mode: 0o644, size: 1, sum });
+  const base = new Map([["README", file("a")], ["Old", file("b")]]);
+  const there = new Map([["README", file("a")], ["readme", file("c")], ["old", file("b")]]);
+  const options = { label: "from box", keyOf: (name) => name.toLowerCase() };
+  const { actions } = planMerge({ base, here: base, there }, [...base.keys(), ...there.keys()], options);
+  assert.deepEqual(actions.map((action) => `${action.do} ${action.to ?? action.name}`), [
+    "remove Old",
+    "take old",
+    "take readme (from box)",
+  ]);
 });

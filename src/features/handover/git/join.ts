@@ -172,8 +172,8 @@ class Repository {
   }
 
   private joinFile(rest: string, { followsCheckout, isUnrelated, updates }: JoinedRefs, headMoves: boolean): void {
-    const { source, target, agreement, sending } = this.direction;
-    const { take, remove, unsettled } = this.changes;
+    const { source, target, agreement, sending, sourceName } = this.direction;
+    const { take, remove, unsettled, notes } = this.changes;
     const name = this.nameOf(rest);
     const [was, theirs, ours] = [agreement.base.get(name), source.tree.get(name), target.tree.get(name)];
     if (sameContent(theirs, ours)) return;
@@ -189,9 +189,17 @@ class Repository {
     if (CHECKOUT.test(rest)) {
       const follows = followsCheckout && (sending || headMoves || "HEAD" in updates || !targetChanged);
       if (follows) (theirs ? take : remove).push(name);
-    } else if (!theirs || (ours && ours.kind !== theirs.kind)) return;
-    else if (sourceChanged && (!targetChanged || !ours)) take.push(name);
-    else if (targetChanged && (sourceChanged || sending)) unsettled.push(name);
+      return;
+    }
+    if (!theirs || (ours && ours.kind !== theirs.kind)) return;
+    if (sourceChanged && (!targetChanged || !ours)) {
+      take.push(name);
+      const isHook = /^hooks\/.*(?<!\.sample)$/.test(rest);
+      if (isHook && !sending) notes.push(`${name} comes from ${sourceName}, and git will run it here.`);
+    } else if (targetChanged && (sourceChanged || sending)) {
+      unsettled.push(name);
+      if (was && sourceChanged && !isGitNoise(rest)) notes.push(`${name} changed on both sides. Each keeps its own.`);
+    }
   }
 
   /** `shallow` hides a commit's parents, so it gains only commits that the target did not have. */
