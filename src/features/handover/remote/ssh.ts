@@ -114,11 +114,29 @@ export function connect(context: Context, remote: Remote, { interactive = false 
     }
   }
 
+  /** openrsync fails where the earlier version of a name is anything but a file. */
+  async function fetch(transfer: Transfer): Promise<void> {
+    const { basis, onBytes } = transfer;
+    const hasVersion = (name: string) => basis && attempt(() => lstat(join(basis, name))?.isFile);
+    const { changed = [], fresh = [] } = Object.groupBy(
+      transfer.names,
+      (name) => hasVersion(name) ? "changed" : "fresh",
+    );
+    const ends = (end: string) => [end, "./"];
+    let first = 0;
+    await rsync(
+      { ...transfer, names: changed, onBytes: (done) => onBytes?.(first = done) },
+      [`--copy-dest=${basis}`],
+      ends,
+    );
+    await rsync({ ...transfer, names: fresh, onBytes: (done) => onBytes?.(first + done) }, [], ends);
+  }
+
   const connection: Connection = {
     remote,
     shell,
     send,
-    fetch: (transfer) => rsync(transfer, transfer.basis ? [`--copy-dest=${transfer.basis}`] : [], (end) => [end, "./"]),
+    fetch,
     async [Symbol.asyncDispose]() {
       await pipe(context, [ssh, ...options, "-Oexit", "--", remote.ssh], "");
       discard(folder);
