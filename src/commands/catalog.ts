@@ -1,10 +1,24 @@
+import { badges } from "./badges/mod.ts";
 import type { Command, DataOf } from "./contract/command.ts";
 import type { Given } from "./contract/spec.ts";
+import { desktop } from "./desktop/mod.ts";
+import { guide } from "./guide/mod.ts";
+import { live } from "./live/mod.ts";
 import { settings } from "./settings/mod.ts";
+import { team } from "./team/mod.ts";
+import { update } from "./update/mod.ts";
+import { workspace } from "./workspace/mod.ts";
 
 /** Every command, in the order that help shows them. */
 export const COMMAND_GROUPS = [
+  guide,
+  live,
+  workspace,
+  team,
+  desktop,
+  badges,
   settings,
+  update,
 ] as const;
 
 type AnyCommand = (typeof COMMAND_GROUPS)[number]["commands"][number];

@@ -24,7 +24,7 @@ Deno.test("only the invited browser gets in, and the server stops after its last
   home.session("claude", "code/p", "remember otter17");
   const server = serveWindow(home.context(), {
     declared: ["projects", "tag", "uninstall"],
-    startRunner: () => startWorker("commands/window/command_worker.ts"),
+    startRunner: () => startWorker("frontends/window/command_worker.ts"),
   }, { firstMs: 60_000, lastMs: 1 });
   const invitation = server.invite("main"),
     get = (url, cookie = "") => fetch(url, { redirect: "manual", headers: { cookie } });

@@ -1,47 +1,114 @@
 import { agentNamed } from "../../agents/mod.ts";
-import { BadInput, Exit } from "../../base/errors.ts";
+import { Exit } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
-import { typedFolder } from "../../base/typed_path.ts";
 import { type Badges, clearBadges, listBadges, refreshBadges } from "../../features/badges/badges.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
-import type { View } from "../../frontends/cli/view.ts";
+import { type BadgePlan, planClearing, planRefresh } from "../../features/badges/plan.ts";
+import { type Drawing, lines, nextStep, pathText, t, table, type Text, toned } from "../contract/blocks.ts";
+import { type Call, type EffectReport, query, rehearsedChange, task } from "../contract/work.ts";
+import { icons } from "./specs.ts";
 
-const WORDS: Record<string, string> = { git: "git", "agent:aht": "no history yet", "agent:away": "away" };
-const NEXT: Record<Badges["state"], string | undefined> = {
+type IconsReport = EffectReport<Badges & { planned?: BadgePlan }>;
+
+const MARK_LABELS: Record<string, string> = { git: "git", "agent:aht": "no history yet", "agent:away": "away" };
+const WHY_NONE: Record<Badges["state"], string | undefined> = {
   on: undefined,
   off: "Badges are turned off in the settings: see icons_enabled and linux_emblem_method.",
-  cleared: "Badges stay off until you run aht icons --refresh.",
+  cleared: "Badges stay off until they are refreshed.",
   "no-desktop": "No desktop was found that would show badges.",
 };
 
-const wordFor = (mark: string): string => WORDS[mark] ?? agentNamed(mark.split(":")[1])?.label ?? mark;
+export const listIcons = query(icons, ({ context }) => {
+  const data = listBadges(context);
+  return {
+    data,
+    view: () => [
+      badgesView(data),
+      data.state === "on" && [
+        nextStep("Draw them again", icons, { refresh: true }),
+        nextStep("Take them off", icons, { clear: true }),
+      ],
+    ],
+  };
+});
 
-function lines(view: View, { state, badged, folders, changes }: Badges): string[] {
-  const { cleared = [], left_alone = [], failed = [] } = changes ?? {};
-  return view.paragraphs(
-    view.table([
-      ...folders.map(({ path, marks }) => [view.path(path), marks.map(wordFor).join(", ")]),
-      ...left_alone.map((path) => [view.path(path), view.style("dim", "left alone: its icon file is yours")]),
-      ...failed.map(({ path, error }) => [view.path(path), view.style("red", error)]),
-    ]),
-    [
-      ...cleared.length > 0 ? [`Took the badge off ${count(cleared.length, "folder")}.`] : [],
-      badged > 0 ? `${count(badged, "folder has", "folders have")} a badge.` : "No folder has a badge.",
-      NEXT[state] ?? (changes ? [] : "aht icons --refresh draws them again, and --clear takes them off."),
-    ].flat(),
-  );
+export const refreshIcons = rehearsedChange(icons, {
+  verb: "draw the badges",
+  irreversible: "aht icons --clear takes the badges off.",
+  locksItself: true,
+  async run(call, apply): Promise<IconsReport> {
+    const before = listBadges(call.context);
+    if (!apply) return planReport(before, await planRefresh(call.context, scopeOf(call)));
+    return { ...resultReport(await refreshBadges(call.context, scopeOf(call)), before), title: "Drew the badges" };
+  },
+});
+
+export const clearIcons = rehearsedChange(icons, {
+  verb: "take the badges off",
+  irreversible: "aht icons --refresh draws the badges again.",
+  locksItself: true,
+  async run(call, apply): Promise<IconsReport> {
+    const before = listBadges(call.context);
+    if (!apply) return planReport(before, planClearing(call.context, scopeOf(call)));
+    return { ...resultReport(await clearBadges(call.context, scopeOf(call)), before), title: "Took the badges off" };
+  },
+});
+
+/** The watcher's upkeep. A folder that fails is logged and tried again, so it is no reason to pause the job. */
+export const updateIcons = task(icons, async (call) => {
+  const badges = await refreshBadges(call.context, { ...scopeOf(call), automatic: true });
+  return { ...resultReport(badges), exit: Exit.done };
+});
+
+function scopeOf({ input: { roots } }: Call<typeof icons>): { roots?: string[] } {
+  return { roots: roots.length > 0 ? roots : undefined };
 }
 
-export const icons: Handler = async (invocation) => {
-  const { args } = invocation, context = await invocation.context(), automatic = args.has("auto");
-  const refresh = automatic || args.has("refresh");
-  if (refresh && args.has("clear")) throw new BadInput("Choose either --refresh or --clear.");
-  const roots = args.has("roots") ? args.all("roots").map((typed) => typedFolder(typed, context)) : undefined;
-  const data = refresh
-    ? await refreshBadges(context, { roots, automatic })
-    : args.has("clear")
-    ? await clearBadges(context, { roots })
-    : listBadges(context);
-  const failed = !automatic && data.changes?.failed.length;
-  return { data, exit: failed ? Exit.failed : Exit.done, text: (view) => lines(view, data) };
-};
+function planReport(present: Badges, planned: BadgePlan): IconsReport {
+  const { draw, clear, turns } = planned;
+  return {
+    data: { ...present, planned },
+    effects: { changes: [...draw, ...clear, ...turns ? [turns] : []] },
+    view: () => [
+      table([...draw.map(folderRow), ...clear.map((path) => [pathText(path), toned("muted", "loses its badge")])]),
+      draw.length + clear.length === 0 && "No folder would change.",
+      turns === "off" && "No badge would come back until the next refresh.",
+      turns === "on" && "The watcher would keep the badges up to date again.",
+    ],
+  };
+}
+
+function resultReport(data: Badges, before = data): EffectReport<Badges> {
+  const { drawn = [], cleared = [], failed = [] } = data.changes ?? {};
+  return {
+    data,
+    effects: {
+      changes: [...drawn, ...cleared, ...data.state === before.state ? [] : [data.state]],
+      failures: failed.map(({ path, error }) => t`${pathText(path)}: ${error}`),
+    },
+    view: () => badgesView(data),
+  };
+}
+
+function badgesView({ state, badged, folders, changes }: Badges): Drawing {
+  const { cleared = [], left_alone = [] } = changes ?? {};
+  return [
+    table([
+      ...folders.map(folderRow),
+      ...left_alone.map((path) => [pathText(path), toned("muted", "left alone: its icon file is yours")]),
+    ]),
+    lines([
+      cleared.length > 0 && `Took the badge off ${count(cleared.length, "folder")}.`,
+      badged > 0 ? `${count(badged, "folder has", "folders have")} a badge.` : "No folder has a badge.",
+      WHY_NONE[state],
+    ]),
+    state === "cleared" && nextStep("Draw them again", icons, { refresh: true }),
+  ];
+}
+
+function folderRow({ path, marks }: Badges["folders"][number]): Text[] {
+  return [pathText(path), marks.map(labelOf).join(", ")];
+}
+
+function labelOf(mark: string): string {
+  return MARK_LABELS[mark] ?? agentNamed(mark.split(":")[1])?.label ?? mark;
+}

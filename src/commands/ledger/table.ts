@@ -79,11 +79,5 @@ export const ledger: CommandGroup = {
       flags: { rebuild: REBUILD, quiet: { ...QUIET, help: "Print nothing but problems" } },
       load: async () => (await import("./sync.ts")).sync,
     },
-    {
-      name: "mcp",
-      summary: "Let an agent search and read sessions, as an MCP server on stdio",
-      details: "It only reads, and masks keys. For Claude Code: claude mcp add --scope user aht -- aht mcp",
-      load: async () => (await import("./mcp.ts")).mcp,
-    },
   ],
 };

@@ -1,54 +1,76 @@
-import { Exit } from "../../base/errors.ts";
 import { count, excerpt } from "../../base/text.ts";
 import type { BoardRow } from "../../features/live/board.ts";
-import { checkup as check } from "../../features/live/checkup.ts";
+import { type CheckedRow, checkup as findIssues } from "../../features/live/checkup.ts";
 import { closeSession, type Closing } from "../../features/live/close.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
-import type { View } from "../../frontends/cli/view.ts";
+import {
+  type Block,
+  code,
+  group,
+  joined,
+  lines,
+  nextStep,
+  paragraph,
+  pathText,
+  type Span,
+  table,
+  toned,
+} from "../contract/blocks.ts";
+import { type Change, query, rehearsedChange } from "../contract/work.ts";
+import { checkup } from "./specs.ts";
 
-export const checkup: Handler = async (invocation) => {
-  const { args } = invocation, actions = (["close", "restart"] as const).filter((flag) => args.has(flag));
-  if (actions.length > 1) args.fail("Give --close or --restart, not both.");
-  const context = await invocation.context(), [action] = actions;
-  if (action) {
-    const data = await closeSession(context, args.count(action)!, { action, apply: args.has("apply") });
-    return {
-      data,
-      text: (view) => closingLines(view, data),
-      exit: data.blockers.length > 0 ? Exit.refused : Exit.done,
-    };
-  }
-  if (args.has("apply")) args.fail("--apply goes with --close PID or --restart PID.");
-  const data = await check(context), { sessions, notes } = data;
+const PAST_TENSE = { close: "Closed", restart: "Restarted" };
+
+export const checkSessions = query(checkup, async ({ context }) => {
+  const data = await findIssues(context);
+  const { sessions, notes } = data;
   const troubled = sessions.filter(({ issues }) => issues.length > 0);
+  const allIsWell = sessions.length > 0 && troubled.length === 0;
   return {
     data,
-    text: (view) =>
-      view.paragraphs(
-        ...troubled.map((row) => [
-          view.style("bold", describe(view, row)),
-          ...view.table(row.issues.map((issue, i) => [view.style("yellow", issue), row.details[i]]), "  "),
-          `  → aht checkup --${row.issues.includes("twice") ? "close" : "restart"} ${row.pid} --apply`,
-        ]),
-        sessions.length === 0
-          ? "No session is open."
-          : troubled.length === 0 && `${count(sessions.length, "open session")}, and nothing wrong.`,
-        notes,
-      ),
+    view: () => [
+      troubled.map(issuesOf),
+      sessions.length === 0 && "No session is open.",
+      allIsWell && `${count(sessions.length, "open session")}, and nothing wrong.`,
+      lines(notes),
+    ],
   };
-};
+});
 
-function describe(view: View, { agent, project, title, pid, state }: BoardRow): string {
-  return [agent, view.path(project ?? ""), excerpt(title ?? "", 40), `(process ${pid}, ${state})`].filter(Boolean)
-    .join("  ");
+export const closeOne = closingChange("close");
+
+export const restartOne = closingChange("restart");
+
+function closingChange(action: Closing["action"]): Change<typeof checkup, Closing, Closing> {
+  return rehearsedChange(checkup, {
+    verb: `${action} it`,
+    irreversible: "A process that has ended cannot be brought back. aht resume-here opens its session again.",
+    locksItself: true,
+    async run({ context, input }, apply) {
+      const data = await closeSession(context, input[action]!, { action, apply });
+      const { session, command, applied, blockers, warnings, failures } = data;
+      const pastTense = PAST_TENSE[failures.length > 0 ? "close" : action];
+      return {
+        data,
+        title: `${pastTense} a session of ${session.agent} (process ${session.pid})`,
+        effects: { changes: [{ pid: session.pid, session: session.session, command }], blockers, warnings, failures },
+        view: () => [
+          group(paragraph(describe(session)), command && code(`  ${command}`)),
+          applied && (pastTense === "Closed" ? "Closed." : "Restarted in its tab."),
+        ],
+      };
+    },
+  });
 }
 
-function closingLines(view: View, { action, session, command, applied, blockers, warnings }: Closing): string[] {
-  const done = action === "close" ? "Closed." : "Restarted in its tab.";
-  const next = blockers.length > 0 ? "Nothing changed." : `Nothing changed. Run again with --apply to ${action} it.`;
-  return view.paragraphs(
-    [describe(view, session), ...command ? [`  ${command}`] : []],
-    [...blockers.map((line) => view.style("red", line)), ...warnings],
-    applied ? done : next,
-  );
+function issuesOf(row: CheckedRow): Block {
+  const issues = row.issues.map((issue, i) => [toned("warning", issue), row.details[i]]);
+  const pid = row.pid ?? undefined;
+  const remedy = row.issues.includes("twice")
+    ? nextStep("Close it", checkup, { close: pid }, { apply: true })
+    : nextStep("Restart it", checkup, { restart: pid }, { apply: true });
+  return group(table(issues, toned("strong", describe(row))), pid !== undefined && remedy);
+}
+
+function describe({ agent, project, title, pid, state }: BoardRow): Span[] {
+  return joined([agent, project && pathText(project), excerpt(title ?? "", 40), `(process ${pid}, ${state})`], "  ");
 }

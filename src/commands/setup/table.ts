@@ -78,14 +78,6 @@ export const setup: CommandGroup = {
       load: async () => (await import("./shell.ts")).shellInit,
     },
     {
-      name: "completions",
-      summary: "Print tab completion for a shell",
-      details: "Load it in your shell's start-up file, in the same way as aht shell-init.",
-      operands: ["SHELL"],
-      choices: SHELLS,
-      load: async () => (await import("./completions.ts")).completions,
-    },
-    {
       name: "hook",
       summary: "What agents call at a session's start, with JSON on standard input",
       flags: {

@@ -1,18 +1,23 @@
-import { goTo } from "../../features/workspace/goto.ts";
 import { lineOf } from "../../features/terminals/launch.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
+import { goTo } from "../../features/workspace/goto.ts";
+import { paragraph, pathText, t } from "../contract/blocks.ts";
+import { task } from "../contract/work.ts";
+import { goto } from "./specs.ts";
 
-export const goto: Handler = async ({ args, terminal, context: makeContext }) => {
-  const context = await makeContext(), data = await goTo(context, args.operands[0]), { attach, title, folder } = data;
-  if (attach && terminal.isInteractive && !terminal.env.TMUX && !args.has("json")) {
-    const { runAgent } = await import("../../frontends/cli/foreground.ts");
-    return { data, text: () => [], exit: await runAgent(attach, context.home, terminal.env) };
+export const goToPane = task(goto, async ({ context, input, env, terminal }) => {
+  const data = await goTo(context, input.target);
+  const { attach, title, folder, pane } = data;
+  if (attach && terminal?.prompts && !terminal.wantsJson && !env.TMUX) {
+    const exit = await terminal.runProgram(attach, context.home);
+    return { data, exit, effects: exit === 0 ? { changes: [pane] } : notAttached(pane), view: () => [] };
   }
   return {
     data,
-    text: (view) => [
-      `Selected ${title ? `${title}, in ` : "the pane in "}${view.path(folder)}.`,
-      ...attach ? [`To see it: ${lineOf(context, { command: attach })}`] : [],
-    ],
+    effects: { changes: [pane], leftToYou: attach ? [`To see it: ${lineOf(context, { command: attach })}`] : [] },
+    view: () => paragraph(t`Selected ${title ? `${title}, in` : "the pane in"} ${pathText(folder)}.`),
   };
-};
+});
+
+function notAttached(pane: string) {
+  return { changes: [pane], failures: ["The pane is selected, but tmux ended with an error."] };
+}

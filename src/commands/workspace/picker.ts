@@ -1,28 +1,23 @@
-import { isCancel, multiselect, select } from "@clack/prompts";
-import { printable } from "../../base/text.ts";
 import { labelOf, type Snapshot, tabsOf } from "../../features/workspace/snapshot.ts";
-import { agentIn, summaryOf } from "./show.ts";
+import type { Prompts } from "../contract/frontend.ts";
+import { agentIn, summaryLine } from "./show.ts";
 
-/** Has the user choose a snapshot and the numbers of its tabs. Undefined if they back out. */
-export async function pick(
-  all: Snapshot[],
-  usual: Snapshot,
-): Promise<{ snapshot: Snapshot; numbers: number[] } | undefined> {
-  const snapshot = await select({
-    message: "Which snapshot?",
-    options: all.map((value) => ({ value, label: printable(summaryOf(value).join("  ")) })),
-    initialValue: usual,
-    maxItems: 12,
-  });
-  if (isCancel(snapshot)) return undefined;
-  const options = tabsOf(snapshot).map((tab, i) => ({
+export interface Selection {
+  snapshot: Snapshot;
+  /** The tabs' numbers, from 1. Without them, every tab. */
+  numbers?: number[];
+}
+
+/** Has the user choose a snapshot, with the usual one first, and then its tabs. Undefined if they back out. */
+export async function pick(prompts: Prompts, all: Snapshot[], usual: Snapshot): Promise<Selection | undefined> {
+  const offered = [usual, ...all.filter((other) => other !== usual)];
+  const snapshots = offered.map((value) => ({ value, label: summaryLine(value) }));
+  const snapshot = await prompts.select("Which snapshot?", snapshots);
+  if (!snapshot) return undefined;
+  const tabs = tabsOf(snapshot).map((tab, i) => ({
     value: i + 1,
-    label: printable(`${labelOf(tab)}: ${tab.panes.map(agentIn).join(", ")}`),
+    label: `${labelOf(tab)}: ${tab.panes.map(agentIn).join(", ")}`,
   }));
-  const numbers = await multiselect({
-    message: "Which tabs?",
-    options,
-    initialValues: options.map(({ value }) => value),
-  });
-  return isCancel(numbers) ? undefined : { snapshot, numbers };
+  const numbers = await prompts.selectMany("Which tabs?", tabs, tabs.map(({ value }) => value));
+  return numbers?.length ? { snapshot, numbers } : undefined;
 }

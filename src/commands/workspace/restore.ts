@@ -1,47 +1,97 @@
-import { Exit } from "../../base/errors.ts";
+import { BadUsage } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
 import { lineOf } from "../../features/terminals/launch.ts";
-import { restoreWorkspace, usualSnapshot } from "../../features/workspace/restore.ts";
+import {
+  type Restored,
+  type RestoredPane,
+  type RestoredTab,
+  restoreWorkspace,
+  usualSnapshot,
+} from "../../features/workspace/restore.ts";
 import { Shelf } from "../../features/workspace/shelf.ts";
 import { tabsOf } from "../../features/workspace/snapshot.ts";
-import type { Handler, Output } from "../../frontends/cli/command.ts";
-import { showRestored, summaryOf } from "./show.ts";
+import { type Drawing, lines, nextStep, pathText, t, table } from "../contract/blocks.ts";
+import { type Call, type EffectReport, rehearsedChange } from "../contract/work.ts";
+import { pick, type Selection } from "./picker.ts";
+import { agentIn, summaryLine, tabRows } from "./show.ts";
+import { workspace } from "./specs.ts";
 
-function blocked(cause: string): Output {
-  return { data: { applied: false, blockers: [cause], warnings: [] }, text: () => [cause], exit: Exit.refused };
+type WorkspaceCall = Call<typeof workspace>;
+
+const ACTIONS: Record<RestoredPane["action"], string> = {
+  resume: "resume",
+  start: "new session",
+  running: "already running",
+  shell: "not resumed",
+};
+
+export const restoreSnapshot = rehearsedChange(workspace, {
+  verb: "restore",
+  locksItself: true,
+  async run(call, apply): Promise<EffectReport<Restored>> {
+    const selection = await select(call);
+    if (typeof selection === "string") return blocked(selection);
+    const data = await restoreWorkspace(call.context, selection.snapshot, { apply, numbers: selection.numbers });
+    const { moves, tabs, blockers, warnings, failures, attach } = data;
+    return {
+      data,
+      effects: {
+        changes: [...moves, ...tabs.filter(({ status }) => status === "restore")],
+        blockers,
+        failures,
+        warnings: warnings.filter((warning) => !failures.includes(warning)),
+        leftToYou: attach ? [`To see them: ${lineOf(call.context, { command: attach })}`] : [],
+      },
+      view: () => !call.input.quiet && blockers.length === 0 && restoredView(data, selection),
+    };
+  },
+});
+
+/** The snapshot and tabs that were named or picked, or why there are none. */
+async function select({ context, input, terminal }: WorkspaceCall): Promise<Selection | string> {
+  using shelf = Shelf.open(context);
+  const all = input.id === undefined ? shelf.all() : [shelf.get(input.id)];
+  const snapshot = input.id === undefined ? await usualSnapshot(context, all) : all[0];
+  if (!snapshot) return "There is no snapshot yet. aht workspace --save takes one.";
+  if (input.tabs.length > 0) return { snapshot, numbers: tabNumbers(input.tabs, tabsOf(snapshot).length) };
+  if (input.id !== undefined || input.quiet || !terminal?.prompts || terminal.wantsJson) return { snapshot };
+  return await pick(terminal.prompts, all, snapshot) ?? "No tab was chosen.";
 }
 
-export const restore: Handler = async ({ args, terminal, context: makeContext }) => {
-  const context = await makeContext(), [id] = args.operands;
-  using shelf = Shelf.open(context);
-  const all = id === undefined ? shelf.all() : [shelf.get(id)];
-  let snapshot = id === undefined ? await usualSnapshot(context, all) : all[0];
-  if (!snapshot) return blocked("There is no snapshot yet. aht workspace --save takes one.");
-  let numbers = args.has("tabs") ? args.all("tabs").flatMap((word) => word.split(",")).map(Number) : undefined;
-  if (terminal.isInteractive && id === undefined && !numbers && !args.has("json") && !args.has("quiet")) {
-    const picked = await (await import("./picker.ts")).pick(all, snapshot);
-    if (!picked) return blocked("Nothing changed.");
-    ({ snapshot, numbers } = picked);
-  }
-  const tabs = tabsOf(snapshot), heading = `Snapshot ${summaryOf(snapshot).slice(0, 4).join("  ")}`;
-  if (numbers?.some((number) => !tabs[number - 1])) args.fail(`--tabs takes numbers from 1 to ${tabs.length}.`);
+function tabNumbers(words: string[], total: number): number[] {
+  const numbers = words.flatMap((word) => word.split(",")).map(Number);
+  if (numbers.every((number) => Number.isInteger(number) && number >= 1 && number <= total)) return numbers;
+  throw new BadUsage(`--tabs takes numbers from 1 to ${total}.`);
+}
 
-  const data = await restoreWorkspace(context, snapshot, { apply: args.has("apply"), numbers });
-  if (data.blockers.length > 0) return { ...blocked(data.blockers[0]), data };
-  const due = data.tabs.filter(({ status }) => status === "restore").length;
-  const failed = data.tabs.some(({ status }) => status === "failed");
-  const again = `aht workspace --restore ${snapshot.id}${
-    numbers && numbers.length < tabs.length ? ` --tabs ${numbers.join(",")}` : ""
-  } --apply`;
-  const ending = due === 0 && !failed
-    ? "All of it is open already."
-    : data.applied
-    ? `Restored ${count(due, "tab")}.${data.attach ? ` To see them: ${lineOf(context, { command: data.attach })}` : ""}`
-    : `Nothing changed. To restore: ${again}`;
+function blocked(cause: string): EffectReport<Restored> {
+  const nothing = { snapshot: null, terminal: null, moves: [], tabs: [], attach: null };
   return {
-    data,
-    exit: failed ? Exit.failed : Exit.done,
-    text: (view) =>
-      args.has("quiet") ? data.warnings : view.paragraphs(heading, showRestored(view, data), data.warnings, ending),
+    data: { applied: false, blockers: [cause], warnings: [], failures: [], ...nothing },
+    effects: { changes: [], blockers: [cause] },
+    view: () => [],
   };
-};
+}
+
+function restoredView({ applied, moves, tabs }: Restored, { snapshot, numbers }: Selection): Drawing {
+  const due = tabs.filter(({ status }) => status === "restore").length;
+  const isPart = numbers !== undefined && numbers.length < tabsOf(snapshot).length;
+  const again = { id: `${snapshot.id}`, restore: true, tabs: isPart ? [numbers.join(",")] : [] };
+  return [
+    `Snapshot ${summaryLine({ ...snapshot, pinned: null })}`,
+    lines(moves.map(({ from, to }) => t`${pathText(from)} → ${pathText(to)}`)),
+    table(tabs.flatMap(rowsOf)),
+    tabs.every(({ status }) => status === "open") && "All of it is open already.",
+    due > 0 && (applied ? `Restored ${count(due, "tab")}.` : nextStep("To restore", workspace, again, { apply: true })),
+  ];
+}
+
+function rowsOf({ number, title, status, panes }: RestoredTab) {
+  return tabRows(number, title, panes.map((pane) => [pathText(pane.folder), agentIn(pane), actionOf(status, pane)]));
+}
+
+function actionOf(status: RestoredTab["status"], { agent, action }: RestoredPane): string {
+  if (status === "open") return "already open";
+  if (status === "failed") return "failed";
+  return agent ? ACTIONS[action] : "";
+}

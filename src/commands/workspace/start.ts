@@ -1,55 +1,128 @@
 import { basename } from "node:path";
+import { BadUsage } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
+import { printable } from "../../base/text.ts";
 import { expandPath, typedFolder } from "../../base/typed_path.ts";
 import { lineOf } from "../../features/terminals/launch.ts";
-import { openInTerminal } from "../../features/terminals/open.ts";
-import { prepareStart } from "../../features/workspace/start.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
-import { runAgent } from "../../frontends/cli/foreground.ts";
-import { type View, viewFor } from "../../frontends/cli/view.ts";
+import { openInTerminal, type OpenResult } from "../../features/terminals/open.ts";
+import { type Prepared, prepareStart, type StartRequest } from "../../features/workspace/start.ts";
+import type { Worktree } from "../../features/workspace/worktree.ts";
+import { code, type Drawing, group, paragraph, pathText, t, type Text } from "../contract/blocks.ts";
+import type { TerminalAccess } from "../contract/frontend.ts";
+import { type Call, type EffectReport, rehearsedChange, task } from "../contract/work.ts";
+import { start } from "./specs.ts";
 
-export const start: Handler = async ({ args, terminal, context: makeContext }) => {
-  const agent = args.one("agent") ?? args.fail("--agent is missing.");
-  if (args.has("base") && !args.has("worktree")) args.fail("--base goes with --worktree.");
-  const context = await makeContext();
+type StartCall = Call<typeof start>;
+type Started = Prepared & Pick<OpenResult, "line" | "opened"> & Partial<OpenResult>;
+
+/** With no task, a branch is named after the time, which a plan's id must not depend on. */
+const TIME_IN_BRANCH = /\d{8}-\d{6}/g;
+
+export const startAgent = task(start, async (call) => await launch(call, await prepare(call, true)));
+
+export const startInWorktree = rehearsedChange(start, {
+  verb: "start it there",
+  irreversible: "The worktree was there already. Quit the agent to end its session.",
+  locksItself: true,
+  async run(call, apply) {
+    const prepared = await prepare(call, apply);
+    return apply ? await launch(call, prepared) : planReport(call, prepared);
+  },
+});
+
+function prepare(call: StartCall, apply: boolean): Promise<Prepared> {
+  const { context, input: { agent, task, issue, worktree, base } } = call;
+  const { path, branch } = pathAndBranch(call);
+  const folder = typedFolder(path, context);
+  const request: StartRequest = { folder, agent, task, issue, worktree: worktree ? { branch, base } : undefined };
+  return prepareStart(context, request, apply);
+}
+
+/** After a bare `--worktree`, the branch is an operand: the one that does not look like a path. */
+function pathAndBranch({ context, input }: StartCall): { path: string; branch?: string } {
+  const words = [input.path, input.branch].filter((word) => word !== undefined);
+  if (input.worktree !== true) {
+    if (words.length > 1) throw new BadUsage(`${words[1]} is one word too many. Name a branch once, with --worktree.`);
+    return { path: words[0] ?? ".", branch: input.worktree || undefined };
+  }
   const isPath = (word: string) => /^[.~/\\]|:/.test(word) || stat(expandPath(word, context))?.isDirectory;
-  const named = args.one("worktree"), isOperand = args.has("worktree") && named === undefined;
-  const word = isOperand ? args.operands.findLast((word) => !isPath(word)) ?? args.operands[1] : undefined;
-  const [path = ".", extra] = args.operands.toSpliced(args.operands.lastIndexOf(word!), word === undefined ? 0 : 1);
-  if (extra !== undefined) args.fail(`${extra} is one word too many. Name a branch once, with --worktree.`);
-  const prepared = await prepareStart(context, {
-    folder: typedFolder(path, context),
-    agent,
-    task: args.one("task"),
-    issue: args.count("issue"),
-    worktree: args.has("worktree") ? { branch: named ?? word, base: args.one("base") } : undefined,
-  });
-  const { folder, command, worktree, paste, task } = prepared, line = lineOf(context, prepared);
-  const remarks = (view: View) => [
-    ...worktree
-      ? [
-        `${worktree.created ? "New worktree" : "Worktree"} ${view.path(worktree.path)}, on ${worktree.branch}${
-          worktree.base ? ` from ${worktree.base}` : ""
-        }.`,
-      ]
-      : [],
-    ...paste ? [`${command[0]} takes no task at its start. Paste it:`, ...task!.split("\n")] : [],
-  ];
-  const view = viewFor(terminal, context.home), data = { ...prepared, line, opened: false };
-  const printsOnly = args.has("print") || (args.has("json") && !args.has("window"));
-  if (!args.has("json")) terminal.err(view.render(remarks(view)));
-  if (printsOnly) {
-    return { data, text: () => [], raw: terminal.isTerminal ? view.render(line.split("\n")) : `${line}\n` };
-  }
-  if (terminal.isInteractive && !args.has("window")) {
-    return { data, text: () => [], exit: await runAgent(command, folder, terminal.env) };
-  }
-  const result = await openInTerminal(context, { folder, command, title: worktree?.branch ?? basename(folder) });
+  const index = words.findLastIndex((word) => !isPath(word));
+  const [branch] = words.splice(index >= 0 ? index : 1, 1);
+  return { path: words[0] ?? ".", branch };
+}
+
+function planReport({ context }: StartCall, prepared: Prepared): EffectReport<Started> {
+  const { command, task, worktree } = prepared;
+  const line = lineOf(context, prepared);
   return {
-    data: { ...data, ...result },
-    text: () =>
-      result.opened
-        ? [`Started ${command[0]} in ${result.terminal}.`]
-        : [`${result.problem ?? "No terminal can be opened here."} Run:`, ...line.split("\n")],
+    data: { ...prepared, line, opened: false },
+    effects: { changes: [JSON.stringify(worktree).replace(TIME_IN_BRANCH, ""), { command, task }] },
+    view: () => [paragraph(worktree && worktreeText(worktree)), group("It would run:", code(line))],
   };
-};
+}
+
+async function launch(call: StartCall, prepared: Prepared): Promise<EffectReport<Started>> {
+  const { context, input, terminal } = call;
+  const data = { ...prepared, line: lineOf(context, prepared), opened: false };
+  if (input.print || (terminal?.wantsJson && !input.window)) return printLine(data, terminal);
+  if (terminal?.prompts && !input.window) return await runHere(data, terminal);
+  const { folder, command, worktree } = prepared;
+  const result = await openInTerminal(context, { folder, command, title: worktree?.branch ?? basename(folder) });
+  return openedReport({ ...data, ...result });
+}
+
+function printLine(data: Started, terminal?: TerminalAccess): EffectReport<Started> {
+  if (terminal) sayRemarks(data, terminal);
+  const shown = terminal?.hasReader ? data.line.split("\n").map(printable).join("\n") : data.line;
+  return {
+    data,
+    raw: `${shown}\n`,
+    effects: { changes: newWorktrees(data), leftToYou: ["Run the line above to start it."] },
+    view: () => [remarksView(data), code(data.line)],
+  };
+}
+
+async function runHere(data: Started, terminal: TerminalAccess): Promise<EffectReport<Started>> {
+  sayRemarks(data, terminal);
+  const exit = await terminal.runProgram(data.command, data.folder);
+  return { data, exit, raw: "", effects: { changes: [...newWorktrees(data), data.command] }, view: () => [] };
+}
+
+function openedReport(data: Started): EffectReport<Started> {
+  const { opened, terminal, problem, command, line, paste } = data;
+  const leftToYou = [
+    !opened && `${problem ?? "No terminal can be opened here."} Run the line above.`,
+    paste && `Paste the task into ${command[0]}.`,
+  ];
+  return {
+    data,
+    effects: { changes: [...newWorktrees(data), ...opened ? [command] : []], leftToYou: leftToYou.filter(Boolean) },
+    view: () => [remarksView(data), opened ? `Started ${command[0]} in ${terminal}.` : code(line)],
+  };
+}
+
+function newWorktrees({ worktree }: Prepared): Worktree[] {
+  return worktree?.created ? [worktree] : [];
+}
+
+function worktreeText({ created, path, branch, base }: Worktree): Text {
+  return t`${created ? "New worktree" : "Worktree"} ${pathText(path)}, on ${branch}${base && ` from ${base}`}.`;
+}
+
+function pasteAdvice({ command }: Prepared): string {
+  return `${command[0]} takes no task at its start. Paste it:`;
+}
+
+function remarksView(prepared: Prepared): Drawing {
+  const { worktree, paste, task } = prepared;
+  return [worktree && paragraph(worktreeText(worktree)), paste && group(pasteAdvice(prepared), code(task!))];
+}
+
+/** The same on standard error, where standard output belongs to the agent or to the printed line. */
+function sayRemarks(prepared: Prepared, terminal: TerminalAccess): void {
+  const { worktree, paste, task } = prepared;
+  if (terminal.wantsJson) return;
+  if (worktree) terminal.say(worktreeText(worktree));
+  if (!paste) return;
+  for (const line of [pasteAdvice(prepared), ...task!.split("\n")]) terminal.say(line);
+}

@@ -1,35 +1,57 @@
 import { mask } from "../../base/mask.ts";
 import { lookAround } from "../../features/workspace/capture.ts";
 import { seatOfSession } from "../../features/workspace/goto.ts";
-import { noteRenames } from "../../features/workspace/tab_names.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
+import { type NamedSession, noteRenames } from "../../features/workspace/tab_names.ts";
+import { type Drawing, lines, table, toned } from "../contract/blocks.ts";
+import { type Call, type EffectReport, query, rehearsedChange } from "../contract/work.ts";
+import { tabNames } from "./specs.ts";
 
-export const tabNames: Handler = async ({ args, context: makeContext }) => {
-  const typed = args.one("rename"), to = args.one("to")?.trim(), syncAll = args.has("sync-all");
-  if ((typed === undefined) !== (to === undefined)) args.fail("--rename and --to go together.");
-  const context = await makeContext(), scene = await lookAround(context), enabled = context.settings.tab_names;
-  const rename = typed === undefined
+interface Names {
+  applied: boolean;
+  enabled: boolean;
+  sessions: NamedSession[];
+  blockers: string[];
+  warnings: string[];
+}
+
+const HEADINGS = ["Session", "Tab", "Name", "At its next prompt"];
+
+export const showNames = query(tabNames, async (call) => {
+  const { data, view, effects } = await followNames(call, false);
+  return { data, view: () => [view(), lines(effects.warnings ?? [])] };
+});
+
+export const changeNames = rehearsedChange(tabNames, {
+  verb: "rename them",
+  actsAtOnce: ({ syncAll }) => !syncAll,
+  irreversible: "aht tab-names --rename gives a session another name.",
+  locksItself: true,
+  run: followNames,
+});
+
+async function followNames({ context, input }: Call<typeof tabNames>, apply: boolean): Promise<EffectReport<Names>> {
+  const scene = await lookAround(context);
+  const enabled = context.settings.tab_names;
+  const rename = input.rename === undefined
     ? undefined
-    : { session: seatOfSession(scene.seats, typed)?.session ?? typed, to: to! };
-  const applied = syncAll ? args.has("apply") : Boolean(rename) || (args.has("refresh") && enabled);
-  const sessions = (await noteRenames(context, scene, { apply: applied, syncAll, rename }))
-    .map((row) => ({ ...row, name: row.name && mask(row.name) }));
-  const warnings = [...scene.panes.problems, ...enabled ? [] : ["The setting tab_names is off, so no name applies."]];
-  const rows = sessions.map((
-    { session, tab, name, next },
-  ) => [session.slice(0, 8), tab ?? "-", name ?? "-", next ?? ""]);
+    : { session: seatOfSession(scene.seats, input.rename)?.session ?? input.rename, to: input.to!.trim() };
+  // While names are turned off, a mere refresh retitles no tab.
+  const mayChange = enabled || input.syncAll || rename !== undefined;
+  const applied = apply && mayChange;
+  const naming = await noteRenames(context, scene, { apply: applied, syncAll: input.syncAll, rename });
+  const sessions = naming.sessions.map((row) => ({ ...row, name: row.name && mask(row.name) }));
+  const { problems } = scene.panes;
+  const warnings = enabled ? problems : [...problems, "The setting tab_names is off, so no name applies."];
   return {
     data: { applied, enabled, sessions, blockers: [], warnings },
-    text: (view) =>
-      args.has("quiet") ? scene.panes.problems : view.paragraphs(
-        rows.length > 0
-          ? view.table([
-            ["Session", "Tab", "Name", "At its next prompt"].map((text) => view.style("dim", text)),
-            ...rows,
-          ])
-          : "No Claude Code session is open in tmux or iTerm2.",
-        warnings,
-        syncAll && !applied && "Nothing changed. Run again with --apply.",
-      ),
+    title: "Renamed sessions or their tabs",
+    effects: { changes: mayChange ? naming.changes : [], warnings: input.quiet ? problems : warnings },
+    view: () => !input.quiet && namesView(sessions),
   };
-};
+}
+
+function namesView(sessions: NamedSession[]): Drawing {
+  if (sessions.length === 0) return "No Claude Code session is open in tmux or iTerm2.";
+  const rows = sessions.map(({ session, tab, name, next }) => [session.slice(0, 8), tab ?? "-", name ?? "-", next]);
+  return table([HEADINGS.map((heading) => toned("muted", heading)), ...rows]);
+}

@@ -1,110 +1,127 @@
-import { Exit, Failure } from "../../base/errors.ts";
+import { Failure } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
-import { expandPath } from "../../base/typed_path.ts";
 import { arrangementsOf, lookAround } from "../../features/workspace/capture.ts";
 import { snapshotIsDue } from "../../features/workspace/due.ts";
-import { saveWorkspace } from "../../features/workspace/save.ts";
+import { type Saved, saveWorkspace } from "../../features/workspace/save.ts";
 import { Shelf } from "../../features/workspace/shelf.ts";
-import { changesBetween } from "../../features/workspace/snapshot.ts";
+import { type Arrangement, type Changes, changesBetween, type Snapshot } from "../../features/workspace/snapshot.ts";
 import type { Context } from "../../projects/context.ts";
-import type { Arguments } from "../../frontends/cli/arguments.ts";
-import type { Handler, Output } from "../../frontends/cli/command.ts";
-import { showArrangement, sizeOf, summaryOf } from "./show.ts";
+import { type Block, group, lines, nextStep, paragraph, pathText, t, table } from "../contract/blocks.ts";
+import { query, rehearsedChange, type Report, task } from "../contract/work.ts";
+import { arrangementView, sizeOf, summaryLine } from "./show.ts";
+import { workspace } from "./specs.ts";
 
-const NO_TERMINAL = "Neither tmux nor iTerm2 is running.", NO_SNAPSHOT = "There is no snapshot yet.";
-const LISTED = 20;
-
-export const workspace: Handler = async (invocation) => {
-  const { args } = invocation, saves = args.has("save") || args.has("auto");
-  const modes = [
-    ...saves ? ["save"] : [],
-    ...["list", "restore", "export", "recover"].filter((flag) => args.has(flag)),
-  ];
-  if (modes.length > 1) args.fail(`--${modes[0]} and --${modes[1]} do not go together.`);
-  if (args.has("tabs") && !args.has("restore")) args.fail("--tabs goes with --restore.");
-  if (args.has("restore")) return (await import("./restore.ts")).restore(invocation);
-  const handlers: Record<string, typeof show> = { save, list, export: exportOne, recover };
-  return (handlers[modes[0]] ?? show)(await invocation.context(), args);
-};
-
-async function show(context: Context, { operands: [id] }: Arguments): Promise<Output> {
-  using shelf = Shelf.open(context);
-  if (id !== undefined) {
-    const data = shelf.get(id);
-    return { data, text: (view) => view.paragraphs(view.table([summaryOf(data)]), showArrangement(view, data)) };
-  }
-  const scene = await lookAround(context), open = arrangementsOf(context, scene), last = shelf.latest() ?? null;
-  return {
-    data: { open, last, warnings: scene.panes.problems },
-    text: (view) =>
-      view.paragraphs(
-        open.length > 0 ? open.flatMap((arrangement) => showArrangement(view, arrangement)) : NO_TERMINAL,
-        scene.panes.problems,
-        last
-          ? [`Last snapshot: ${summaryOf(last).join("  ").trimEnd()}`, "aht workspace --restore brings one back."]
-          : `${NO_SNAPSHOT} aht workspace --save takes one.`,
-      ),
-  };
+interface OpenNow {
+  open: Arrangement[];
+  last: Snapshot | null;
+  warnings: string[];
 }
 
-async function save(context: Context, args: Arguments): Promise<Output> {
-  const due = !args.has("auto") || snapshotIsDue(context);
-  const { snapshots, warnings } = due ? await saveWorkspace(context) : { snapshots: [], warnings: [] };
-  const lines = snapshots.map((snapshot) =>
-    `${snapshot.changed ? "Saved" : "Nothing has changed since"} snapshot ${snapshot.id}: ${snapshot.terminal}, ${
-      sizeOf(snapshot)
-    }.`
-  );
-  if (lines.length + warnings.length === 0) lines.push(due ? NO_TERMINAL : "No snapshot is due.");
-  return {
-    data: { applied: snapshots.some(({ changed }) => changed), blockers: [], warnings, snapshots },
-    text: () => [...args.has("quiet") ? [] : lines, ...warnings],
-    exit: snapshots.length === 0 && warnings.length > 0 ? Exit.failed : Exit.done,
-  };
-}
+const NO_TERMINAL = "Neither tmux nor iTerm2 is running.";
+const NO_SNAPSHOT = "There is no snapshot yet.";
+const DEFAULT_LIMIT = 20;
 
-function list(context: Context, args: Arguments): Promise<Output> {
+export const showWorkspace = query(
+  workspace,
+  async ({ context, input: { id } }): Promise<Report<OpenNow | Snapshot>> =>
+    id === undefined ? await showOpen(context) : showSnapshot(context, id),
+);
+
+export const saveSnapshot = task(workspace, async ({ context, input }) => {
+  const isDue = !input.auto || snapshotIsDue(context);
+  const { snapshots, warnings }: Saved = isDue ? await saveWorkspace(context) : { snapshots: [], warnings: [] };
+  const changed = snapshots.filter(({ changed }) => changed);
+  const whyNone = isDue ? NO_TERMINAL : "No snapshot is due.";
+  return {
+    data: { applied: changed.length > 0, blockers: [] as string[], warnings, snapshots },
+    effects: { changes: changed, ...snapshots.length > 0 ? { warnings } : { failures: warnings } },
+    view: () => !input.quiet && [lines(snapshots.map(savedLine)), snapshots.length + warnings.length === 0 && whyNone],
+  };
+});
+
+export const listSnapshots = query(workspace, ({ context, input }) => {
   using shelf = Shelf.open(context);
-  const all = shelf.all(), limit = (args.count("limit") ?? LISTED) || Infinity;
+  const all = shelf.all();
+  const limit = (input.limit ?? DEFAULT_LIMIT) || Infinity;
   const snapshots = all.flatMap((snapshot, i) => {
     if (i >= limit && !snapshot.pinned) return [];
-    const before = all.find(({ terminal }, j) => j > i && terminal === snapshot.terminal);
+    const before = all.slice(i + 1).find(({ terminal }) => terminal === snapshot.terminal);
     return { ...snapshot, ...changesBetween(before, snapshot) };
   });
-  const changes = (sign: string, labels: string[]) =>
-    labels.length > 0 ? [`    ${sign} ${[...new Set(labels)].join(", ")}`] : [];
-  return Promise.resolve({
+  const hidden = all.length - snapshots.length;
+  return {
     data: { snapshots, total: all.length, copies: Shelf.copies(context) },
-    text: (view) =>
-      view.paragraphs(
-        view.table(snapshots.map(summaryOf))
-          .flatMap((line, i) => [line, ...changes("+", snapshots[i].opened), ...changes("-", snapshots[i].closed)]),
-        all.length === 0 && NO_SNAPSHOT,
-        all.length > snapshots.length && `${all.length - snapshots.length} more with --limit 0.`,
-      ),
-  });
-}
+    view: () => [
+      group(snapshots.map(listEntry)),
+      all.length === 0 && NO_SNAPSHOT,
+      hidden > 0 && nextStep(`${hidden} more`, workspace, { list: true, limit: 0 }),
+    ],
+  };
+});
 
-async function exportOne(context: Context, args: Arguments): Promise<Output> {
+export const exportOne = task(workspace, async ({ context, input }) => {
   using shelf = Shelf.open(context);
-  const [id] = args.operands, snapshot = id === undefined ? shelf.latest() : shelf.get(id);
+  const snapshot = input.id === undefined ? shelf.latest() : shelf.get(input.id);
   if (!snapshot) throw new Failure(`${NO_SNAPSHOT} aht workspace --save takes one.`);
   const { exportSnapshot } = await import("../../features/workspace/export.ts");
-  const file = await exportSnapshot(context, snapshot, expandPath(args.one("export")!, context));
+  const file = await exportSnapshot(context, snapshot, input.export!);
   return {
     data: { snapshot: snapshot.id, file },
-    text: (view) => args.has("quiet") ? [] : [`Wrote ${view.path(file)}`],
+    effects: { changes: [file] },
+    view: () => !input.quiet && paragraph(t`Wrote ${pathText(file)}`),
+  };
+});
+
+export const recoverSnapshots = rehearsedChange(workspace, {
+  verb: "recover them",
+  irreversible: "It only added snapshots, and those expire by themselves.",
+  run({ context, input }, apply) {
+    const data = Shelf.recover(context, input.id, apply);
+    const { copy, recovered, set_aside } = data;
+    const isChange = recovered > 0 || set_aside !== null;
+    return {
+      data: { ...data, blockers: [] as string[], warnings: [] as string[] },
+      title: `Recovered ${count(recovered, "snapshot")} from the copy of ${copy}`,
+      effects: { changes: isChange ? [{ copy, recovered, isDamaged: set_aside !== null }] : [] },
+      view: () =>
+        lines([
+          `The copy of ${copy} ${apply ? "brought" : "would bring"} back ${count(recovered, "snapshot")}.`,
+          set_aside && t`The damaged database ${apply ? "is" : "would be"} kept as ${pathText(set_aside)}.`,
+        ]),
+    };
+  },
+});
+
+function showSnapshot(context: Context, id: string): Report<Snapshot> {
+  using shelf = Shelf.open(context);
+  const data = shelf.get(id);
+  return { data, view: () => [summaryLine(data), arrangementView(data)] };
+}
+
+async function showOpen(context: Context): Promise<Report<OpenNow>> {
+  using shelf = Shelf.open(context);
+  const scene = await lookAround(context);
+  const open = arrangementsOf(context, scene);
+  const last = shelf.latest() ?? null;
+  const warnings = scene.panes.problems;
+  return {
+    data: { open, last, warnings },
+    view: () => [
+      open.length > 0 ? group(open.map(arrangementView)) : NO_TERMINAL,
+      lines(warnings),
+      last
+        ? group(`Last snapshot: ${summaryLine(last)}`, nextStep("Bring one back", workspace, { restore: true }))
+        : group(NO_SNAPSHOT, nextStep("Take one", workspace, { save: true })),
+    ],
   };
 }
 
-function recover(context: Context, args: Arguments): Promise<Output> {
-  const data = Shelf.recover(context, args.operands[0], args.has("apply")), { applied, copy, set_aside } = data;
-  return Promise.resolve({
-    data: { ...data, blockers: [], warnings: [] },
-    text: (view) => [
-      `The copy of ${copy} ${applied ? "brought" : "would bring"} back ${count(data.recovered, "snapshot")}.`,
-      ...set_aside ? [`The damaged database ${applied ? "is" : "would be"} kept as ${view.path(set_aside)}.`] : [],
-      ...applied ? [] : ["Nothing changed. Run again with --apply."],
-    ],
-  });
+function savedLine(snapshot: Saved["snapshots"][number]): string {
+  const verb = snapshot.changed ? "Saved" : "Nothing has changed since";
+  return `${verb} snapshot ${snapshot.id}: ${snapshot.terminal}, ${sizeOf(snapshot)}.`;
+}
+
+function listEntry(snapshot: Snapshot & Changes): Block {
+  const row = (sign: string, labels: string[]) => labels.length > 0 && [`${sign} ${[...new Set(labels)].join(", ")}`];
+  return table([row("+", snapshot.opened), row("-", snapshot.closed)], summaryLine(snapshot));
 }

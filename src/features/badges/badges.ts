@@ -82,13 +82,9 @@ export async function clearBadges(
   { roots, surfaces = surfacesOf(context), stayOff = true }: Scope & { stayOff?: boolean } = {},
 ): Promise<Badges> {
   using _lock = await lockBadges(context);
-  const record = new BadgeRecord(context), state = loadState(context);
+  const record = new BadgeRecord(context);
   const painter = new Painter(context, record, { all: surfaces, chosen: [] }, true);
-  const projects = state.registry.projects.values().map(({ real_path }) => real_path);
-  const searched = [...roots ?? [], ...watchRoots(context).roots];
-  for (const folder of new Set([...projects, ...candidates(context, state, record, searched)])) {
-    await painter.paint(folder, []);
-  }
+  for (const folder of foldersToClear(context, record, roots)) await painter.paint(folder, []);
   await painter.tidyExcludes();
   for (const surface of surfaces) surface.tidy?.();
   for (const [path, { identity, ways }] of record.folders) {
@@ -99,8 +95,20 @@ export async function clearBadges(
   return { ...listBadges(context, surfaces, record), changes: painter.changes };
 }
 
+/** Every folder that a clearing looks at. */
+export function foldersToClear(context: Context, record: BadgeRecord, roots: readonly string[] = []): Set<string> {
+  const state = loadState(context);
+  const projects = state.registry.projects.values().map(({ real_path }) => real_path);
+  return new Set([...projects, ...candidates(context, state, record, [...roots, ...watchRoots(context).roots])]);
+}
+
 /** The folders that have a badge, may have brought one along, or are repositories. */
-function* candidates(context: Context, state: State, record: BadgeRecord, roots: string[]): Generator<string> {
+export function* candidates(
+  context: Context,
+  state: State,
+  record: BadgeRecord,
+  roots: readonly string[],
+): Generator<string> {
   yield* [...record.folders.keys(), ...state.registry.undecidedCopies.keys(), ...state.claims.sightings.values()];
   for (const [folder, entries] of walkFolders(context, roots)) {
     if (entries.some(({ name }) => name === ".git" || name === ".aht") && !isOffLimits(context, folder)) yield folder;

@@ -19,6 +19,11 @@ const ENDING = ".inetloc", LONGEST_TITLE_BYTES = 160, LONGEST_PROJECT_BYTES = 50
 /** Spotlight shows nothing from hidden folders or the Library. */
 export const spotlightFolder = ({ home }: Context): string => join(home, "Applications", "aht sessions");
 
+/** The names of the files that Spotlight has from aht. */
+export function spotlightEntries(context: Context): Set<string> {
+  return new Set(list(spotlightFolder(context)).map(({ name }) => name).filter((name) => name.endsWith(ENDING)));
+}
+
 function namePart(text: string, bytes: number): string {
   const plain = text.normalize().replace(/[\p{C}\s/:\\]+/gu, " ").replace(/^[. ]+/, "");
   return plain.slice(0, new TextEncoder().encodeInto(plain, new Uint8Array(bytes)).read).trim();

@@ -18,6 +18,8 @@ export interface Closing {
   applied: boolean;
   blockers: string[];
   warnings: string[];
+  /** For a restart: why the session was not started again after its process had ended. */
+  failures: string[];
 }
 
 const END_WAIT_MS = 15_000, POLL_MS = 100;
@@ -51,8 +53,11 @@ export async function closeSession(
   const restart = typeof again === "object" ? again : undefined, applied = apply && blockers.length === 0;
   const [session] = await rowsOf(context, [open]), command = restart ? lineOf(context, restart.launch) : null;
   if (applied) await end(context, process);
-  if (applied && restart) await typeCommand(context, restart.spot, restart.launch);
-  return { action, session, command, applied, blockers: [...new Set(blockers)], warnings };
+  const failures: string[] = [];
+  if (applied && restart) {
+    await typeCommand(context, restart.spot, restart.launch).catch((error) => failures.push(messageOf(error)));
+  }
+  return { action, session, command, applied, blockers: [...new Set(blockers)], warnings, failures };
 }
 
 /** Where and how a session is started again, or why it cannot be. */

@@ -5,7 +5,7 @@ import type { Context } from "../../projects/context.ts";
 import { saveDelivery } from "./health.ts";
 import { withdrawUnrouted } from "./routes.ts";
 import { identify } from "./server.ts";
-import { changeTeam, readTeam, type Workspace, workspaceMeant } from "./settings.ts";
+import { changeTeam, type Workspace } from "./settings.ts";
 import { keyFile } from "./upload.ts";
 
 /** Checks a key with the server and keeps it. Logging in again replaces the key, and keeps routes and outbox. */
@@ -25,13 +25,11 @@ export async function logIn(context: Context, apiUrl: string, typedKey: string):
 }
 
 /** Deletes a workspace's key, routes and unsent batches. The record of what it has stays, and holds no text. */
-export async function logOut(context: Context, typed?: string): Promise<Workspace> {
-  const workspace = workspaceMeant(readTeam(context), typed);
+export async function logOut(context: Context, workspace: Workspace): Promise<void> {
   await changeTeam(context, (team) => {
     team.workspaces = team.workspaces.filter(({ key }) => key !== workspace.key);
     team.routes = team.routes.filter((route) => route.workspace !== workspace.key);
     discard(keyFile(context, workspace));
   });
   await withdrawUnrouted(context, workspace);
-  return workspace;
 }

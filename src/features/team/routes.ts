@@ -59,7 +59,7 @@ export function projectAt(context: Context, typed: string): Tracked {
 }
 
 /** A route by its project's folder, which need not exist, or by the project's name or id. */
-function routeMeant(context: Context, typed: string): RouteRow {
+export function findRoute(context: Context, typed: string): RouteRow {
   const rows = routeRows(context), path = realPath(expandPath(typed, context));
   const there = rows.filter((row) => row.path !== null && context.platform.spelling.contains(row.path, path));
   const named = rows.filter((row) => row.name === typed || row.project === typed);
@@ -73,28 +73,39 @@ function startOf(context: Context, window?: Window): number {
   return Math.max(0, context.now() - (window ? SPANS[window] : 0));
 }
 
+/** Throws Refused if the project goes to another workspace. */
+function routeOf(routes: Route[], { project, path }: Tracked, workspace: Workspace): Route | undefined {
+  const route = routes.find((route) => route.project === project);
+  if (!route || route.workspace === workspace.key) return route;
+  throw new Refused(`${path} goes to another workspace. Remove that route first: aht team route --remove`);
+}
+
+/** The projects to which `addRoutes` would give a route, or one that reaches further back. */
+export function routesToAdd(context: Context, workspace: Workspace, projects: Tracked[], window?: Window): Tracked[] {
+  const routes = readTeam(context)?.routes ?? [];
+  const since = startOf(context, window);
+  return projects.filter((project) => since < (routeOf(routes, project, workspace)?.since ?? Infinity));
+}
+
 /** Routes projects to a workspace. Throws Refused, and routes none, if one goes to another workspace already. */
 export async function addRoutes(context: Context, workspace: Workspace, projects: Tracked[], window?: Window) {
   const since = startOf(context, window);
   await changeTeam(context, ({ routes }) => {
     for (const { project, path } of projects) {
-      const route = routes.find((route) => route.project === project);
-      if (!route) routes.push({ project, workspace: workspace.key, name: basename(path), since });
-      else if (route.workspace === workspace.key) route.since = Math.min(route.since, since);
-      else throw new Refused(`${path} goes to another workspace. Remove that route first: aht team route --remove`);
+      const route = routeOf(routes, { project, path }, workspace);
+      if (route) route.since = Math.min(route.since, since);
+      else routes.push({ project, workspace: workspace.key, name: basename(path), since });
     }
   });
   saveDelivery(context, workspace, { due: 0 });
 }
 
-export async function removeRoute(context: Context, typed: string): Promise<RouteRow> {
-  const row = routeMeant(context, typed);
+export async function removeRoute(context: Context, row: Route): Promise<void> {
   const workspace = await changeTeam(context, (team) => {
     team.routes = team.routes.filter(({ project }) => project !== row.project);
     return team.workspaces.find(({ key }) => key === row.workspace);
   });
   if (workspace) await withdrawUnrouted(context, workspace);
-  return row;
 }
 
 /** Deletes the unsent batches of projects that no longer go to a workspace. */
@@ -110,8 +121,8 @@ export async function withdrawUnrouted(context: Context, workspace: Workspace): 
 export async function backfill(
   context: Context,
   { window, projects, apply }: { window: Window; projects: string[]; apply: boolean },
-): Promise<(RouteRow & { sessions: number })[]> {
-  const rows = projects.length > 0 ? projects.map((typed) => routeMeant(context, typed)) : routeRows(context);
+): Promise<(RouteRow & { sessions: number; extended: boolean })[]> {
+  const rows = projects.length > 0 ? projects.map((typed) => findRoute(context, typed)) : routeRows(context);
   if (rows.length === 0) throw new BadInput("No project has a route yet: aht team route PATH");
   const since = startOf(context, window), routed = await withLedger(context, (ledger) => routedSessions(ledger, rows));
   if (apply) {
@@ -124,6 +135,7 @@ export async function backfill(
   return rows.map((row) => ({
     ...row,
     since: Math.min(row.since, since),
+    extended: since < row.since,
     sessions: [...routed].filter(([{ ended }, route]) => route === row && ended >= since && ended < row.since).length,
   }));
 }

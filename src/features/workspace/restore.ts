@@ -5,8 +5,10 @@ import { lockFile, sleep } from "../../base/locks.ts";
 import { MINUTE } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
 import { OpenSessions } from "../../projects/open_sessions.ts";
+import { newOperationId, recordOperation } from "../../projects/operations.ts";
 import { presenceOf } from "../../projects/presence.ts";
 import { loadState } from "../../projects/state.ts";
+import { lockState } from "../../projects/transaction.ts";
 import { lineOf, SHELL_NAME, typeCommand } from "../terminals/launch.ts";
 import { ownTerminal, terminalNamed } from "../terminals/mod.ts";
 import { Panes } from "../terminals/panes.ts";
@@ -39,7 +41,9 @@ export interface Restored {
   applied: boolean;
   blockers: string[];
   warnings: string[];
-  snapshot: number;
+  /** Why tabs have failed. They are among the warnings too. */
+  failures: string[];
+  snapshot: number | null;
   terminal: string | null;
   moves: { from: string; to: string }[];
   tabs: RestoredTab[];
@@ -86,6 +90,7 @@ export async function restoreWorkspace(
     applied: false,
     blockers: [],
     warnings: [],
+    failures: [],
     snapshot: snapshot.id,
     terminal: terminal?.name ?? null,
     moves: [],
@@ -107,8 +112,22 @@ export async function restoreWorkspace(
   result.warnings = [...new Set(due.flatMap(({ today }) => today.flatMap(({ problem }) => problem ?? [])))];
   // tmux measures a frame in cells, and iTerm2 in points.
   const keepsFrames = kindOf(terminal.name) === kindOf(snapshot.terminal);
-  if (apply) await rebuild(context, terminal, due, result, keepsFrames);
-  return { ...result, applied: apply };
+  if (apply && due.length > 0) {
+    await rebuild(context, terminal, due, result, keepsFrames);
+    await recordRestore(context, snapshot);
+  }
+  return { ...result, warnings: [...result.warnings, ...result.failures], applied: apply };
+}
+
+/** An operation of its own, since a relink that came before it can be rolled back and the tabs cannot. */
+async function recordRestore(context: Context, { id }: Snapshot): Promise<void> {
+  using _lock = await lockState(context);
+  recordOperation(context, {
+    id: newOperationId(context),
+    kind: "workspace",
+    title: `Restored the tabs of snapshot ${id}`,
+    irreversible: "It opened tabs and resumed their sessions. Close those that you do not want.",
+  });
 }
 
 /** Relinks the projects that have moved unseen. Asking for the restore answers the question whether to. */
@@ -175,7 +194,7 @@ async function rebuild(
   for (const { window, tab, today, report } of due) {
     const fail = (error: unknown) => {
       report.status = "failed";
-      result.warnings.push(`${report.title}: ${messageOf(error)}`);
+      result.failures.push(`${report.title}: ${messageOf(error)}`);
     };
     const panes = tab.panes.map((pane, i) => ({ ...pane, folder: today[i].folder }));
     const where = windows.get(window) ?? { name: window.name, frame: keepsFrames ? window.frame : undefined };

@@ -40,8 +40,8 @@ const BRANCH_WORDS = 5, BRANCH_LENGTH = 48;
 /** Leaves room on the shortest command line, that of Windows. */
 const LONGEST_ISSUE = 8000;
 
-/** Makes all ready for starting an agent, with the worktree if one is wanted, and gives what to run. */
-export async function prepareStart(context: Context, request: StartRequest): Promise<Prepared> {
+/** Works out the command that starts an agent. With `apply`, it also makes the worktree, if one is wanted. */
+export async function prepareStart(context: Context, request: StartRequest, apply: boolean): Promise<Prepared> {
   const agent = agentNamed(agentsCalled(request.agent)[0])!;
   const bare = await commandFor(agent, { do: "start" });
   if (!bare) throw new BadInput(`${agent.label} cannot be started in a terminal.`);
@@ -49,7 +49,8 @@ export async function prepareStart(context: Context, request: StartRequest): Pro
   const typed = request.task?.trim() ? { text: request.task, summary: request.task } : undefined;
   const task = request.issue === undefined ? typed : await issueTask(context, request);
   const suggestion = branchFor(task, context.now());
-  const made = request.worktree && await worktreeFor(context, request.folder, { ...request.worktree, suggestion });
+  const made = request.worktree &&
+    await worktreeFor(context, request.folder, { ...request.worktree, suggestion }, apply);
   const command = task && await commandFor(agent, { do: "start", prompt: task.text });
   return {
     agent: agent.name,

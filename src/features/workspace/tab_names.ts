@@ -26,6 +26,14 @@ export interface NamedSession {
   next: string | null;
 }
 
+/** A session's next name that was set or dropped, or a title that its tab was given. */
+export type NameChange = { session: string; next: string | null } | { session: string; title: string };
+
+export interface Naming {
+  sessions: NamedSession[];
+  changes: NameChange[];
+}
+
 /** A session in its tab, at one moment. */
 interface Sighting {
   session: string;
@@ -61,7 +69,7 @@ async function follow(
   records: Records,
   { session, terminal, pane, tab, name, branch }: Sighting,
   { openIds, retitle }: { openIds: () => Promise<string[]>; retitle: boolean },
-): Promise<NameRecord> {
+): Promise<{ record: NameRecord; newTitle?: string }> {
   const before = records[session], isNewBranch = branch && !before && tab.title;
   const renamed = isNewBranch ? "tab" : lastRenamed(before, tab.title, name);
   const at = before && context.now() - before.at < DAY ? before.at : context.now();
@@ -77,7 +85,7 @@ async function follow(
       record.tab = (await terminal.tabOf(pane)).title;
     }
   }
-  return record;
+  return { record, newTitle: renamed === "session" && tab.panes === 1 && name !== tab.title ? name : undefined };
 }
 
 /** From a hook: the output that gives its session a name, if it is to take one now. */
@@ -98,7 +106,7 @@ export async function nameAtPrompt(
   };
   return await withRecords(context, true, async (records) => {
     const sighting = { session, terminal, pane, tab, name, branch: call.isBranch || undefined };
-    const record = await follow(context, records, sighting, { openIds, retitle: true });
+    const { record } = await follow(context, records, sighting, { openIds, retitle: true });
     if (!record.pending) return {};
     record.pending = false;
     return facts.hookOutput(call.event, record.name!);
@@ -119,26 +127,30 @@ export function noteRenames(
   context: Context,
   { seats }: Scene,
   { apply = true, syncAll, rename }: NamingOptions = {},
-): Promise<NamedSession[]> {
+): Promise<Naming> {
   const named = seats.filter(({ session, survey }) => session && survey.agent.naming);
   if (rename && !named.some(({ session }) => session === rename.session)) {
     throw new BadInput(`No open session ${rename.session} can be named. aht tab-names lists those that can.`);
   }
-  if (named.length === 0) return Promise.resolve([]);
+  if (named.length === 0) return Promise.resolve({ sessions: [], changes: [] });
   const openIds = () => Promise.resolve(named.map(({ session }) => session!));
   return withRecords(context, apply, async (records) => {
     const rows: NamedSession[] = [];
+    const changes: NameChange[] = [];
     for (const { survey, terminal, pane, tab: { title, panes }, session: id } of named) {
       const session = id!, facts = await survey.agent.naming!(), to = rename?.session === id ? rename!.to : undefined;
       const stored = survey.history.sessions.find(({ id }) => id === session);
       const name = stored && facts.chosenName(facts.transcriptOf(stored));
+      const nextBefore = records[session]?.pending ? records[session].name : null;
       if (syncAll || to === "") records[session] = { branch: records[session]?.branch, seen: name, at: context.now() };
       const sighting = { session, terminal, pane: pane.id, tab: { title, panes: panes.length }, name };
-      const record = await follow(context, records, sighting, { openIds, retitle: apply });
+      const { record, newTitle } = await follow(context, records, sighting, { openIds, retitle: apply });
       if (to) Object.assign(record, { name: asName(to), pending: asName(to) !== name });
       const next = record.pending ? record.name! : null, { name: agent } = survey.agent;
+      if (next !== nextBefore) changes.push({ session, next });
+      if (newTitle) changes.push({ session, title: newTitle });
       rows.push({ agent, session, folder: pane.folder, tab: record.tab ?? null, name: name ?? null, next });
     }
-    return rows;
+    return { sessions: rows, changes };
   });
 }

@@ -33,6 +33,7 @@ export async function worktreeFor(
   context: Context,
   folder: string,
   wish: WorktreeWish,
+  apply: boolean,
 ): Promise<{ worktree: Worktree; folder: string }> {
   const checkout = checkoutAround(folder), options = { env: context.env, cwd: checkout };
   if (!checkout) throw new BadInput(`${folder} is not in a git repository, so it cannot have a worktree.`);
@@ -82,15 +83,20 @@ export async function worktreeFor(
       throw new BadInput("The repository has no commit yet, so a worktree has nothing to start from.");
     }
   }
+  const inside = join(worktree.path, relative(checkout, folder));
+  if (!apply) return { worktree, folder: inside };
   // With its base as its upstream, a push of the new branch could go there.
   const source = worktree.base ? ["--no-track", "-b", branch, worktree.path, worktree.base] : [worktree.path, branch];
   if (!present) await mustRun(["git", "worktree", "add", ...source], options);
 
   await transact(context, { apply: true }, (transaction) => {
+    if (worktree.created) {
+      const irreversible = "The worktree may hold work by now. git worktree remove takes it away.";
+      transaction.describe({ kind: "start", title: `Made the worktree ${worktree.path}`, irreversible });
+    }
     track(transaction, worktree.path);
     if (wish.base === undefined) return;
     (transaction.registry.projects.get(track(transaction, main).uuid) as Remembered).worktree_base = wish.base;
   });
-  const inside = join(worktree.path, relative(checkout, folder));
   return { worktree, folder: stat(inside) ? inside : worktree.path };
 }

@@ -2,12 +2,12 @@ import { BadInput } from "../../base/errors.ts";
 import { COMMAND_GROUPS } from "../../commands/catalog.ts";
 import type { Command } from "../../commands/contract/command.ts";
 import { isOpenTo, type Spec } from "../../commands/contract/spec.ts";
-import { frontendCommands } from "./commands/mod.ts";
+import { frontendCommands, integrationCommands } from "./commands/mod.ts";
 import { LEGACY_GROUPS } from "./legacy.ts";
 import { hintForName } from "./near_misses.ts";
 import type { SpecGroup } from "./help.ts";
 
-const GROUPS = [...COMMAND_GROUPS, frontendCommands].map(({ title, commands }) => ({
+const GROUPS = [...COMMAND_GROUPS, frontendCommands, integrationCommands(specGroups)].map(({ title, commands }) => ({
   title,
   commands: (commands as readonly Command[]).filter(({ spec }) => isOpenTo(spec, "terminal")),
 }));

@@ -4,7 +4,7 @@ import type { Context, Question } from "../../projects/context.ts";
 import type { Terminal } from "./terminal.ts";
 
 /** A context whose questions go to the terminal if a person is at it, and otherwise to the system's dialog. */
-export function contextFor(terminal: Terminal): Context {
+export function contextFor(terminal: Pick<Terminal, "env" | "cwd" | "isInteractive">): Context {
   const context: Context = createFullContext(
     terminal.env,
     terminal.cwd,

@@ -1,16 +1,16 @@
 // Runs the window's command lines through the handlers of the terminal, so that both do and say the same.
 import type { FileFacts } from "../../base/file_facts.ts";
 import { createFullContext } from "../../features/archive/full_context.ts";
-import type { Answer, CommandCall } from "../../frontends/window/protocol.ts";
-import { answerCalls } from "../../frontends/window/workers.ts";
-import { Arguments } from "../../frontends/cli/arguments.ts";
-import { COMMAND_GROUPS } from "../../frontends/cli/table.ts";
-import type { Terminal } from "../../frontends/cli/terminal.ts";
-import { View } from "../../frontends/cli/view.ts";
-import { draw } from "../../frontends/cli/draw.ts";
-import { parseCommandLine } from "../../frontends/cli/parse.ts";
-import { findCommand } from "../catalog.ts";
-import { runCommand } from "../runner/run.ts";
+import type { Answer, CommandCall } from "./protocol.ts";
+import { answerCalls } from "./workers.ts";
+import { Arguments } from "../cli/arguments.ts";
+import { COMMAND_GROUPS } from "../cli/table.ts";
+import type { Terminal } from "../cli/terminal.ts";
+import { View } from "../cli/view.ts";
+import { draw } from "../cli/draw.ts";
+import { parseCommandLine } from "../cli/parse.ts";
+import { findCommand } from "../../commands/catalog.ts";
+import { runCommand } from "../../commands/runner/run.ts";
 
 const facts = new Map<string, FileFacts>();
 
