@@ -126,7 +126,7 @@ Deno.test(
 
     const { code, out } = await home.run(["icons", "--refresh"], { env: { XDG_CURRENT_DESKTOP: "KDE" } });
     assert.equal(code, 1);
-    assert.match(out, /clone.*is not a folder[^]*1 folder has a badge/);
+    assert.match(out, /1 folder has a badge[^]*clone.*is not a folder[^]*Partly done/);
     await home.aht("icons", "--clear");
     assert.deepEqual(home.snapshot(), before);
   },

@@ -46,7 +46,7 @@ linux("Adopt changes nothing without an answer, and a tray without a desktop say
   await assert.rejects(perform(home.context(), { do: "adopt" }), /No question can be shown/);
   assert.equal((await home.aht("status")).tracked, 0);
   await assert.rejects(openTray(home.context(), {}, {}), /no desktop here/);
-  assert.deepEqual(await home.aht("tray", "--stop"), { running: false });
+  assert.deepEqual(await home.aht("tray", "--stop"), { running: false, outcome: "nothing to do" });
 });
 
 linux("Find Moved Folders relinks by the policy and tells of it, and Diagnostics opens a report", async () => {

@@ -22,7 +22,7 @@ posix("checkup finds sessions that are open twice, stuck, outside Remote Control
   assert.deepEqual(await issuesOf(home, a, twin, silent, busy, old), [["twice"], ["twice"], ["stuck"], [], ["older"]]);
   assert.match(
     await home.shows("checkup"),
-    /older +It runs 2.1.99, and 2.1.100 is installed.\n +→ aht checkup --restart/,
+    /older +It runs 2.1.99, and 2.1.100 is installed.\nRestart it: aht checkup --restart/,
   );
 
   busy.is("busy", { bridgeSessionId: "b" });

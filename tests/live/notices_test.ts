@@ -105,7 +105,7 @@ Deno.test("--test says what went wrong, and never the topic", async () => {
   home.write(".aht/config.json", { notify_phone: `ntfy:${phone.url}` });
   const { code, out } = await home.run(["notices", "--test"]);
   assert.equal(code, 1);
-  assert.match(out, /^desktop: There is no desktop.*\nphone: 127.0.0.1:\d+ answered 403 Forbidden.\n$/);
+  assert.match(out, /^desktop: There is no desktop.*\nphone: 127.0.0.1:\d+ answered 403 Forbidden.\n\nIt failed.\n$/);
   assert.equal(ntfyUrl("my-topic").href, "https://ntfy.sh/my-topic");
   assert.throws(() => ntfyUrl("http://ntfy.example/topic"), /must use https/);
   for (const bad of ["two words", "https://ntfy.example", "file:///topic"]) assert.throws(() => ntfyUrl(bad), /TOPIC/);

@@ -92,7 +92,7 @@ Deno.test("a backfill is shown first, and reaches as far as asked", async () => 
   await home.aht("tag", folder, "--apply");
   await server.logIn(home);
   await home.aht("team", "route", folder);
-  assert.match(await home.shows("team", "backfill", "90d"), /paper +2 more sessions\n\nNothing was uploaded/);
+  assert.match(await home.shows("team", "backfill", "90d"), /paper +2 more sessions\n\nNothing changed/);
   await home.aht("team", "sync");
   assert.deepEqual(server.batches, []);
   for (const [window, count] of [["30d", 1], ["90d", 2], ["all", 3], ["30d", 3]]) {

@@ -25,7 +25,10 @@ Deno.test("aht guide takes a page, a heading or a command", async () => {
   await using home = fakeHome();
   assert.match(await home.shows("guide"), /^window +The window$/m);
   assert.match(await home.shows("guide", "backups"), /^# Backups\n[^]*## Restoring/);
-  assert.match(await home.shows("guide", "who", "gets", "in"), /^## Who gets in\n[^#]*aht guide window shows/);
+  assert.match(
+    await home.shows("guide", "who", "gets", "in"),
+    /^## Who gets in\n[^#]*The whole page: aht guide window/,
+  );
   assert.equal((await home.aht("guide", "restore")).section.heading, "Restoring");
   assert.match(home.read((await home.aht("guide", "moving", "--path")).path), /^# Moving/);
   const { code, err } = await home.run(["guide", "bakups"]);
