@@ -7,9 +7,10 @@ import { VERSION } from "../src/base/version.ts";
 import { versionOfExecutable } from "../src/features/setup/origin.ts";
 import { releaseFileName } from "../src/features/update/release.ts";
 import { type Target, TARGETS, THIS_TARGET } from "../src/platform/targets.ts";
+import { buildBundle } from "./build_portable.ts";
 import { latestAddress } from "./release/address.ts";
 import { writeBill } from "./release/bill.ts";
-import { compile, type Contents, prepareContents } from "./release/compile.ts";
+import { compile } from "./release/compile.ts";
 import { RELEASE, runTask, writeSums } from "./release/folder.ts";
 import { zipMacApp } from "./release/mac_app.ts";
 
@@ -26,9 +27,9 @@ function wantedTargets(): readonly Target[] {
 }
 
 /** A file gets its name in the release only once it is known to be aht. */
-async function build(target: Target, contents: Contents, scratch: string): Promise<void> {
+async function build(target: Target, lib: string, scratch: string): Promise<void> {
   const name = releaseFileName(VERSION, target), fresh = join(scratch, name), output = join(RELEASE, name);
-  await compile(target, contents, fresh);
+  await compile(target, lib, fresh);
   if (target === THIS_TARGET && await versionOfExecutable(fresh, Deno.env.toObject()) !== VERSION) {
     throw new Error("What Deno has compiled does not run as aht. Unset DENORT_BIN, or use: deno task build:portable");
   }
@@ -48,9 +49,9 @@ await runTask(async (scratch) => {
     throw new Error("With DENORT_BIN set, only this system's aht can be built, since no other can be tried out here.");
   }
   if (!latestAddress()) console.log("AHT_RELEASE_URL is not set, so this aht will not know where its updates are.");
-  const contents = await prepareContents(scratch);
+  const lib = await buildBundle(join(scratch, "bundle"));
   for (const target of targets) {
-    await build(target, contents, scratch);
+    await build(target, lib, scratch);
     await writeBill(RELEASE, scratch);
     writeSums(RELEASE);
   }

@@ -1,13 +1,14 @@
 // Writes dist/portable: the program as a bundle, and a launcher that runs it on an installed Deno.
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { discard, filesBelow, writeAtomic } from "../src/base/files.ts";
+import { discard, writeAtomic } from "../src/base/files.ts";
 import { BUNDLE_FLAGS, V8_FLAGS } from "../src/base/self.ts";
 import { shellWord } from "../src/base/text.ts";
+import { Chunks, importsOf } from "./bundle/chunks.ts";
+import { withComputedImports, withLazyRequire } from "./bundle/on_demand.ts";
 import { writeStamp } from "./release/address.ts";
-import { deno, ROOT, workerFiles } from "./support/deno.ts";
-import { compiledAtOnce } from "./support/eager.ts";
-import { tieChunks } from "./support/tie_chunks.ts";
+import { ROOT, show, workerFiles } from "./support/deno.ts";
+import { tieChunks } from "./bundle/tie_chunks.ts";
 import { buildWindowApp } from "./support/window_app.ts";
 
 /** Builtins only until Deno starts: each further process would cost a tenth of a whole `aht version`. */
@@ -39,18 +40,6 @@ set DENO_NO_PACKAGE_JSON=1\r
 "%AHT_DENO%" ${BUNDLE_FLAGS.join(" ")} ${V8_FLAGS.usual} "%~dp0lib\\main.js" %*\r
 `;
 
-/**
- * Two things in a bundle would each cost every run most of a Deno start-up. Deno reads all chunks that an `import()`
- * names before it runs any, unless the name is computed. And the bundler's shared chunk, which all others import, sets
- * up `require` for the few libraries that use it.
- */
-function loadedOnDemand(chunk: string): string {
-  return chunk.replace(/\bimport\(("\.\.?\/[^"]+\.js")\)/g, "import([$1][0])").replace(
-    /import ?\{ ?createRequire as (\w+) ?\} ?from ?"node:module";/,
-    'var $1=(from)=>(name)=>process.getBuiltinModule("node:module").createRequire(from)(name);',
-  );
-}
-
 const START = "src/main.ts", COMMANDS = "src/commands";
 const DRIVERS = "src/agents/drivers";
 const READERS = [
@@ -67,16 +56,17 @@ const EVERYDAY = [
   [...READERS, `${COMMANDS}/ledger/search.ts`],
 ];
 
-/** The bundler's comment on where code came from, which names folders of the machine that builds. */
-const ORIGIN = /^\/\/ .*\/first\/.*\.js\n/gm;
-
-/** Of a chunk this large, a run calls too little for compiling it all to pay. */
-const LARGE_LIBRARY = 200_000;
-
 // Not minified: that inlines a `using` variable with one use, and so never closes its file or frees its lock.
-function bundle(entries: string[], folder: string): Promise<void> {
-  return deno("bundle", "--quiet", "--code-splitting", "--outdir", folder, ...entries);
+function bundle(entries: string[], folder: string, cwd = ROOT): Promise<void> {
+  const flags = ["--quiet", "--code-splitting", "--outdir", folder, ...cwd === ROOT ? [] : ["--no-config"]];
+  return show(Deno.execPath(), ["bundle", ...flags, ...entries], { cwd });
 }
+
+/**
+ * Where the compiled executable starts. Its runtime keeps the bytecode only of what the start imports statically, so this
+ * module imports the chunks of the everyday commands before `main.js`.
+ */
+export const EXECUTABLE_ENTRY = "executable.js";
 
 export const PORTABLE: string = join(ROOT, "dist", "portable");
 
@@ -89,6 +79,30 @@ function entriesWithDoubles(entries: string[], folder: string): string[] {
   });
 }
 
+/** Writes the one bundle that every kind of build holds, into `lib` of a folder that is emptied first. */
+export async function buildBundle(folder: string, { withDoubles = false } = {}): Promise<string> {
+  const [wrappers, first, lib] = ["wrappers", "first", "lib"].map((name) => join(folder, name));
+  const entries = [START, ...workerFiles()];
+  discard(folder);
+  await bundle(withDoubles ? entriesWithDoubles(entries, wrappers) : entries, first);
+  const firstChunks = new Chunks(first);
+  tieChunks(first, firstChunks, [...EVERYDAY, workerFiles()]);
+  // From within the folder, so that the bundler's comments name no folder of the machine that builds.
+  await bundle(entries.map((entry) => entry.replace(/^src\/(.*)ts$/, "./$1js")), lib, first);
+  for (const passing of [wrappers, first]) discard(passing);
+
+  const chunks = new Chunks(lib);
+  const everyday = chunks.loadedFor(EVERYDAY.flat().map((source) => firstChunks.holderOf(source)));
+  for (const [name, { text }] of chunks) {
+    Deno.writeTextFileSync(join(lib, name), withLazyRequire(withComputedImports(text)));
+  }
+  everyday.delete("main.js");
+  Deno.writeTextFileSync(join(lib, EXECUTABLE_ENTRY), importsOf([...everyday, "main.js"], EXECUTABLE_ENTRY));
+  await buildWindowApp(lib);
+  writeStamp(lib);
+  return lib;
+}
+
 /**
  * Builds into a folder, and gives the path of the launcher. A build `forOthers` names no path of this machine. One
  * `withDoubles` is for tests that record processes, and is never shipped.
@@ -97,19 +111,7 @@ export async function buildPortable(
   folder = PORTABLE,
   { forOthers = false, withDoubles = false } = {},
 ): Promise<string> {
-  discard(folder);
-  const first = join(folder, "first"), entries = [START, ...workerFiles()], wrappers = join(folder, "wrappers");
-  await bundle(withDoubles ? entriesWithDoubles(entries, wrappers) : entries, first);
-  discard(wrappers);
-  tieChunks(first, [...EVERYDAY, workerFiles()]);
-  await bundle(entries.map((entry) => join(first, entry.replace(/^src\/(.*)ts$/, "$1js"))), join(folder, "lib"));
-  discard(first);
-  for (const name of filesBelow(join(folder, "lib"))) {
-    const path = join(folder, "lib", name), text = loadedOnDemand(Deno.readTextFileSync(path)).replace(ORIGIN, "");
-    Deno.writeTextFileSync(path, text.length > LARGE_LIBRARY ? text : compiledAtOnce(text));
-  }
-  await buildWindowApp(join(folder, "lib"));
-  writeStamp(join(folder, "lib"));
+  await buildBundle(resolve(folder), { withDoubles });
   const launcher = LAUNCHER.replace(" BUILT_WITH", () => forOthers ? "" : ` ${shellWord(Deno.execPath())}`);
   Deno.writeTextFileSync(join(folder, "aht"), launcher, { mode: 0o755 });
   Deno.writeTextFileSync(join(folder, "aht.cmd"), WINDOWS_LAUNCHER);

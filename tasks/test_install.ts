@@ -4,8 +4,9 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { discard, filesBelow, makeFolder } from "../src/base/files.ts";
 import { executableName, type Target, TARGETS } from "../src/platform/targets.ts";
+import { buildBundle } from "./build_portable.ts";
 import { packForNpm } from "./package.ts";
-import { compile, prepareContents } from "./release/compile.ts";
+import { compile } from "./release/compile.ts";
 import { runTask } from "./release/folder.ts";
 import { ROOT, show } from "./support/deno.ts";
 import { runSandboxed, testFiles } from "./support/sandboxed_tests.ts";
@@ -26,15 +27,16 @@ async function plainDeno({ system, cpu }: Target): Promise<string> {
 
 /** Deno itself stands in for its runtime, which is not on npm. What comes out is only Deno, and is deleted at once. */
 async function checkGraphs(scratch: string): Promise<void> {
-  const contents = await prepareContents(scratch), runtimes = await Promise.all(TARGETS.map(plainDeno));
+  const lib = await buildBundle(join(scratch, "bundle"));
+  const runtimes = await Promise.all(TARGETS.map(plainDeno));
   for (const [i, target] of TARGETS.entries()) {
     const output = join(scratch, executableName(target.system, "only-deno"));
-    await compile(target, contents, output, { DENORT_BIN: runtimes[i] });
+    await compile(target, lib, output, { env: { DENORT_BIN: runtimes[i] } });
     discard(output);
-    console.log(`${target.name} holds all ${contents.expected.length} entry points, workers and assets ... ok`);
+    console.log(`${target.name} holds all ${filesBelow(lib).length} files of the bundle ... ok`);
   }
-  const bare = compile(TARGETS[0], { ...contents, included: [] }, join(scratch, "bare"), { DENORT_BIN: runtimes[0] });
-  await assert.rejects(bare, /lacks .*_worker\.ts.*window_app\.js/);
+  const bare = compile(TARGETS[0], lib, join(scratch, "bare"), { env: { DENORT_BIN: runtimes[0] }, included: [] });
+  await assert.rejects(bare, /lacks .*_worker\.js.*window_app\.js/);
   console.log("workers and assets that are left out are missed ... ok");
 }
 

@@ -45,7 +45,9 @@ jobs:
           if-no-files-found: error
       - name: Name the program under test
         run: echo "AHT=dist/release/aht-${GITHUB_REF_NAME#v}-${{ matrix.target }}${{ matrix.ending }}" >>"$GITHUB_ENV"
+      - run: '"$AHT" doctor --self-test'
       - run: deno task test
+      - run: deno task bench everyday
       - if: matrix.target == 'linux-x64'
         run: deno task test:agents
 

@@ -12,10 +12,12 @@ export const BUNDLE_FLAGS: readonly string[] = ["run", "-A", "--no-config", "--n
  * V8's flags. With a small young generation a run touches less memory, which is also faster. A heap that may not reach
  * 2 GB doubles between collections, where a larger one grows fourfold. Most other flags would have aht and other
  * programs spoil each other's code cache. The watcher runs for weeks and is rarely busy, so it gives up speed for less.
+ * The executable's flags are fixed when it is compiled, so its watcher collects by hand.
  */
 export const V8_FLAGS = {
   usual: "--v8-flags=--max-semi-space-size=4,--max-old-space-size=2000",
   watcher: "--v8-flags=--optimize-for-size,--max-semi-space-size=1",
+  executable: "--v8-flags=--max-semi-space-size=4,--max-old-space-size=2000,--expose-gc",
 } as const;
 
 /** Asked at the start, since Linux gives another answer once an upgrade has replaced the file. */
@@ -43,8 +45,7 @@ export function selfCommand(args: readonly string[], { kind, main }: Build = thi
   return [EXECUTABLE, ...flags, V8_FLAGS[args[0] === "watch" ? "watcher" : "usual"], main, ...args];
 }
 
-/** Where a file is that the build has made: beside `main.js`, or in `dist` within the executable. */
+/** Where a file is that the build has made: beside the chunk that holds this module, also within the executable. */
 export function builtFile(name: string): string {
-  const { kind, main } = thisBuild();
-  return kind === "portable" ? join(dirname(main), name) : join(import.meta.dirname!, "..", "..", "dist", name);
+  return join(import.meta.dirname!, name);
 }

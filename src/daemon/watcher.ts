@@ -11,6 +11,7 @@ import { isPaused, watcherFiles, type WatcherReport, watcherReport } from "../fe
 import { watchChanges } from "../platform/changes.ts";
 import { createFullContext } from "../features/archive/full_context.ts";
 import type { Context } from "../projects/context.ts";
+import { releaseMemory } from "./memory.ts";
 import { Shift } from "./shift.ts";
 
 /** How often the files that steer the watcher are looked at unprompted, with and without change events. */
@@ -44,6 +45,7 @@ export async function runWatcher(first: Context, stop: AbortSignal): Promise<End
   try {
     for (;;) {
       await alarm.next();
+      releaseMemory();
       // Without its lock file, as after `rm -r ~/.aht`, nothing would keep a second watcher out.
       if (stop.aborted || ownLock.changed()) return "stopped";
       replaced ||= program.changed();

@@ -112,13 +112,15 @@ export class Executor<Outcome> {
         commits[i] = await prepare(steps[i], { ...bench, tag: tagOf(entry, i), resumed: resumed && i === first });
       }
       if (!resumed) this.journal.mark([entry], { stepsDone: 0 });
+      // After a crash, the step that was under way and any SQL are safe to repeat.
+      const lastFileStep = steps.findLastIndex((step) => step.do !== "sql");
       for (let i = first; i < steps.length; i++) {
         changed ||= steps[i].do === "run";
         await commits[i]();
         changed = true;
-        if (i < steps.length - 1) this.journal.mark([entry], { stepsDone: i + 1 });
+        if (i < steps.length - 1) this.journal.mark([entry], { stepsDone: i + 1 }, { canWait: i >= lastFileStep });
       }
-      this.journal.mark([entry], { end: "done" });
+      this.journal.mark([entry], { end: "done" }, { canWait: true });
       return { status: "done", kept };
     } catch (error) {
       this.transactions.abandon();

@@ -23,6 +23,7 @@ export interface Entry<Outcome> {
 /** The log of one operation, written ahead of each change: a line for each unit, then lines for its progress. */
 export class Journal<Outcome> {
   readonly entries: Entry<Outcome>[] = [];
+  private owesSync = false;
 
   constructor(readonly path: string) {}
 
@@ -46,9 +47,19 @@ export class Journal<Outcome> {
     return entry;
   }
 
-  mark(entries: Entry<Outcome>[], progress: Pick<Entry<Outcome>, "stepsDone" | "end" | "recorded">): void {
-    const durable = entries.some(({ unit }) => !unit.replannable);
-    appendLines(this.path, jsonLines(entries.map(({ number }) => ({ number, ...progress }))), { durable });
+  /**
+   * A line that `canWait` reaches the disk with the next that cannot. If a power cut comes first, the next run repeats the
+   * steps since the last line that did, so they must be safe to repeat.
+   */
+  mark(
+    entries: Entry<Outcome>[],
+    progress: Pick<Entry<Outcome>, "stepsDone" | "end" | "recorded">,
+    { canWait = false } = {},
+  ): void {
+    const needsSync = this.owesSync || entries.some(({ unit }) => !unit.replannable);
+    const text = jsonLines(entries.map(({ number }) => ({ number, ...progress })));
+    appendLines(this.path, text, { durable: needsSync && !canWait });
+    this.owesSync = needsSync && canWait;
     for (const entry of entries) Object.assign(entry, progress);
   }
 }

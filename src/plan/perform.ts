@@ -95,7 +95,9 @@ export async function prepare(step: Step, bench: Bench): Promise<Commit> {
     case "sql": {
       const rows = bench.transactions.prepare(step),
         saved = join(bench.saved, bench.tag, `${basename(step.path)}.json`);
-      if (rows.length > 0 && !stat(saved)) writeAtomic(saved, JSON.stringify(rows));
+      // A deleted row has no other copy.
+      const durable = step.changes.some((change) => "delete" in change);
+      if (rows.length > 0 && !stat(saved)) writeAtomic(saved, JSON.stringify(rows), { durable });
       return () => bench.transactions.commit(step.path);
     }
     case "set-aside":

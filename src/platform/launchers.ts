@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { lstat } from "../base/files.ts";
-import { lineFor, type Shell, wordFor } from "../base/shells.ts";
+import { type HookShell, lineFor, wordFor } from "../base/shells.ts";
 import { shellWord } from "../base/text.ts";
 import type { Account } from "./contract/autostart.ts";
 import type { Platform } from "./platform.ts";
@@ -51,12 +51,17 @@ export function launcherScript(
 }
 
 /** A hook's command line. Elsewhere than on Windows, every agent hands it to `sh`. */
-export function hookLine({ name }: Platform, [program, ...args]: string[], windowsShell: Shell): string {
+export function hookLine({ name }: Platform, [program, ...args]: string[], windowsShell: HookShell): string {
   if (name !== "windows") return lineFor("bash", [program, ...args]);
   // With forward slashes and no quotes, it reads the same in cmd, PowerShell and Git Bash.
   const path = program.replaceAll("\\", "/");
   if (shellWord(path) === path) return [path, ...args].join(" ");
-  return windowsShell === "powershell" ? lineFor(windowsShell, [path, ...args]) : [`"${path}"`, ...args].join(" ");
+  if (windowsShell === "powershell") return lineFor(windowsShell, [path, ...args]);
+  if (windowsShell !== "bash or powershell") return [`"${path}"`, ...args].join(" ");
+  // PowerShell takes a line that begins with a quote for a string, so the quote begins within the path.
+  const start = path.indexOf("/") + 1;
+  const quote = /[$`]/.test(path) ? "'" : '"';
+  return [path.slice(0, start) + quote + path.slice(start) + quote, ...args].join(" ");
 }
 
 /** Where a user's own programs go. Windows has this one on every account's PATH. */

@@ -1,45 +1,32 @@
 import { readFileSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { join } from "node:path";
+import { filesBelow } from "../../src/base/files.ts";
 import { run } from "../../src/base/programs.ts";
 import { V8_FLAGS } from "../../src/base/self.ts";
 import type { Target } from "../../src/platform/targets.ts";
-import { ROOT, workerFiles } from "../support/deno.ts";
-import { buildWindowApp } from "../support/window_app.ts";
-import { writeStamp } from "./address.ts";
-import { entries, graphOf } from "./graph.ts";
+import { EXECUTABLE_ENTRY } from "../build_portable.ts";
 
-export interface Contents {
-  /** What no import leads to, so that Deno must be told of it. */
-  included: string[];
-  /** Every file that the executable must hold. */
-  expected: string[];
+interface CompileOptions {
+  env?: Record<string, string>;
+  /** What Deno is told to take in. No import leads to workers, assets and the chunks that load on demand. */
+  included?: string[];
 }
 
-/** Makes the files that go into an executable besides the source. */
-export async function prepareContents(scratch: string): Promise<Contents> {
-  const made = [await buildWindowApp(), writeStamp(join(ROOT, "dist"))].map((path) => relative(ROOT, path));
-  const { files } = await graphOf(entries(), scratch);
-  const assets = files.filter((file) => !file.endsWith(".ts"));
-  return { included: [...workerFiles(), ...made], expected: [...entries(), ...assets, ...made] };
-}
-
-/** Compiles for a target. Throws unless the result holds each expected file: Deno leaves one out with no warning. */
+/**
+ * Compiles the bundle in the folder `lib` for a target. Throws unless the result holds each of its files: Deno leaves one
+ * out with no warning.
+ */
 export async function compile(
   target: Target,
-  { included, expected }: Contents,
+  lib: string,
   output: string,
-  env: Record<string, string> = {},
+  { env = {}, included = ["."] }: CompileOptions = {},
 ): Promise<void> {
-  const flags = [
-    "-A",
-    "--quiet",
-    V8_FLAGS.usual,
-    "--exclude-unused-npm",
-    ...included.map((file) => `--include=${file}`),
-  ];
+  const flags = ["-A", "--quiet", "--no-config", "--no-lock", "--no-npm", "--no-check", V8_FLAGS.executable];
+  const contents = [...included.map((path) => `--include=${path}`), EXECUTABLE_ENTRY];
   const { ok, stderr } = await run(
-    [Deno.execPath(), "compile", ...flags, "--target", target.triple, "--output", output, "src/main.ts"],
-    { env: { ...Deno.env.toObject(), ...env }, cwd: ROOT },
+    [Deno.execPath(), "compile", ...flags, "--target", target.triple, "--output", output, ...contents],
+    { env: { ...Deno.env.toObject(), DENO_NO_PACKAGE_JSON: "1", ...env }, cwd: lib },
   );
   if (!ok) {
     throw new Error(
@@ -48,6 +35,6 @@ export async function compile(
     );
   }
   const bytes = readFileSync(output);
-  const missing = expected.filter((file) => !bytes.includes(readFileSync(resolve(ROOT, file))));
+  const missing = filesBelow(lib).filter((file) => !bytes.includes(readFileSync(join(lib, file))));
   if (missing.length > 0) throw new Error(`The executable for ${target.name} lacks ${missing.join(", ")}.`);
 }

@@ -1,5 +1,5 @@
-import { join, relative } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { mustRun } from "../../src/base/programs.ts";
 import { ROOT, workerFiles } from "../support/deno.ts";
 
@@ -12,8 +12,6 @@ export interface Library {
 }
 
 export interface Graph {
-  /** The checkout's files that are reached, with text and JSON that is imported. */
-  files: string[];
   /** The npm packages that are reached, by their id in deno.lock. */
   libraries: Map<string, Library>;
 }
@@ -32,8 +30,6 @@ export async function graphOf(modules: readonly string[], scratch: string): Prom
   const ids = new Set(info.modules.flatMap(({ npmPackage }) => npmPackage ?? []));
   for (const id of ids) for (const other of info.npmPackages[id].dependencies) ids.add(other);
   return {
-    files: info.modules.filter(({ specifier }) => specifier.startsWith(pathToFileURL(join(ROOT, "/")).href))
-      .map(({ specifier }) => relative(ROOT, fileURLToPath(specifier))),
     libraries: new Map([...ids].sort().map((id) => [id, info.npmPackages[id]])),
   };
 }

@@ -23,6 +23,7 @@ export class BenchHome {
       DENO_DIR: cache,
       DENO_NO_UPDATE_CHECK: "1",
       AHT_DENO: Deno.execPath(),
+      ...Deno.build.os === "windows" && { SystemRoot: Deno.env.get("SystemRoot")!, TEMP: dir },
     };
   }
 

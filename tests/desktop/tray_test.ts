@@ -130,6 +130,7 @@ posix("Spotlight gets a file for each session, named by its masked title, and lo
   const id = home.session("claude", "code/a", "../fix: it");
   for (const prompt of ["same", "same", `key ${KEY}`, "😀".repeat(200)]) home.session("claude", "code/b", prompt);
   const context = home.context(), sessions = await withLedger(context, (ledger) => sessionsOf(ledger));
+  context.platform = { ...context.platform, name: "linux" };
   assert.equal(writeSpotlight(context, sessions), 0);
   context.platform = { ...context.platform, name: "macos" };
   assert.equal(writeSpotlight(context, sessions), 5);

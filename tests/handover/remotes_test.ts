@@ -65,7 +65,7 @@ remoteTest("attach tries mosh once for each machine, and can open a window", asy
 
   program(home, "mosh", 'echo mosh "$@" >"$HOME/opened"');
   program(home, "xterm", 'shift; PATH=$PATH:/usr/bin:/bin exec "$@"');
-  program(home, "osascript", 'echo "$@" >"$HOME/opened"');
+  program(home, "open", 'shift 2; PATH=$PATH:/usr/bin:/bin exec "$@"');
   assert.equal((await home.run(["attach", HERE, "--window"], { env: { DISPLAY: ":9" } })).code, 0);
   await until(() => home.exists("opened") && home.read("opened").includes("mosh --"), "the window");
 });

@@ -17,7 +17,7 @@ Deno.test("the board puts what waits first, masks it, and leaves out dead and re
   waiting.is("waiting", { waitingFor: "permission prompt", name: "Paper", nameSource: "user" });
   openClaude(home, "code/c", "lynx42").is("pondering");
   openClaude(home, "code/dead", "x").end();
-  openClaude(home, "code/reused", "x", { startTicks: "78" });
+  openClaude(home, "code/reused", "x", { startTicks: "78", startedAt: Date.now() + 60_000 });
   const [first, second, third, ...rest] = await rows(home);
   assert.deepEqual({ ...first, since: 0 }, {
     machine: "local",

@@ -20,7 +20,8 @@ export function openClaude(home, folder, prompt, process = {}, id = home.session
     startTicks: "77",
     ...process,
   });
-  const pid = process.pid ?? end.pid, record = { pid, sessionId: id, cwd: home.path(folder), procStart: "77" };
+  const pid = process.pid ?? end.pid,
+    record = { pid, sessionId: id, cwd: home.path(folder), startedAt: Date.now(), procStart: "77" };
   const is = (status, more = {}, agoMs = 0) =>
     home.write(`.claude/sessions/${pid}.json`, { ...record, status, statusUpdatedAt: Date.now() - agoMs, ...more });
   is("idle", {}, 24 * 3600_000);

@@ -12,13 +12,20 @@ export const PRIVACY_QUESTIONS = "../privacy-questions";
 const GUARDED =
   /^(.*\/aht-test-[^/]+\/home)\/(Downloads|Music|Movies|Pictures|Library\/(?:Mobile Documents|CloudStorage))(\/|$)/;
 
-/** The macOS process table, with a recorded one behind `ps`, `lsof` and the kernel. */
-export function macProcesses(recorded) {
+/** The macOS platform, with recorded processes behind `ps`, `lsof` and the kernel. `/tmp` is no link here. */
+export function onSimulatedMac(platform, recorded) {
+  return { ...platform, processes: macProcesses(recorded), temporaryFolders: [...platform.temporaryFolders, "/tmp"] };
+}
+
+function macProcesses(recorded) {
   const argumentsOf = (pid) => {
     const process = recorded.get(pid);
     return process && (process.args.length > 0 ? process.args : [process.name]);
   };
-  return tableFrom(psAndLsof(recorded), argumentsOf);
+  const table = tableFrom(psAndLsof(recorded), argumentsOf);
+  // ps prints a start for every process. One that a test has given none is printed as 1970, and has none again here.
+  const asRecorded = (process) => process && Object.assign(process, { startedAt: process.startedAt || undefined });
+  return { ...table, all: () => table.all().map(asRecorded), get: (pid) => asRecorded(table.get(pid)) };
 }
 
 function loadStandInLibrary() {

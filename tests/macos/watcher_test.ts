@@ -114,12 +114,12 @@ Deno.test("a store behind a link is reported under the link's name", async () =>
 });
 
 Deno.test("the search for a deleted project raises no privacy question", async () => {
-  await using home = await homeWithProject();
+  await using home = await homeWithProject("paper");
   home.session("claude", "code/app", "heron3");
   await home.aht("adopt", "--apply");
   for (const name of ["Downloads", "Music", "Movies", "Pictures/Photos Library.photoslibrary"]) home.mkdir(`${name}/x`);
   await using watcher = await startWatcher(home);
-  home.remove("code/paper");
+  home.remove("paper");
   await followsRename(home, watcher, "code/app", "elsewhere/app");
   for (const command of ["reconcile", "orphans --match", "adopt", "status", "doctor", "setup", "restore --all"]) {
     await home.run(command.split(" "));

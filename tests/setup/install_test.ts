@@ -5,10 +5,12 @@ import { parseJsonc } from "../../src/base/jsonc.ts";
 import { withHook } from "../../src/features/setup/hook_edits.ts";
 import { uninstall } from "../../src/features/setup/install.ts";
 import { register } from "../../src/features/setup/installation.ts";
+import { keepProgram } from "../../src/features/setup/program.ts";
 import { autostartsOf } from "../../src/platform/autostart.ts";
 import { hookLine, launcherScript, pathLine } from "../../src/platform/launchers.ts";
 import { linux, posix, program } from "../live/support.ts";
 import { fakeHome } from "../support/fake_home.ts";
+import { WINDOWS } from "../support/system.ts";
 
 const statuses = ({ pieces }) => Object.fromEntries(pieces.map(({ piece, status }) => [piece, status]));
 const ENTRY = { type: "command", command: "'/my home/.aht/bin/aht' hook --agent claude" };
@@ -66,6 +68,22 @@ Deno.test("every agent's hook is known again as aht's, however the launcher's pa
     }
   }
 });
+
+Deno.test(
+  { name: "Claude Code's hook on Windows begins with no quote, and bash reads it", ignore: WINDOWS },
+  async () => {
+    await using home = fakeHome();
+    for (const user of ["John Smith", "José", "O'Neil", "Jo$e (work)"]) {
+      const launcher = `C:\\Users\\${user}\\.aht\\bin\\aht.cmd`;
+      const { command } = agentNamed("claude").hooks.entry((shell) =>
+        hookLine({ name: "windows" }, [launcher, "hook"], shell)
+      );
+      assert.match(command, /^C:\/["']Users/);
+      const { out } = await home.exec(["/bin/sh", "-c", `printf '%s|' ${command}`]);
+      assert.equal(out, `${launcher.replaceAll("\\", "/")}|hook|`);
+    }
+  },
+);
 
 Deno.test("taking a hook out shifts no hook that Codex trusts by its position", () => {
   const later = { hooks: [{ command: "x" }] },
@@ -242,4 +260,22 @@ Deno.test("doctor names a broken config, and warns of a store in a synced folder
   const broken = await home.run(["doctor", "--json"]);
   assert.equal(broken.code, 1);
   assert.match(JSON.parse(broken.out).checks[0].detail, /move_policy must be one of/);
+});
+
+posix("a copy of the executable that does not run replaces no installed one", async () => {
+  await using home = fakeHome();
+  const answer = `echo '{"version": "2.0.0", "deno": "2"}'`;
+  home.write("Downloads/good", `#!/bin/sh\n${answer}\n`, { mode: 0o755 });
+  home.write("Downloads/tied", `#!/bin/sh\ncase $0 in *Downloads*) ${answer};; *) kill -9 $$;; esac\n`, {
+    mode: 0o755,
+  });
+  await keepProgram(home.context(), home.path("Downloads/good"));
+  await assert.rejects(
+    keepProgram(home.context(), home.path("Downloads/tied")),
+    /does not run, so nothing was installed/,
+  );
+  assert.deepEqual([home.read(".aht/program/aht"), home.exists(".aht/program.new")], [
+    home.read("Downloads/good"),
+    false,
+  ]);
 });

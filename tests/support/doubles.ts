@@ -2,14 +2,14 @@
 import { join } from "node:path";
 import { useEntryPoint } from "../../src/base/self.ts";
 import { nativePlatform, usePlatform } from "../../src/platform/mod.ts";
-import { IS_SIMULATED_MAC, macProcesses } from "../macos/simulation.ts";
+import { IS_SIMULATED_MAC, onSimulatedMac } from "../macos/simulation.ts";
 import { recordedProcesses } from "./recorded_processes.ts";
 
 usePlatform((home, env) => {
   const platform = nativePlatform(home, env);
   if (!env.AHT_PROCESS_TABLE) return platform;
   const recorded = recordedProcesses(env.AHT_PROCESS_TABLE);
-  return { ...platform, processes: IS_SIMULATED_MAC ? macProcesses(recorded) : recorded };
+  return IS_SIMULATED_MAC ? onSimulatedMac(platform, recorded) : { ...platform, processes: recorded };
 });
 
 // In a bundle, each entry point has this module built in.

@@ -65,3 +65,15 @@ Deno.test("a path of more than 260 characters is moved to, searched, backed up a
   await home.aht("restore", deep, "--apply");
   assert.deepEqual(found(), expected);
 });
+
+Deno.test("Cursor's hook relinks a folder that it names as the path of a URI", async () => {
+  await using home = fakeHome();
+  home.session("claude", "code/paper", "otter17");
+  await home.aht("adopt", "--apply");
+  await home.aht("config", "--set", "move_policy=apply", "checkpoints=false");
+  await home.rename("code/paper", "code/thesis");
+  const root = home.path("code/thesis").replaceAll("\\", "/").replace(/^./, (drive) => `/${drive.toLowerCase()}`);
+  const input = JSON.stringify({ hook_event_name: "sessionStart", conversation_id: "c", workspace_roots: [root] });
+  await home.run(["hook", "--agent", "cursor"], { input, env: { AHT_NO_BACKUP: "1" } });
+  assert.deepEqual(home.prompts("claude", "code/thesis"), ["otter17"]);
+});

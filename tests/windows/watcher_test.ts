@@ -46,6 +46,7 @@ Deno.test("install writes the Run key and a launcher that works, and uninstall t
       systemOutput(join(system, "reg.exe"), "query", "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Run"),
     )?.[1];
   const launcher = home.path(".aht/bin/aht.cmd");
+  const forGitBash = "AppData/Local/Microsoft/WindowsApps/aht";
   try {
     await home.aht("install");
     assert.equal(runKey(), `"${launcher}" watch --detach`);
@@ -54,9 +55,10 @@ Deno.test("install writes the Run key and a launcher that works, and uninstall t
     assert.equal(code, 0, err);
     assert.ok(JSON.parse(out).projects);
     assert.match(home.json(".claude/settings.json").hooks.SessionStart[0].hooks[0].command, /\/aht\.cmd hook/);
+    assert.match(home.read(forGitBash), /^#!\/bin\/sh\n[^\r\\]*\nexec [^\r\\]*deno\.exe[^\r\\]* "\$@"\n$/);
   } finally {
     await home.aht("uninstall");
   }
-  assert.deepEqual([runKey(), home.exists(launcher)], [undefined, false]);
+  assert.deepEqual([runKey(), home.exists(launcher), home.exists(forGitBash)], [undefined, false, false]);
   assert.equal((await home.aht("status")).watcher.running, false);
 });

@@ -1,5 +1,5 @@
 import type { Json } from "../../base/json.ts";
-import type { Shell } from "../../base/shells.ts";
+import type { HookShell } from "../../base/shells.ts";
 import type { Machine } from "./store.ts";
 
 export type SessionState = "working" | "waiting" | "idle";
@@ -22,7 +22,7 @@ export interface Hooks {
   /** The hook also runs at each prompt, where it can name the session. */
   atPrompts?: boolean;
   /** The hook itself, given a way to write aht's command line for a shell. */
-  entry(line: (windowsShell: Shell) => string): Record<string, Json>;
+  entry(line: (windowsShell: HookShell) => string): Record<string, Json>;
   /** It shows the `systemMessage` of a hook's output to the user, and does not send it to the model. */
   showsMessages?: boolean;
   /** The output of a start hook that adds text to what the model sees. */

@@ -24,12 +24,17 @@ export function readHookCall(agents: readonly Agent[], input: string): HookCall 
   const isStart = !event || agents.some(({ hooks }) => hooks?.events.start === event);
   if (!call || !isStart) return undefined;
   return {
-    folder: asText(call.cwd) || asText(asList(call.workspace_roots)[0]),
+    folder: asText(call.cwd) || withoutUriSlash(asText(asList(call.workspace_roots)[0])),
     session: asText(call.session_id ?? call.sessionId ?? call.conversation_id),
     isNewWork: !["clear", "compact"].includes(call.source),
     isResumed: ["resume", "fork"].includes(call.source),
     isNewSession: ["startup", "new", "clear", "fork"].includes(call.source),
   };
+}
+
+/** On Windows, Cursor gives the path of a file URI, as in `/c:/code`. */
+function withoutUriSlash(path: string): string {
+  return path.replace(/^\/([a-z]):(?=\/)/i, (_, drive) => `${drive.toUpperCase()}:`);
 }
 
 /** What a hook tells of a session's state. */

@@ -5,7 +5,8 @@ import { lastLines } from "../../base/lines.ts";
 import type { Process } from "../../platform/platform.ts";
 import type { LiveSession, Machine, Session } from "../contract/agent.ts";
 
-const INTERPRETERS = /^(node|bun|deno|python[\d.]*)$/;
+/** On macOS, Python runs as `Python.app/Contents/MacOS/Python`. */
+const INTERPRETERS = /^(node|bun|deno|python[\d.]*)$/i;
 /** How long after a process's start its pid file can claim to have been written first, given coarse clocks. */
 const CLOCK_SLACK_MS = 5000;
 const TAIL = 256 << 10;

@@ -1,5 +1,5 @@
-import { basename, delimiter, join } from "node:path";
-import { attempt, BadInput } from "../../base/errors.ts";
+import { basename, delimiter, dirname, join } from "node:path";
+import { attempt, BadInput, Failure } from "../../base/errors.ts";
 import { discard, lstat, makeFolder, readText, stat } from "../../base/files.ts";
 import { findProgram } from "../../base/programs.ts";
 import { type Build, selfCommand } from "../../base/self.ts";
@@ -16,6 +16,7 @@ import { isManagersCommand, versionOfExecutable } from "./origin.ts";
 /** A launcher is a few lines. Anything longer is a program, and is not read. */
 const LARGEST_SCRIPT = 16 << 10;
 const ON_PATH = "aht on the PATH", PATH_LINE = "PATH line";
+const IN_GIT_BASH = "aht in Git Bash";
 
 export const programFolderOf = ({ dataFolder }: Context): string => join(dataFolder, "program");
 
@@ -33,10 +34,7 @@ export async function keepProgram(context: Context, source: string): Promise<Bui
   if (realPath(source) !== realPath(folder)) {
     for (const leftOver of [fresh, old]) discard(leftOver);
     if (isPortable) await context.platform.copyFolder(source, fresh);
-    else {
-      makeFolder(fresh);
-      Deno.copyFileSync(executable, join(fresh, name));
-    }
+    else await copyExecutable(context, executable, join(fresh, name));
     if (lstat(folder)) Deno.renameSync(folder, old);
     Deno.renameSync(fresh, folder);
     attempt(() => discard(old));
@@ -44,6 +42,15 @@ export async function keepProgram(context: Context, source: string): Promise<Bui
   return isPortable
     ? { kind: "portable", main: join(folder, "lib", "main.js") }
     : { kind: "compiled", main: join(folder, name) };
+}
+
+/** Only the bytes are copied: macOS would kill a copy that kept the download's quarantine flag. Throws unless it runs. */
+async function copyExecutable({ env }: Context, from: string, to: string): Promise<void> {
+  makeFolder(dirname(to));
+  await Deno.writeFile(to, Deno.openSync(from).readable, { mode: 0o755 });
+  if (await versionOfExecutable(to, env)) return;
+  discard(dirname(to));
+  throw new Failure(`A copy of ${from} in ${dirname(dirname(to))} does not run, so nothing was installed.`);
 }
 
 /** What a user starts: the executable, or the portable build's script. A run from source has none. */
@@ -100,6 +107,7 @@ export async function installProgram(installation: Installation, build: Build): 
     return void installation.notes.push(`${command} is another program, and stays. This aht is ${launcher}.`);
   }
   await installation.put(ON_PATH, command, isOurs, () => isThis(command) ? [] : changeText(command, () => text, 0o755));
+  await installForGitBash(installation, build);
   if (found && !isEarlierAht(found) && !isThis(found) && realPath(found) !== realPath(command)) {
     installation.notes.push(`The PATH also has ${found}, which is another program than this aht.`);
   }
@@ -119,6 +127,23 @@ export async function installProgram(installation: Installation, build: Build): 
   installation.notes.push(`aht is a command in new terminals. In this one, it is ${tilde(command, context.home)}.`);
 }
 
+/** Git Bash does not take `aht.cmd` for `aht`, so a shell script goes beside it. */
+async function installForGitBash(installation: Installation, build: Build): Promise<void> {
+  const { context } = installation.transaction;
+  if (context.platform.name !== "windows") return;
+  const path = gitBashCommand(context);
+  const isOurs = scriptAt(path).includes(SIGNATURE);
+  if (lstat(path) && !isOurs) return;
+  const command = selfCommand([], build).map((word) => word.replaceAll("\\", "/"));
+  const defaults: Record<string, string> = context.env.AHT_HOME ? { AHT_HOME: context.dataFolder } : {};
+  const text = launcherScript({ ...context.platform, name: "linux" }, command, defaults);
+  await installation.put(IN_GIT_BASH, path, isOurs, () => changeText(path, () => text, 0o755));
+}
+
+function gitBashCommand(context: Context): string {
+  return join(userProgramFolder(context), "aht");
+}
+
 /** Removes what `installProgram` wrote. */
 export async function uninstallProgram(installation: Installation): Promise<void> {
   const { context } = installation.transaction;
@@ -130,7 +155,8 @@ export async function uninstallProgram(installation: Installation): Promise<void
       }));
   }
   const launcher = launcherOf(context), command = join(userProgramFolder(context), launcherName(context.platform));
-  for (const [piece, path] of [[ON_PATH, command], ["Launcher", launcher]]) {
+  const forGitBash = context.platform.name === "windows" ? [[IN_GIT_BASH, gitBashCommand(context)]] : [];
+  for (const [piece, path] of [[ON_PATH, command], ...forGitBash, ["Launcher", launcher]]) {
     await installation.remove(
       piece,
       path,

@@ -10,7 +10,7 @@ import type { Context } from "../../projects/context.ts";
 import { areOtherDirectories, identityOf, MARKER_FOLDERS, readMarker } from "../../projects/markers.ts";
 import { type Presence, presenceOf } from "../../projects/presence.ts";
 import type { Project } from "../../projects/registry.ts";
-import { walkFolders } from "../../projects/roots.ts";
+import { isGuarded, walkFolders } from "../../projects/roots.ts";
 import type { State } from "../../projects/state.ts";
 import { inPresentHome } from "./former_home.ts";
 import { isHalfway } from "../../projects/transfers/names.ts";
@@ -167,6 +167,7 @@ export function detect(context: Context, { registry, claims }: State, search: Se
   // A rename on the spot, of the folder or of one above it, even to a name that walks pass over.
   for (const [parent, projects] of Map.groupBy(lost(), ([, { real_path }]) => nearestFolder(real_path))) {
     for (const { name } of parent && attempt(() => list(parent).filter(({ isDirectory }) => isDirectory)) || []) {
+      if (isGuarded(context, join(parent!, name))) continue;
       for (const [, { real_path }] of projects) {
         look(join(parent!, name, ...real_path.slice(parent!.length).split(/[\\/]/).filter(Boolean).slice(1)), true);
       }

@@ -255,7 +255,7 @@ Deno.test("claude: a pid file whose pid another process has now holds nothing up
   await using home = fakeHome();
   const end = home.open("claude", "code/paper", home.session("claude", "code/paper", "one"));
   end();
-  home.addProcess({ pid: end.pid, name: "vim", startTicks: "99" });
+  home.addProcess({ pid: end.pid, name: "vim", startTicks: "99", startedAt: Date.now() + 60_000 });
   await home.aht("mv", "code/paper", "code/thesis");
   assert.deepEqual(home.prompts("claude", "code/thesis"), ["one"]);
 });

@@ -78,6 +78,7 @@ export const fake = {
       pid: end.pid,
       sessionId: id,
       cwd: folder,
+      startedAt: Date.now(),
       procStart: "77",
       status: "idle",
     });

@@ -6,7 +6,7 @@ export const hooks: Hooks = {
   layout: "groups",
   events: { start: "SessionStart", prompt: "UserPromptSubmit" },
   // One string rather than `args`, which older releases and the other agents that read this file do not know.
-  entry: (line) => ({ type: "command", command: line("bash"), timeout: HOOK_TIMEOUT_SECONDS }),
+  entry: (line) => ({ type: "command", command: line("bash or powershell"), timeout: HOOK_TIMEOUT_SECONDS }),
   atPrompts: true,
   showsMessages: true,
   addContext: additionalContext,

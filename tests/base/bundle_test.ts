@@ -1,0 +1,35 @@
+import assert from "node:assert/strict";
+import { pathToFileURL } from "node:url";
+import { Chunks } from "../../tasks/bundle/chunks.ts";
+import { withComputedImports, withLazyRequire } from "../../tasks/bundle/on_demand.ts";
+import { tieChunks } from "../../tasks/bundle/tie_chunks.ts";
+import { Home } from "../support/home.ts";
+
+Deno.test("a chunk does the same with computed imports and a lazy require, and its strings stay as they are", async () => {
+  await using home = new Home();
+  const chunk = `import { createRequire as make } from "node:module";
+    export const text = 'import("./other.js")';
+    export const loaded = (await import("./other.js")).word;
+    export const separator = make(import.meta.url)("node:path").posix.sep;`;
+  const rewritten = withLazyRequire(withComputedImports(chunk));
+  assert.match(rewritten, /^var make = .*await import\(\["\.\/other\.js"\]\[0\]\)/s);
+  home.write("other.js", 'export const word = "otter";');
+  home.write("chunk.js", rewritten);
+  const module = await import(pathToFileURL(home.path("chunk.js")).href);
+  assert.deepEqual({ ...module }, { text: 'import("./other.js")', loaded: "otter", separator: "/" });
+});
+
+Deno.test("chunks that the same commands load are tied, so that whatever imports one imports all", async () => {
+  await using home = new Home();
+  home.write("status.js", 'import {\n  a\n} from "./chunk-a.js";\nimport "./chunk-b.js";\n// src/status.ts\n');
+  home.write(
+    "rare.js",
+    'export { b } from "./chunk-b.js";\nimport "./chunk-c.js";\nconst text = `\nimport "./none.js";`;',
+  );
+  for (const name of "abc") home.write(`chunk-${name}.js`, `export const ${name} = 1;`);
+  tieChunks(home.dir, new Chunks(home.dir), [["src/status.ts"]]);
+  const chunks = new Chunks(home.dir);
+  assert.deepEqual(chunks.get("tie-0.js").imports, ["chunk-a.js", "chunk-b.js"]);
+  assert.deepEqual(chunks.get("rare.js").imports, ["tie-0.js", "chunk-b.js", "chunk-c.js"]);
+  assert.throws(() => chunks.holderOf("src/gone.ts"), /is not in the bundle/);
+});
