@@ -19,7 +19,7 @@ export function watchChanges(
   { deep }: { deep: boolean },
   listener: ChangeListener,
 ): Disposable {
-  if (name === "windows") return watchByNotification(spelling, folders, deep, listener);
+  if (name === "windows") return watchByNotification({ spelling, home }, folders, deep, listener);
   if (name === "macos") return watchByFsEvents({ spelling, home }, folders, deep, listener);
   return watchByInotify(folders, deep, listener);
 }

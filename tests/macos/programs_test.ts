@@ -54,3 +54,24 @@ for (
     assert.deepEqual(home.prompts(agent, "code/thèse 🪿"), ["otter17"]);
   });
 }
+
+Deno.test("install enables a label that was disabled, and starts the watcher itself where nobody is at the screen", async () => {
+  await using home = fakeHome();
+  home.env.AHT_NO_BACKUP = "1";
+  const launchctl = (body) => home.write("../bin/launchctl", `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+  try {
+    launchctl('echo "Could not find domain for user gui: 501" >&2; exit 112');
+    await home.aht("install");
+    assert.equal((await home.aht("status")).watcher.running, true);
+    assert.match(home.read("Library/LaunchAgents/com.aht.watcher.plist"), /MaterializeDatalessFiles<\/key><true/);
+    await home.aht("watch", "--stop");
+    launchctl(`case $1 in
+      enable) : >"$HOME/enabled";;
+      bootstrap) [ -e "$HOME/enabled" ] || exit 5; "$HOME/.aht/bin/aht" watch --detach && : >"$HOME/loaded";;
+    esac`);
+    await home.aht("install");
+    assert.deepEqual([home.exists("loaded"), (await home.aht("status")).watcher.running], [true, true]);
+  } finally {
+    await home.aht("watch", "--stop");
+  }
+});

@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { watchChanges } from "../../src/platform/changes.ts";
+import { desktopAndDocuments } from "../../src/platform/windows/known_folders.ts";
+import { until } from "../support/home.ts";
 import { FAKE_AGENTS, fakeHome, MOVABLE_AGENTS } from "../support/fake_home.ts";
 
 const smallDrive = (path) => path[0].toLowerCase() + path.slice(1);
@@ -76,4 +79,23 @@ Deno.test("Cursor's hook relinks a folder that it names as the path of a URI", a
   const input = JSON.stringify({ hook_event_name: "sessionStart", conversation_id: "c", workspace_roots: [root] });
   await home.run(["hook", "--agent", "cursor"], { input, env: { AHT_NO_BACKUP: "1" } });
   assert.deepEqual(home.prompts("claude", "code/thesis"), ["otter17"]);
+});
+
+Deno.test("Windows is asked where Desktop and Documents are", () => {
+  assert.deepEqual(desktopAndDocuments().map((folder) => /^[A-Z]:\\.*\\(\w+)$/.exec(folder)?.[1]), [
+    "Desktop",
+    "Documents",
+  ]);
+});
+
+Deno.test("a folder with a path of over 260 characters is watched", async () => {
+  await using home = fakeHome();
+  const folder = home.mkdir(`${"long".repeat(40)}/${"path".repeat(40)}`);
+  let isHeard = false;
+  using _watch = watchChanges(home.context(), [folder], { deep: false }, {
+    unknown: () => isHeard = true,
+    failed() {},
+  });
+  home.mkdir(`${folder}/new`);
+  await until(() => isHeard, "the change");
 });

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { lstat } from "../../base/files.ts";
-import { findProgram } from "../../base/programs.ts";
+import { run } from "../../base/programs.ts";
 import type { Account, Autostart, Registration } from "../contract/autostart.ts";
 import { plist } from "./plist.ts";
 
@@ -20,7 +20,8 @@ export function autostarts({ home, env }: Account): Autostart[] {
     label: "LaunchAgent",
     place,
     isInstalled: () => lstat(place) !== undefined,
-    isUsable: () => Promise.resolve(findProgram("launchctl", env) !== undefined),
+    // Until the user has logged in at the screen, as over ssh, the domain does not exist.
+    isUsable: async () => (await run(["launchctl", "print", domain], { env, timeoutMs: 10_000 })).ok,
     text: (launcher) =>
       plist({
         Label: LABEL,
@@ -31,7 +32,8 @@ export function autostarts({ home, env }: Account): Autostart[] {
         // Without it, reading a marker that iCloud has evicted fails, and its project seems out of reach.
         MaterializeDatalessFiles: true,
       }),
-    enable: () => [],
+    // launchd remembers a label that was ever disabled, and refuses to load it.
+    enable: () => [{ command: ["launchctl", "enable", `${domain}/${LABEL}`], optional: true }],
     start: () => [unload(LABEL), { command: ["launchctl", "bootstrap", domain, place], patienceMs: LETTING_GO_MS }],
     disable: [unload(LABEL)],
     superseded: ["com.aht.notices", "com.aht.tray"].map((label) => ({ file: fileOf(label), disable: unload(label) })),

@@ -3,7 +3,7 @@ import { lstat } from "../../base/files.ts";
 import type { Surface, Target } from "../contract/folder_icons.ts";
 import { iconName, keepOnlyIcon, readReceipt, removeIconFiles, writeIconFile, writeReceipt } from "../icon_files.ts";
 import { IconLine } from "../icon_line.ts";
-import { wideText } from "./wide_text.ts";
+import { widePath, wideText } from "./wide_text.ts";
 
 const LINE = new IconLine("desktop.ini", "[.ShellClassInfo]", /^\s*(IconResource|IconFile|CLSID2?)\s*=/i, "\r\n");
 const READ_ONLY = 1, HIDDEN = 2, SYSTEM = 4, NORMAL = 0x80, INVALID = 0xffffffff;
@@ -16,9 +16,9 @@ export function attributes(path: string, change?: (bits: number) => number): num
     SetFileAttributesW: { parameters: ["buffer", "u32"], result: "i32" },
   });
   try {
-    const bits = kernel.symbols.GetFileAttributesW(wideText(path));
+    const bits = kernel.symbols.GetFileAttributesW(widePath(path));
     if (bits === INVALID) return undefined;
-    if (change) kernel.symbols.SetFileAttributesW(wideText(path), change(bits & ~NORMAL) || NORMAL);
+    if (change) kernel.symbols.SetFileAttributesW(widePath(path), change(bits & ~NORMAL) || NORMAL);
     return bits;
   } finally {
     kernel.close();
