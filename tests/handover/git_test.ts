@@ -260,3 +260,18 @@ gitTest("a submodule follows, a hook is named, and each side keeps its own confi
   await send();
   assert.deepEqual([here("config", "a.side"), there("config", "a.side")], ["here", "there"]);
 });
+
+gitTest("a record of version 1.1.0, which has no stash entries, doubles none", async (machines) => {
+  const { home, here, there, takeBack, send } = machines;
+  await takeBack("--release");
+  const file = `.aht/handover/${home.read(`${HERE}/.aht/.project-id`).trim()}/on-box.json`;
+  const record = home.json(file);
+  const folder = record.folders[record.path];
+  const stash = here("rev-parse", "stash");
+  delete folder.reclaims;
+  delete folder.refs[".git"][`stash ${stash}`];
+  folder.refs[".git"]["refs/stash"] = stash;
+  home.write(file, record);
+  await send();
+  assert.deepEqual(there.stashes(), ["first"]);
+});

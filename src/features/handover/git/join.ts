@@ -110,8 +110,9 @@ class Repository {
 
   private async refsThere(there: Side): Promise<RefTable> {
     const agreed = this.direction.agreement.refs[this.dir];
-    // The files of a reftable do not tell: git rewrites them there after a send.
-    const isKnown = agreed && !usesReftable(there.tree, this.dir) && !this.hasChanged(there.tree, holdsRefs);
+    // A table with `refs/stash` is an older one, without the entries. Git rewrites a reftable there after a send.
+    const isWhole = agreed && !("refs/stash" in agreed) && !usesReftable(there.tree, this.dir);
+    const isKnown = isWhole && !this.hasChanged(there.tree, holdsRefs);
     return isKnown ? agreed : await readRefs(there, this.dir, this.names);
   }
 
