@@ -104,7 +104,7 @@ export class CopyRecord {
       pending: rows,
       refs: v.any(),
       sent: v.any(),
-      reclaims: v.optional(v.any(), []),
+      reclaims: v.optional(v.any()),
     });
     const saved = readState(this.file, {
       schema: v.object({ path: v.string(), folders: v.record(v.string(), folder) }),
@@ -112,7 +112,7 @@ export class CopyRecord {
       fix: "Move it away. aht reclaim then keeps both versions of every file that differs.",
     });
     this.path = saved?.path;
-    for (const [key, { base, pending, refs, sent, reclaims }] of Object.entries(saved?.folders ?? {})) {
+    for (const [key, { base, pending, refs, sent, reclaims = [] }] of Object.entries(saved?.folders ?? {})) {
       const agreement = this.about(key);
       Object.assign(agreement, { base: fromRows(base), pending: fromRows(pending), refs, sent, reclaims });
       agreement.forgetReclaims((operation) =>
