@@ -59,7 +59,7 @@ export async function deliver(
     { to, paths, id = item.id, touched, spare }: Delivery,
   ): Promise<Delivered | ArrivingSession> {
     const twins = byId.get(id) ?? [], twin = twins.find(({ folder }) => spelling.same(folder, to)) ?? twins[0];
-    if (!twin) return { item, to, paths, id, touched };
+    if (!twin || (twin.partial && !item.partial)) return { item, to, paths, id, touched };
     const standing = id === item.id ? await standingTo(item, twin) : "same";
     if (standing === "same" || standing === "behind") return { as: "present", id, result: DONE };
     if (standing === "ahead") {

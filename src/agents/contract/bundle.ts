@@ -17,7 +17,10 @@ export interface Bundle {
 
 export interface PackedSession extends Session {
   files: PackedFile[];
-  /** Small facts that the agent's `unpack` needs. */
+  /**
+   * Small facts that the agent's `unpack` needs. A session whose folder is not known has the name that the agent filed
+   * it under as `key`, and can be unpacked there with no folder.
+   */
   detail?: Record<string, Json>;
 }
 
@@ -43,8 +46,8 @@ export interface PackedFile extends Source {
 
 /** A session with its files, and without the fields that only its agent's code knows. */
 export function packSession(session: Session, files: PackedFile[], detail?: PackedSession["detail"]): PackedSession {
-  const { id, folder, began, updated, bytes, stamp, parent, headless } = session;
-  return { id, folder, began, updated, bytes, stamp, parent, headless, files, detail };
+  const { id, folder, began, updated, bytes, stamp, parent, headless, empty, partial } = session;
+  return { id, folder, began, updated, bytes, stamp, parent, headless, empty, partial, files, detail };
 }
 
 export function packFolder(state: FolderState, files: PackedFile[], detail?: PackedFolder["detail"]): PackedFolder {

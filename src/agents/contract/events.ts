@@ -1,6 +1,4 @@
-import { asList, asMoment, asText, type Foreign, type Json } from "../../base/json.ts";
-import { type Line, lines } from "../../base/lines.ts";
-import type { Source } from "../../base/source.ts";
+import type { Json } from "../../base/json.ts";
 
 export interface Todo {
   text: string;
@@ -92,7 +90,7 @@ export type Happening =
   | { kind: "unknown"; type: string };
 
 export type Event = Happening & {
-  /** Reading from this offset gives the event again. */
+  /** Reading from this offset gives the event again. An edit that is known once its call has succeeded has the call's. */
   offset: number;
   /** Milliseconds since 1970. */
   time?: number;
@@ -107,59 +105,4 @@ export interface Cursor {
   offset: number;
   /** What the reader carries from one record to the next. It gets stored, so never text that was said. */
   state?: Record<string, Json | undefined>;
-}
-
-type Unplaced = Happening & Omit<Event, "offset" | "kind">;
-
-/**
- * The events of a JSONL file. A damaged line, or one that `translate` trips over, hides nothing else, and a last line
- * that is still being written is left for the next read. `wanted` spares the parsing of lines that hold nothing.
- */
-export function* readRecords(
-  file: Source,
-  cursor: Cursor,
-  translate: (record: Foreign, state: NonNullable<Cursor["state"]>) => Iterable<Unplaced>,
-  wanted: (line: Line) => boolean = () => true,
-): Generator<Event> {
-  const state = cursor.state ??= {};
-  for (const line of lines(file, { from: cursor.offset })) {
-    const record = !line.whole || wanted(line) ? line.abridged() : undefined;
-    if (!line.whole && !record) return;
-    let events: Unplaced[] = [];
-    try {
-      if (record) events = [...translate(record, state)];
-    } catch {
-      // A record of a shape that this version does not know.
-    }
-    cursor.offset = line.end;
-    for (const event of events) {
-      (event as Event).offset = line.start;
-      // One time that no date can hold would break every list that shows it.
-      event.time &&= asMoment(event.time) || undefined;
-      if (event.kind === "limit") event.resetsAt &&= asMoment(event.resetsAt) || undefined;
-      yield event as Event;
-    }
-  }
-}
-
-/** The text of a message's content: a string, or parts that have a `text`. */
-export function contentText(content: unknown): string {
-  return typeof content === "string"
-    ? content
-    : asList(content).map((part) => asText(part?.text)).filter(Boolean).join("\n");
-}
-
-/** A tool's arguments as readable text, a value on each line. Where masking may need a value's name, that stays. */
-export function argumentText(value: unknown): string {
-  if (typeof value !== "object" || value === null) return typeof value === "string" ? value : "";
-  return Object.entries(value).map(([name, inner]) =>
-    typeof inner === "string" && /secret|token|pass|pwd|key|auth|credential/i.test(name)
-      ? `${name}: "${inner}"`
-      : argumentText(inner)
-  ).filter(Boolean).join("\n");
-}
-
-export function todoStatus(word: unknown): Todo["status"] {
-  if (word === "in_progress") return word;
-  return word === "completed" || word === "done" || word === "cancelled" ? "done" : "pending";
 }

@@ -36,6 +36,10 @@ export interface Session {
   parent?: string;
   /** Started without a terminal, so the agent's own "continue" passes over it. */
   headless?: boolean;
+  /** It has no conversation of its own to go on with. Its files are moved and backed up like any others. */
+  empty?: boolean;
+  /** The agent has deleted its main file, and others are left. A whole version in the backups outranks it. */
+  partial?: boolean;
 }
 
 /** What an agent keeps for a folder apart from sessions. One folder has at most one of each kind in a store. */

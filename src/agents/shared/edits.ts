@@ -61,3 +61,31 @@ function hunkBody(lines: readonly string[], start: number, oldCount: number, new
   }
   return lines.slice(start, end);
 }
+
+/** Where no line numbers are recorded, replacements of whole lines. */
+function patchReplacements(lines: readonly string[]): Replacement[] {
+  const hunks: string[][] = [[]];
+  for (const line of lines) {
+    if (line.startsWith("@@")) hunks.push([]);
+    else if (!line.startsWith("*** ")) hunks.at(-1)!.push(line);
+  }
+  return hunks.filter((hunk) => hunk.some((line) => /^[-+]/.test(line))).map(hunkTexts);
+}
+
+/** The edits of a patch in the form that OpenAI's models write, between `*** Begin Patch` and `*** End Patch`. */
+export function patchEdits(patch: string): Edit[] {
+  const body = /\*\*\* Begin Patch\r?\n([^]*?)\r?\n\*\*\* End Patch/.exec(patch)?.[1] ?? "";
+  return `\n${body}`.split(/\r?\n\*\*\* (?=(?:Add|Update|Delete) File: )/).slice(1).map((section): Edit => {
+    const [header, ...lines] = section.split(/\r?\n/);
+    const path = header.slice(header.indexOf(": ") + 2).trim();
+    if (header.startsWith("Delete")) return { kind: "edit", path, after: null };
+    if (header.startsWith("Add")) {
+      return { kind: "edit", path, before: null, after: hunkTexts(lines.filter((line) => line.startsWith("+"))).new };
+    }
+    const target = /^\*\*\* Move to: (.+)/.exec(lines[0] ?? "")?.[1].trim();
+    const replacements = patchReplacements(lines);
+    return target
+      ? { kind: "edit", path: target, renamedFrom: path, replacements }
+      : { kind: "edit", path, replacements };
+  });
+}

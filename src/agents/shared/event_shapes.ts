@@ -1,25 +1,46 @@
 // Shapes of record that several agents share.
 import { asList, asText, type Foreign, parseObject } from "../../base/json.ts";
-import { type Source, textOf } from "../../base/source.ts";
-import { argumentText, contentText, type Cursor, type Event, type Happening, todoStatus } from "../contract/events.ts";
-
-/** What a reader carries from one record to the next. */
-export type State = NonNullable<Cursor["state"]>;
-
-/** An event before it is known where in its file it stands. */
-export type Unplaced = Happening & Omit<Event, "kind" | "offset">;
+import type { Happening, Todo } from "../contract/events.ts";
 
 type Call = Extract<Happening, { kind: "call" }>;
 
-/** The events of a file that is one JSON object, on any number of lines. A damaged one has none. */
-export function* readWhole(
-  file: Source & { size: number },
-  cursor: Cursor,
-  translate: (record: Foreign) => Iterable<Happening>,
-): Generator<Event> {
-  const record = cursor.offset === 0 ? parseObject(textOf(file)) : undefined;
-  cursor.offset = file.size;
-  for (const happening of record ? translate(record) : []) yield { ...happening, offset: 0 };
+/** The text of a message's content: a string, or parts that have a `text`. */
+export function contentText(content: unknown): string {
+  return typeof content === "string"
+    ? content
+    : asList(content).map((part) => asText(part?.text)).filter(Boolean).join("\n");
+}
+
+/** A trace of each image among a message's parts, in the form of any model API. */
+export function* contentImages(content: unknown, callId?: string): Generator<Happening> {
+  for (const part of asList(content)) {
+    const blob = part?.inlineData ?? part?.fileData;
+    if (blob ? !asText(blob.mimeType).startsWith("image/") : !/image/.test(asText(part?.type))) continue;
+    const link = part.image_url ?? part.imageUrl ?? part.url;
+    const linked = /^data:([\w/+.-]+)/.exec(asText(link?.url ?? link))?.[1];
+    const mediaType = asText((blob ?? part).mimeType ?? part.source?.media_type) || linked;
+    yield { kind: "image", mediaType, path: asText(part.path) || undefined, callId };
+  }
+}
+
+/** What the user typed, unless that is nothing. */
+export function prompts(text: string): Happening[] {
+  return text.trim() === "" ? [] : [{ kind: "prompt", text }];
+}
+
+/** A tool's arguments as readable text, a value on each line. Where masking may need a value's name, that stays. */
+export function argumentText(value: unknown): string {
+  if (typeof value !== "object" || value === null) return typeof value === "string" ? value : "";
+  return Object.entries(value).map(([name, inner]) =>
+    typeof inner === "string" && /secret|token|pass|pwd|key|auth|credential/i.test(name)
+      ? `${name}: "${inner}"`
+      : argumentText(inner)
+  ).filter(Boolean).join("\n");
+}
+
+export function todoStatus(word: unknown): Todo["status"] {
+  if (word === "in_progress") return word;
+  return word === "completed" || word === "done" || word === "cancelled" ? "done" : "pending";
 }
 
 /** A call of a tool whose arguments, an object or its JSON, name a `command`, or a file under one of `pathKeys`. */
@@ -51,6 +72,7 @@ export function* chatMessage(message: Foreign, shells: RegExp, injected?: RegExp
   const text = contentText(content);
   const typed = role === "user" && (injected ? text.replace(injected, "") : text).trim();
   if (typed) yield { kind: "prompt", text: typed };
+  if (role === "user") yield* contentImages(content);
   if (role === "assistant" && text) yield { kind: "answer", text };
   if (role === "tool") yield { kind: "output", callId: asText(tool_call_id), text };
   for (const call of asList(tool_calls)) {

@@ -178,6 +178,7 @@ function groupsOf(context: Context, state: State, surveys: Survey[], projects: L
       const group = groupOf(owner?.project, root);
       const one: Wanted = { survey, item, root };
       const known = versions.get(keyOf(context, one)) ?? [];
+      if (known.some(({ entry }) => outranks(entry, item))) continue;
       const own = known.find(({ key, entry }) =>
         key === group.key && survey.holds(entry) && entry.item.folder === item.folder
       );
@@ -187,6 +188,11 @@ function groupsOf(context: Context, state: State, surveys: Survey[], projects: L
     }
   }
   return [...groups.values()];
+}
+
+/** What is left of a session that its agent has deleted must not take the place of the whole one. */
+function outranks({ item: whole, at }: Entry, left: Wanted["item"]): boolean {
+  return "id" in left && "id" in whole && left.partial === true && !whole.partial && at >= left.updated;
 }
 
 function stampAfter(latest: LatestSnapshot | undefined, at: number): string {

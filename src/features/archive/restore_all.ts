@@ -58,7 +58,8 @@ export function restoreAll(context: Context, options: RestoreOptions & { map: Pa
       [...options.map, ...projects.values().map(({ from, folder: to }) => ({ from, to }))],
       spelling,
     );
-    const placeless = ({ root, entry }: Archived) => !root && agentNamed(entry.agent)?.keyedBy === "path";
+    const placeless = ({ root, entry }: Archived) =>
+      !root && agentNamed(entry.agent)?.keyedBy === "path" && !entry.item.detail?.key;
     const lost = items.filter(placeless).flatMap(({ entry }) => sessionIdOf(entry) ?? []);
     if (lost.length > 0) {
       transaction.note(

@@ -35,10 +35,12 @@ export class ArchivedList {
   async refresh(): Promise<void> {
     const { catalog, database } = this;
     const listed = new Set(this.sessions.map(({ agent, session }) => sessionKey(agent, session.id)));
-    const left = (key: string) => !catalog.listings.has(key) && !listed.has(key);
-    if (this.isCurrent && (!this.stamp || !database.column<string>("SELECT key FROM sessions").some(left))) return;
+    const left = (key: string) => !listed.has(key) && !catalog.listings.has(key);
+    const hasLeft = () =>
+      database.column<string>("SELECT key FROM sessions").some(left) || this.hasLostMainFile(listed);
+    if (this.isCurrent && (!this.stamp || !hasLeft())) return;
     try {
-      this.sessions = [...await this.open()].filter(([key]) => !catalog.listings.has(key))
+      this.sessions = [...await this.open()].filter(([key, { session }]) => catalog.lacks(key, session))
         .map(([, { agent, session, project, folder }]) => ({ agent, session, project, folder }));
     } catch (error) {
       return void catalog.notes.push(`The archive could not be read: ${messageOf(error)}`);
@@ -47,6 +49,14 @@ export class ArchivedList {
       "REPLACE INTO archive (rowid, stamp, sessions) VALUES (1, ?, ?)",
       this.stamp,
       JSON.stringify(this.sessions),
+    );
+  }
+
+  /** Whether a session has become partial since the ledger last read it. */
+  private hasLostMainFile(listed: ReadonlySet<string>): boolean {
+    const stampInLedger = (key: string) => this.database.column("SELECT stamp FROM sessions WHERE key = ?", key)[0];
+    return this.catalog.listings.values().some(({ key, session }) =>
+      session.partial && !listed.has(key) && stampInLedger(key) !== session.stamp
     );
   }
 
@@ -68,7 +78,7 @@ export class ArchivedList {
       };
       for (const session of own.keys()) {
         const key = sessionKey(agent.name, session.id);
-        if (!catalog.listings.has(key)) catalog.listings.set(key, { key, keeper, session });
+        if (catalog.lacks(key, session)) catalog.listings.set(key, { key, keeper, session });
       }
     }
   }

@@ -68,6 +68,12 @@ export class Catalog {
     return new Catalog(this.context, this.state, this.surveys);
   }
 
+  /** Whether an archived session has something that no listed one has. */
+  lacks(key: string, archived: Session): boolean {
+    const listed = this.listings.get(key)?.session;
+    return !listed || (listed.partial === true && !archived.partial);
+  }
+
   get lineage(): Lineage {
     const { dataFolder, platform } = this.context;
     return this.knownLineage ??= new Lineage(readLineage(lineageFile(dataFolder)), platform.spelling);

@@ -152,3 +152,11 @@ export function secretsOf({ database }: Ledger, sessions?: readonly LedgerSessio
     } ORDER BY time`,
   );
 }
+
+/** The types of record that the readers did not know, the most frequent first. */
+export function unknownRecords({ database }: Ledger): { agent: string; type: string; records: number }[] {
+  return database.all(
+    `SELECT agent, text AS type, count(*) AS records FROM events JOIN sessions ON sessions.id = events.session
+     WHERE kind = 'unknown' GROUP BY agent, text ORDER BY records DESC, text`,
+  );
+}

@@ -1,7 +1,7 @@
 // The smallest agent: one that aht can only read. Its store has a JSONL file for each session.
 import { join } from "node:path";
 import { packFile, packSession } from "../../../src/agents/contract/bundle.ts";
-import { readRecords } from "../../../src/agents/contract/events.ts";
+import { readRecords } from "../../../src/agents/shared/read_records.ts";
 import { list, stampOf } from "../../../src/base/files.ts";
 import { lines } from "../../../src/base/lines.ts";
 

@@ -2,7 +2,7 @@ import { call, PROJECT } from "../support/recorder.ts";
 
 export const releases = ["1.0.0", "1.0.128", "2.0.77", "2.1.50", "2.1.200", "2.1.358"];
 export const cacheWrites = true;
-export const kept = /^\.claude\/(projects\/.*\.jsonl$|file-history\/)/;
+export const kept = /^\.claude\/(projects\/.*\.jsonl(\.record)?$|file-history\/)/;
 
 const TOOLS = "Bash Edit MultiEdit NotebookEdit Write Read Task Agent Skill TodoWrite".split(" ");
 const HEADLESS = ["claude", "--allowedTools", ...TOOLS, "-p"];
@@ -186,7 +186,8 @@ async function question(recorder) {
 async function compaction(recorder) {
   const terminal = await start(recorder);
   await recorder.say(terminal, "Tell a long story");
-  await terminal.type("!echo from the shell");
+  await terminal.press("!");
+  await terminal.type("echo from the shell");
   await recorder.quiet();
   await terminal.type("/compact ");
   await terminal.shows(/Compacted|compacted/);

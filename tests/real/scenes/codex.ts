@@ -1,3 +1,4 @@
+import { filesBelow } from "../../../src/base/files.ts";
 import { call, PROJECT } from "../support/recorder.ts";
 
 export const releases = ["0.20.0", "0.46.0", "0.80.0", "0.120.0", "0.150.1", "0.177.4"];
@@ -65,14 +66,17 @@ async function edits(recorder) {
 }
 
 async function resume(recorder) {
-  await recorder.headless([...HEADLESS, "resume", "--last"], "Go on with the notes");
+  const [name] = filesBelow(recorder.home.path(".codex/sessions"));
+  const id = name.slice(-42, -6);
+  await recorder.headless([...HEADLESS, "resume", id], "Go on with the notes");
 }
 
 async function images(recorder) {
-  recorder.truth.images += 2;
   const path = recorder.image();
-  const view = ({ view_image }) => view_image ? call("view_image", { path }) : void recorder.truth.images--;
-  await recorder.headless([...HEADLESS, `--image=${path}`, "--"], "Look at the dot", view);
+  // Without a terminal, earlier releases never end once they are given an image.
+  const attached = recorder.since("0.60.0") ? [`--image=${path}`] : [];
+  recorder.truth.images += attached.length + 1;
+  await recorder.headless([...HEADLESS, ...attached, "--"], "Look at the dot", call("view_image", { path }));
 }
 
 async function subagent(recorder) {
@@ -158,10 +162,10 @@ async function compaction(recorder) {
 export const scenes = [
   { name: "edits", play: edits },
   { name: "resume", play: resume, since: "0.39.0" },
-  { name: "images", play: images },
+  { name: "images", play: images, since: "0.28.0" },
   { name: "subagent", play: subagent, since: "0.115.0" },
   { name: "skills", play: skills, since: "0.77.0" },
-  { name: "typing", play: typingDuringTurn },
+  { name: "typing", play: typingDuringTurn, since: "0.25.0" },
   { name: "fork", play: fork, since: "0.87.0" },
   { name: "plan", play: plan, since: "0.95.0" },
   { name: "compaction", play: compaction },

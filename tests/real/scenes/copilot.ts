@@ -15,12 +15,13 @@ export function setUp(recorder) {
   home.env.COPILOT_MODEL = MODELS[0];
   delete home.env.COPILOT_ALLOW_ALL;
   home.write(".copilot/config.json", { trusted_folders: [PROJECT], trustedFolders: [PROJECT], banner: "never" });
-  if (recorder.since("1.0.20")) return;
+  if (recorder.since("1.0.7")) return;
   // Before a provider could be set, the address of Copilot's own API could.
   delete home.env.COPILOT_OFFLINE;
   delete home.env.COPILOT_PROVIDER_BASE_URL;
   Object.assign(home.env, {
     COPILOT_ENABLE_ALT_PROVIDERS: "true",
+    COPILOT_AGENT_MODEL: `capi:${MODELS[0]}`,
     COPILOT_API_URL: home.model.url,
     GITHUB_COPILOT_API_TOKEN: "mock",
   });
@@ -118,7 +119,7 @@ async function permissionNote(recorder) {
   await terminal.send("Make a mess");
   await terminal.shows(/Do you want to/);
   await recorder.quiet();
-  await terminal.press("Up");
+  await terminal.press("Down", "Down");
   recorder.truth.typed.push("keep it tidy instead");
   await terminal.type("keep it tidy instead");
   await recorder.quiet();
@@ -161,6 +162,8 @@ async function fork(recorder) {
   await recorder.say(terminal, "Plan the garden");
   await terminal.type("/fork ");
   await terminal.shows(/forked/i);
+  await recorder.quiet();
+  await recorder.quiet();
   await recorder.say(terminal, "Try onions");
   await quit(terminal);
 }
@@ -168,7 +171,7 @@ async function fork(recorder) {
 export const scenes = [
   { name: "edits", play: edits },
   { name: "resume", play: resume },
-  { name: "patches", play: patches },
+  { name: "patches", play: patches, since: "1.0.7" },
   { name: "subagent", play: subagent },
   { name: "images", play: images },
   { name: "skills", play: skills },

@@ -1,4 +1,4 @@
-import { call } from "../support/recorder.ts";
+import { call, PROJECT } from "../support/recorder.ts";
 
 export const releases = ["0.6.1", "0.17.1", "0.28.2", "0.38.2", "0.51.0", "0.72.0"];
 export const kept = /^\.gemini\/(projects\.json$|tmp\/[^/]+\/(\.project_root$|chats\/|logs\.json$))/;
@@ -10,6 +10,10 @@ export function aside(request) {
   if (request.includes("noChangesRequired")) return '{"search":"x","replace":"y","explanation":"None."}';
   if (request.includes("corrected_")) return "{}";
   if (request.includes("<state_snapshot>")) return "<state_snapshot>The story so far.</state_snapshot>";
+}
+
+export function setUp({ home }) {
+  home.write(".gemini/trustedFolders.json", { [PROJECT]: "TRUST_FOLDER" });
 }
 
 function start(recorder, ...args) {
@@ -62,7 +66,8 @@ async function images(recorder) {
   const answered = recorder.script("Look at", read);
   recorder.truth.typed.push("Look at @dot.png please");
   const terminal = await start(recorder, "--yolo");
-  await terminal.send("Look at @dot.png please");
+  await recorder.paste("Look at @dot.png");
+  await terminal.send(" please");
   await answered();
   await recorder.quiet();
   await quit(terminal);
@@ -88,7 +93,7 @@ async function commands(recorder) {
   await terminal.send("/design a kennel");
   await answered();
   await recorder.quiet();
-  await recorder.say(terminal, "/etc/hosts is wrong");
+  if (recorder.since("0.38.0")) await recorder.say(terminal, "/etc/hosts is wrong");
   await recorder.interject(terminal, "Count the files", { text: "Counted." }, "then feed the cat");
   await quit(terminal);
 }

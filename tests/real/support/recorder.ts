@@ -224,7 +224,8 @@ export class Recorder {
 
   async #nextStep(body) {
     const tools = offeredTools(body);
-    if (Object.keys(tools).length === 0) return undefined;
+    // A call for a title may offer tools too, but asks for its answer in a schema.
+    if (Object.keys(tools).length === 0 || body.text?.format) return undefined;
     const text = userText(body);
     const script = this.#scripts.findLast(({ words }) => text.includes(words));
     if (script?.steps.length) this.tools = tools;

@@ -16,7 +16,7 @@ import {
   packText,
   put,
 } from "../../contract/bundle.ts";
-import { contentText } from "../../contract/events.ts";
+import { contentText } from "../../shared/event_shapes.ts";
 import { stringEdits } from "../../shared/repoint.ts";
 import { sqlSteps } from "../../shared/rows.ts";
 import { taskEach } from "../../shared/tasks.ts";

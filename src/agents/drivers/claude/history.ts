@@ -1,6 +1,6 @@
 import { join, sep } from "node:path";
 import { attempt } from "../../../base/errors.ts";
-import { list, mtimeOf, readText, stampOf, stat } from "../../../base/files.ts";
+import { filesBelow, list, mtimeOf, readText, stampOf, stat } from "../../../base/files.ts";
 import { asText, asTime, isObject, parseObject } from "../../../base/json.ts";
 import { lastLines, lines } from "../../../base/lines.ts";
 import { looksAbsolute } from "../../../base/spelling.ts";
@@ -8,7 +8,7 @@ import { ancestry, realPath } from "../../../base/typed_path.ts";
 import type { FolderState, History, Session, Store } from "../../contract/agent.ts";
 import type { WrongKey } from "../../shared/wrong_key.ts";
 import { readOrReport } from "../../shared/problems.ts";
-import { bucketName, configFile, inHome, MEMORY, PROMPTS, SETTINGS, TAIL } from "./layout.ts";
+import { bucketName, configFile, inHome, MEMORY, PROMPTS, SETTINGS, SUBAGENT, TAIL } from "./layout.ts";
 import { currentKey, decodeKey, isKey, isOverlooked } from "./stray_keys.ts";
 
 export interface ClaudeSession extends Session, WrongKey {
@@ -22,6 +22,7 @@ export type ClaudeHistory = History<ClaudeSession>;
 
 /** A transcript that names no folder this early is damaged, and is not read on. */
 const HEAD_LIMIT = 256 << 20;
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
 export function history(store: Store): ClaudeHistory {
   const problems: string[] = [], buckets = new Map<string, ClaudeSession[]>(), withMemory: string[] = [];
@@ -29,13 +30,18 @@ export function history(store: Store): ClaudeHistory {
   const readBucket = (name: string): void => {
     const bucket = store.root + sep + name, sessions: ClaudeSession[] = [];
     buckets.set(name, sessions);
-    for (const entry of readOrReport(problems, bucket, () => entriesOf(bucket)) ?? []) {
+    const entries = readOrReport(problems, bucket, () => entriesOf(bucket)) ?? [];
+    for (const entry of entries) {
       if (entry.name === MEMORY) withMemory.push(name);
       // A tool that moved one bucket onto another has left it a level too deep.
       if (entry.isDirectory && isKey(entry.name)) readBucket(name + sep + entry.name);
       if (!entry.name.endsWith(".jsonl") || entry.isDirectory) continue;
       const path = bucket + sep + entry.name;
       const session = readOrReport(problems, path, () => sessionAt(store, bucket, entry.name.slice(0, -6), path));
+      if (session) sessions.push(session);
+    }
+    for (const id of idsWithoutTranscript(entries)) {
+      const session = readOrReport(problems, join(bucket, id), () => sideFilesAt(store, bucket, id));
       if (session) sessions.push(session);
     }
   };
@@ -73,7 +79,7 @@ export function history(store: Store): ClaudeHistory {
 
 function sessionAt(store: Store, bucket: string, id: string, path: string): ClaudeSession {
   const info = Deno.statSync(path), updated = mtimeOf(info), stamp = stampOf(info);
-  const [recorded, began, headless] = store.facts.of(path, stamp, () => headAndTail(path));
+  const [recorded, began, headless, owner] = store.facts.of(path, stamp, () => headAndTail(path));
   return {
     id,
     folder: recorded,
@@ -82,19 +88,52 @@ function sessionAt(store: Store, bucket: string, id: string, path: string): Clau
     bytes: info.size,
     stamp,
     headless,
+    parent: id.startsWith(SUBAGENT) && owner || undefined,
+    // Every record of a conversation has a time. Claude Code leaves files with nothing but other sessions' titles.
+    empty: began === 0 && !recorded || undefined,
     bucket,
     recorded,
   };
 }
 
+function idsWithoutTranscript(entries: readonly { name: string; isDirectory: boolean }[]): string[] {
+  const ids = entries.filter(({ name, isDirectory }) => isDirectory && UUID.test(name)).map(({ name }) => name);
+  if (ids.length === 0) return ids;
+  const names = new Set(entries.map(({ name }) => name));
+  return ids.filter((id) => !names.has(`${id}.jsonl`));
+}
+
+function sideFilesAt(store: Store, bucket: string, id: string): ClaudeSession | undefined {
+  const paths = filesBelow(join(bucket, id)).map((name) => join(bucket, id, name));
+  if (paths.length === 0) return undefined;
+  const files = paths.map((path) => Deno.statSync(path));
+  const updated = files.reduce((latest, info) => Math.max(latest, mtimeOf(info)), 0);
+  const bytes = files.reduce((sum, { size }) => sum + size, 0);
+  const log = paths.find((path) => path.endsWith(".jsonl"));
+  const [recorded = "", began = 0] = log ? store.facts.of(log, Deno.statSync(log), () => headAndTail(log)) : [];
+  return {
+    id,
+    folder: recorded,
+    began: began || updated,
+    updated,
+    bytes,
+    stamp: `${bucket} ${files.length} ${bytes} ${updated}`,
+    empty: true,
+    bucket,
+    recorded,
+    partial: true,
+  };
+}
+
 /** The owner is the last `relocated` line, else the first `cwd`: later ones only follow the shell's `cd`. */
-function headAndTail(path: string): [folder: string, began: number, headless: boolean] {
+function headAndTail(path: string): [folder: string, began: number, headless: boolean, owner: string] {
   const first = lines({ path, limit: HEAD_LIMIT }, { containing: '"cwd"' }).map((line) => line.record())
     .find((record) => looksAbsolute(asText(record?.cwd)));
   const relocated = lastLines(path, TAIL, "relocatedCwd").map((line) => line.record())
     .find((record) => record?.type === "relocated" && looksAbsolute(asText(record.relocatedCwd)));
   const headless = asText(first?.entrypoint).startsWith("sdk");
-  return [relocated?.relocatedCwd ?? first?.cwd ?? "", asTime(first?.timestamp) ?? 0, headless];
+  const owner = first?.isSidechain ? asText(first.sessionId) : "";
+  return [relocated?.relocatedCwd ?? first?.cwd ?? "", asTime(first?.timestamp) ?? 0, headless, owner];
 }
 
 function promptedFolders(path: string): string[] {

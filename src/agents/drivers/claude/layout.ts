@@ -8,6 +8,10 @@ export const MEMORY = "memory", PROMPTS = "prompt history", SETTINGS = "settings
 export const BY_SESSION_ID = ["file-history", "tasks"];
 /** Names in a bundle. The task list is made from the files in `tasks`, for reading only. */
 export const TRANSCRIPT = "transcript.jsonl", TASK_LIST = "task-list.json";
+/** In a bundle: the calls that Claude Code makes for itself. */
+export const MODEL_CALLS = "session/subagents/model-calls/calls.jsonl.record";
+/** Up to 2.1.1, a subagent's transcript lay beside its session's, with a name that begins like this. */
+export const SUBAGENT = "agent-";
 /** Claude Code looks for a session's `relocated` line and its title this far from the end. */
 export const TAIL = 64 << 10;
 

@@ -1,5 +1,6 @@
 import type { Mover } from "../../contract/agent.ts";
 import type { ClaudeSession } from "./history.ts";
+import { SUBAGENT } from "./layout.ts";
 import { relink } from "./relink.ts";
 import { remove } from "./remove.ts";
 import { unpack } from "./unpack.ts";
@@ -8,5 +9,5 @@ export const mover: Mover<ClaudeSession> = {
   relink,
   unpack,
   remove,
-  freshId: () => crypto.randomUUID(),
+  freshId: (id) => (id.startsWith(SUBAGENT) ? SUBAGENT : "") + crypto.randomUUID(),
 };

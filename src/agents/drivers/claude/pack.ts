@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { list } from "../../../base/files.ts";
 import { jsonLines, parseObject } from "../../../base/json.ts";
 import { lastLines } from "../../../base/lines.ts";
@@ -14,7 +14,17 @@ import {
   packTree,
 } from "../../contract/bundle.ts";
 import { type ClaudeHistory, type ClaudeSession, transcriptOf } from "./history.ts";
-import { bucketOf, BY_SESSION_ID, inHome, MEMORY, PROMPTS, TAIL, TASK_LIST, TRANSCRIPT } from "./layout.ts";
+import {
+  bucketOf,
+  BY_SESSION_ID,
+  inHome,
+  MEMORY,
+  MODEL_CALLS,
+  PROMPTS,
+  TAIL,
+  TASK_LIST,
+  TRANSCRIPT,
+} from "./layout.ts";
 import { packPrompts } from "./prompts.ts";
 
 /** Most sessions have no side folders, and looking for each costs more than listing the folders around them once. */
@@ -40,6 +50,7 @@ export function pack(store: Store, _history: ClaudeHistory, { sessions, folders 
       packSession(session, filesOf(store, session, plans, mayHold), {
         bucket: session.bucket,
         recorded: session.recorded,
+        ...!session.folder && { key: basename(session.bucket) },
       })
     ),
     folders: folders.flatMap((state) => {
@@ -54,7 +65,7 @@ export function pack(store: Store, _history: ClaudeHistory, { sessions, folders 
 
 function filesOf(store: Store, session: ClaudeSession, plans: string[], mayHold: MayHold): PackedFile[] {
   const { bucket, id } = session, transcript = transcriptOf(session);
-  const slug = plans.length > 0
+  const slug = plans.length > 0 && !session.partial && !session.parent
     ? lastLines(transcript, TAIL, '"slug"').map((line) => line.record()?.slug).find(Boolean)
     : "";
   const byId = BY_SESSION_ID.filter((kind) => mayHold(inHome(store, kind), id)).flatMap((kind) =>
@@ -77,6 +88,6 @@ function taskList(files: PackedFile[]): PackedFile[] {
 }
 
 function roleOf(name: string): PackedFile["role"] {
-  if (/^subagents\/(.*\/)?agent-[^/]*\.jsonl$/.test(name)) return "log";
+  if (/^subagents\/(.*\/)?agent-[^/]*\.jsonl$/.test(name) || `session/${name}` === MODEL_CALLS) return "log";
   return /^tool-results\/[^/]*\.(txt|json)$/.test(name) ? "record" : "data";
 }

@@ -36,6 +36,7 @@ export function relink(store: Store, history: ClaudeHistory, { sessions, folders
 function moveSessions(store: Store, moves: Move<ClaudeSession>[], lastOut: Move<ClaudeSession>[]): Unit {
   const rewrites: Step[] = [], appends: Step[] = [];
   for (const { item: session, to, paths } of moves) {
+    if (session.partial) continue;
     const path = transcriptOf(session), mtime = mtimeOf(Deno.statSync(path));
     const { edits, copies } = hasCheckpoints(store, session)
       ? repairCheckpoints({ path }, pathsFrom(session.recorded, { to, paths }))

@@ -5,7 +5,7 @@ import type { PathPair } from "../../../base/path_map.ts";
 import { moveAll } from "../../../plan/merge.ts";
 import type { Content, Edit, Step, Unit } from "../../../plan/steps.ts";
 import type { Arrivals, ArrivingSession, Store, Task } from "../../contract/agent.ts";
-import { transcriptIn } from "../../shared/arriving.ts";
+import { placeByKey, transcriptIn } from "../../shared/arriving.ts";
 import { addMissing, create, filesUnder, inside, type PackedFile, put } from "../../contract/bundle.ts";
 import { pathsFrom } from "../../shared/repoint.ts";
 import { oneTask, taskEach } from "../../shared/tasks.ts";
@@ -21,8 +21,9 @@ export function unpack(store: Store, _history: ClaudeHistory, { sessions, folder
     from: join(asText(item.detail?.bucket), MEMORY),
     to: join(bucketOf(store, to), MEMORY),
   }));
+  const newIds = new Map(sessions.map(({ item, id }) => [item.id, id]));
   return [
-    ...taskEach(sessions, (arrival) => unpackSession(store, arrival, memoryMoves)),
+    ...taskEach(sessions, (arrival) => unpackSession(store, arrival, memoryMoves, newIds)),
     ...taskEach(memories, ({ item, to }) => {
       const memory = join(bucketOf(store, to), MEMORY);
       return filesUnder(item.files, MEMORY).flatMap(([name, file]) => addMissing(inside(memory, name), file));
@@ -31,33 +32,28 @@ export function unpack(store: Store, _history: ClaudeHistory, { sessions, folder
   ];
 }
 
-function unpackSession(store: Store, arrival: ArrivingSession<ClaudeSession>, memoryMoves: PathPair[]): Unit {
-  const { item, id, to, replaces, touched } = arrival, transcript = transcriptIn(arrival, TRANSCRIPT);
-  const target = bucketOf(store, to), bucket = replaces?.bucket ?? target, source = asText(item.detail?.bucket);
-  const recorded = asText(item.detail?.recorded), paths = pathsFrom(recorded, arrival);
-  // Only the structural mentions: a signed thinking block that names the id must keep its text.
-  const replace = id === item.id
-    ? []
-    : ["sessionId", "session_id"].map((key): [string, string] => [`"${key}":"${item.id}"`, `"${key}":"${id}"`]);
-  const storeMoves = [
-    { from: join(source, item.id), to: join(target, id) },
-    { from: join(source, MEMORY), to: join(target, MEMORY) },
-    ...memoryMoves,
-  ].filter(({ from, to }) => source && from !== to);
-
-  const changes: Content = {
-    replace,
-    edits: [
-      ...paths.isIdentity ? [] : repairCheckpoints(transcript, paths).edits,
-      ...storePathEdits(transcript, storeMoves),
-    ].sort((a, b) => a.at - b.at),
-    append: recorded === to ? undefined : relocatedLine(id, to),
-  };
-  const write = replaces ? put : addMissing, path = inside(bucket, `${id}.jsonl`);
+function unpackSession(
+  store: Store,
+  arrival: ArrivingSession<ClaudeSession>,
+  memoryMoves: PathPair[],
+  newIds: ReadonlyMap<string, string>,
+): Unit {
+  const { item, id, to, replaces, touched } = arrival;
+  const target = to ? bucketOf(store, to) : placeByKey(store.root, arrival);
+  const bucket = replaces?.bucket ?? target;
+  const replace = idChanges(item.parent ?? item.id, item.parent ? newIds.get(item.parent) : id);
+  const write = replaces ? put : addMissing;
   const tree = (prefix: string, folder: string): Step[] =>
     filesUnder(item.files, prefix).flatMap(([name, file]) =>
       write(inside(folder, id, name), file, file.role === "log" ? { replace } : {}, touched)
     );
+  const transcriptSteps = (): Step[] => {
+    if (item.partial) return [];
+    const transcript = transcriptIn(arrival, TRANSCRIPT);
+    const changes = { replace, ...pathChanges(transcript, arrival, target, memoryMoves) };
+    const path = inside(bucket, `${id}.jsonl`);
+    return replaces ? put(path, transcript, changes, touched) : [create(path, transcript, changes, touched)];
+  };
   return {
     steps: [
       ...tree("session", bucket),
@@ -66,10 +62,41 @@ function unpackSession(store: Store, arrival: ArrivingSession<ClaudeSession>, me
         write(inside(inHome(store, "plans"), name), file, {}, touched)
       ),
       // Last, because the transcript is what makes the session exist.
-      ...replaces ? put(path, transcript, changes, touched) : [create(path, transcript, changes, touched)],
+      ...transcriptSteps(),
       ...moveAll([id, `${id}.jsonl`].map((name) => ({ from: join(bucket, name), to: join(target, name) }))),
     ],
     replannable: !replaces,
+  };
+}
+
+/** Only the structural mentions: a signed thinking block that names the id must keep its text. */
+function idChanges(old: string, fresh = old): [string, string][] {
+  if (old === fresh) return [];
+  return ["sessionId", "session_id"].map((key) => [`"${key}":"${old}"`, `"${key}":"${fresh}"`]);
+}
+
+function pathChanges(
+  transcript: PackedFile,
+  arrival: ArrivingSession,
+  target: string,
+  memoryMoves: PathPair[],
+): Content {
+  const { item, id, to } = arrival;
+  const source = asText(item.detail?.bucket);
+  const recorded = asText(item.detail?.recorded);
+  const paths = pathsFrom(recorded, arrival);
+  const storeMoves = [
+    { from: join(source, item.id), to: join(target, id) },
+    { from: join(source, MEMORY), to: join(target, MEMORY) },
+    ...memoryMoves,
+  ].filter(({ from, to }) => source && from !== to);
+
+  return {
+    edits: [
+      ...paths.isIdentity ? [] : repairCheckpoints(transcript, paths).edits,
+      ...storePathEdits(transcript, storeMoves),
+    ].sort((a, b) => a.at - b.at),
+    append: recorded === to ? undefined : relocatedLine(id, to),
   };
 }
 

@@ -140,7 +140,7 @@ export function headOf(source: Source): Head {
     base: base
       ? { rollout: asText(base.thread_id), ordinal: base.end_ordinal_exclusive, offset: base.end_byte_offset }
       : undefined,
-    parent: asText(meta?.source?.subagent?.thread_spawn?.parent_thread_id) || undefined,
+    parent: asText(meta?.source?.subagent?.thread_spawn?.parent_thread_id ?? meta?.parent_thread_id) || undefined,
     headless: meta?.source === "exec" || undefined,
   };
 }

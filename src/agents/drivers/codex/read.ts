@@ -1,137 +1,162 @@
-import { asCount, asText, asTime, type Foreign, parseObject } from "../../../base/json.ts";
+import { asCount, asList, asText, asTime, type Foreign } from "../../../base/json.ts";
 import type { Line } from "../../../base/lines.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
+import type { Cursor, Event, Happening } from "../../contract/events.ts";
+import { contentImages, contentText, prompts } from "../../shared/event_shapes.ts";
 import {
-  argumentText,
-  contentText,
-  type Cursor,
-  type Event,
-  type Happening,
+  type HeldRecords,
+  nameSet,
   readRecords,
-} from "../../contract/events.ts";
-import { type State, todoList } from "../../shared/event_shapes.ts";
+  type State,
+  unknown,
+  type Unplaced,
+} from "../../shared/read_records.ts";
 import { INDEX_ROWS } from "./layout.ts";
-import { diffReplacements } from "../../shared/edits.ts";
+import { fileChanges, toolEvents, userCommand } from "./read_tools.ts";
+import { countedUsage, recordedUsage } from "./read_usage.ts";
+import { followReplay } from "./replay.ts";
 
 /** Records that only repeat others or hold injected context. A command's output is read from the tool call. */
 const NOISE = /"type":"(world_state|response_item","payload":\{"type":"(message|reasoning)|CommandExecution)"/;
-const INJECTED = /^\s*(<(environment_context|user_instructions)|# AGENTS\.md instructions)/;
+const USER_COMMAND = "<user_shell_command>";
+const INJECTED =
+  /^\s*(<(environment_context|user_instructions|user_action|turn_aborted|skill|subagent_notification)>|# AGENTS\.md instructions)/;
+/** The editor extension and the desktop app put open files and attachments above this line. */
+const EDITOR_CONTEXT = /^\s*# [^]*?\n## My request(?: for Codex)?:\s*/;
+
+/** Records that repeat others, or hold the state of the program and nothing that was said or done. */
+const BOOKKEEPING = nameSet("world_state retained_context inter_agent_communication_metadata security_risk_score");
+const REPEATED_MESSAGES = nameSet(`
+  agent_reasoning_raw_content collab_agent_interaction_end collab_agent_spawn_end collab_close_end collab_resume_end
+  collab_waiting_end context_compacted dynamic_tool_call_request dynamic_tool_call_response error exec_command_end
+  exited_review_mode guardian_assessment image_generation_end mcp_tool_call_end sub_agent_activity task_started
+  thread_goal_updated thread_rolled_back turn_aborted turn_started undo_completed view_image_tool_call web_search_end
+  CollabAgentToolCall CommandExecution ContextCompaction DynamicToolCall ExitedReviewMode Extension HookPrompt
+  ImageGeneration ImageView McpToolCall Sleep SubAgentActivity WebSearch`);
 
 export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
   if (file.name === INDEX_ROWS) {
     return readRecords(file, cursor, ({ name }) => asText(name) ? [{ kind: "title", text: name, chosen: true }] : []);
   }
-  return readRecords(file, cursor, translate, (line: Line) => !NOISE.test(line.raw.slice(0, 300)));
+  return readRecords(file, cursor, recordEvents, isWanted);
 }
 
-function translate(record: Foreign, state: State): Happening[] {
-  const time = asTime(record.timestamp);
-  return happenings(record, state).map((happening) =>
-    Object.assign(happening, { time, sidechain: state.sidechain === true || undefined })
-  ).toArray();
+function isWanted({ raw }: Line): boolean {
+  const head = raw.slice(0, 300);
+  return !NOISE.test(head) || head.includes(USER_COMMAND);
 }
 
-function* happenings(record: Foreign, state: State): Generator<Happening> {
-  const { type, payload, timestamp } = record;
+function* recordEvents(record: Foreign, state: State, held: HeldRecords): Generator<Unplaced> {
+  const isReplayed = followReplay(record, state);
+  const time = isReplayed ? asCount(state.began) : asTime(record.timestamp);
+  const sidechain = state.sidechain === true || undefined;
+  for (const event of happenings(record, state, held)) {
+    // What a subagent was given of its session's turns is read there.
+    if (isReplayed && (sidechain || event.kind === "context" || event.kind === "title")) continue;
+    if (event.kind === "answer" || event.kind === "call") state.awaitsModel = undefined;
+    event.time = time;
+    event.sidechain = sidechain;
+    yield event;
+  }
+}
+
+function* happenings(record: Foreign, state: State, held: HeldRecords): Generator<Unplaced> {
+  const { type, payload } = record;
+  if (!payload) return yield* earlyItem(record, held);
   switch (type) {
-    case "session_meta": {
-      state.sidechain = Boolean(payload.source?.subagent);
-      const [folder, branch, commit, remote, version] = [
-        payload.cwd,
-        payload.git?.branch,
-        payload.git?.commit_hash,
-        payload.git?.repository_url,
-        payload.cli_version,
-      ].map((value) => asText(value) || undefined);
-      return yield { kind: "context", folder, branch, commit, remote, version };
-    }
+    case "session_meta":
+      state.provider ??= asText(payload.model_provider);
+      return yield context(payload);
     case "turn_context":
       state.model = asText(payload.model);
       return;
     case "compacted":
       return yield { kind: "compaction", text: asText(payload.message) };
     case "response_item":
-      return yield* toolUse(payload);
+      if (payload.type === "message") return yield* userCommand(contentText(payload.content));
+      return yield* toolEvents(payload, held);
     case "event_msg":
-      return yield* message(payload, timestamp, state);
-    // Files from before September 2025 have items with no envelope.
-    case "message": {
-      const text = contentText(record.content);
-      if (text && !INJECTED.test(text)) yield { kind: record.role === "user" ? "prompt" : "answer", text };
-      return;
-    }
+      return yield* message(payload, state, held);
+    case "token_usage_record":
+      return yield* recordedUsage(payload, state);
+    case "inter_agent_communication":
+      return yield { kind: "output", text: asText(payload.content) };
     default:
-      if (!payload) yield* toolUse(record);
+      if (!BOOKKEEPING.has(type)) yield unknown(type);
   }
 }
 
-function* message(payload: Foreign, timestamp: string, state: State): Generator<Happening> {
-  const model = asText(state.model) || undefined, { item } = payload;
-  switch (payload.type === "item_completed" ? item.type : payload.type) {
+function context({ cwd, git, cli_version }: Foreign): Happening {
+  const [folder, branch, commit, remote, version] = [
+    cwd,
+    git?.branch,
+    git?.commit_hash,
+    git?.repository_url,
+    cli_version,
+  ]
+    .map((value) => asText(value) || undefined);
+  return { kind: "context", folder, branch, commit, remote, version };
+}
+
+/** Files from before September 2025 have a header, marks of state, and items with no envelope. */
+function* earlyItem(item: Foreign, held: HeldRecords): Generator<Unplaced> {
+  if (item.record_type === "state") return;
+  if (!item.type && item.id) return yield context(item);
+  if (item.type === "reasoning") return yield { kind: "thinking", text: contentText(item.summary) };
+  if (item.type !== "message") return yield* toolEvents(item, held);
+  const text = contentText(item.content);
+  if (item.role === "assistant" && text) yield { kind: "answer", text };
+  if (item.role === "user") yield* [...typed(text), ...contentImages(item.content)];
+}
+
+function typed(text: string): Happening[] {
+  return INJECTED.test(text) ? [] : prompts(text.replace(EDITOR_CONTEXT, ""));
+}
+
+function* message(payload: Foreign, state: State, held: HeldRecords): Generator<Unplaced> {
+  const model = asText(state.model) || undefined;
+  const item = payload.type === "item_completed" ? payload.item : payload;
+  switch (item.type) {
     case "UserMessage":
+      return yield* [...typed(contentText(item.content)), ...contentImages(item.content)];
     case "user_message":
-      return yield { kind: "prompt", text: item ? contentText(item.content) : asText(payload.message) };
+      return yield* [...typed(asText(item.message)), ...attachedImages(item)];
+    case "EnteredReviewMode":
+    case "entered_review_mode":
+      return yield {
+        kind: "prompt",
+        text: `/review ${asText(item.target?.instructions ?? item.user_facing_hint)}`.trim(),
+      };
     case "AgentMessage":
     case "agent_message":
-      return yield { kind: "answer", text: item ? contentText(item.content) : asText(payload.message), model };
+    case "Plan": {
+      const text = contentText(item.content ?? item.message ?? item.text);
+      return yield* text ? [{ kind: "answer" as const, text, model }] : [];
+    }
+    case "Reasoning":
+    case "agent_reasoning":
+      return yield { kind: "thinking", text: asText(item.text) || asList(item.summary_text).join("\n") };
     case "FileChange":
     case "patch_apply_end":
-      if ((item ?? payload).status === "failed" || payload.success === false) return;
-      for (const [path, change] of Object.entries<Foreign>((item ?? payload).changes)) {
-        const content = typeof change.content === "string" ? change.content : undefined;
-        if (change.type === "add") yield { kind: "edit", path, before: null, after: content };
-        else if (change.type === "delete") yield { kind: "edit", path, before: content, after: null };
-        else yield { kind: "edit", path, replacements: diffReplacements(change.unified_diff) };
-      }
+      return yield* fileChanges(item, held);
+    case "thread_name_updated":
+      return yield* asText(item.thread_name) ? [{ kind: "title" as const, text: item.thread_name, chosen: true }] : [];
+    case "thread_settings_applied":
+      state.serviceTier = asText(item.thread_settings?.service_tier);
       return;
     case "token_count":
-      state.resetsAt = asCount(payload.rate_limits?.primary?.resets_at) * 1000 || state.resetsAt;
-      return yield* usage(payload.info, timestamp, state);
+      state.resetsAt = asCount(item.rate_limits?.primary?.resets_at) * 1000 || state.resetsAt;
+      return yield* countedUsage(item.info, state);
     case "task_complete":
-      if (payload.error?.codex_error_info !== "usage_limit_exceeded") return;
-      return yield {
-        kind: "limit",
-        text: asText(payload.error.message),
-        resetsAt: asCount(state.resetsAt) || undefined,
-      };
+    case "turn_complete":
+      if (item.error?.codex_error_info !== "usage_limit_exceeded") return;
+      return yield { kind: "limit", text: asText(item.error.message), resetsAt: asCount(state.resetsAt) || undefined };
+    default:
+      if (!REPEATED_MESSAGES.has(item.type)) yield unknown("event_msg", item.type);
   }
 }
 
-/** Codex writes the last count again whenever its rate limits change; the running total tells a new one. */
-function* usage(info: Foreign, timestamp: string, state: State): Generator<Happening & { id: string }> {
-  const last = info?.last_token_usage, total = info?.total_token_usage?.total_tokens;
-  if (!last || total === state.total) return;
-  state.total = total;
-  const cacheRead = asCount(last.cached_input_tokens), cacheWrite = asCount(last.cache_write_input_tokens);
-  const input = asCount(last.input_tokens - cacheRead - cacheWrite), output = asCount(last.output_tokens);
-  const model = asText(state.model) || undefined;
-  yield { kind: "usage", id: `${timestamp} ${total}`, model, tokens: { input, output, cacheRead, cacheWrite } };
-}
-
-function* toolUse(item: Foreign): Generator<Happening> {
-  const callId = asText(item.call_id), tool = asText(item.name) || "shell";
-  if (/^(function|custom_tool)_call_output$/.test(item.type)) {
-    const text = contentText(item.output?.content ?? item.output);
-    return yield {
-      kind: "output",
-      callId,
-      text,
-      failed: /^(Process exited with code|Exit code:) [1-9]/m.test(text.slice(0, 200)),
-    };
-  }
-  if (!/^(function|custom_tool|local_shell)_call$/.test(item.type)) return;
-  const input = parseObject(item.arguments) ?? item.action ?? item.input ?? item.arguments;
-  const command = input?.cmd ?? input?.command;
-  const line = Array.isArray(command) ? (/^-l?c$/.test(command[1]) ? command[2] : command.join(" ")) : command;
-  const shell = typeof line === "string";
-  yield {
-    kind: "call",
-    tool,
-    callId,
-    text: shell ? line : argumentText(input),
-    shell,
-    path: asText(input?.path) || undefined,
-  };
-  if (tool === "spawn_agent") yield { kind: "subagent", text: asText(input?.message) };
-  if (tool === "update_plan") yield todoList(input?.plan, "step");
+function attachedImages({ images, local_images }: Foreign): Iterable<Happening> {
+  const linked = asList(images).map((url) => ({ type: "image", url }));
+  return contentImages([...linked, ...asList(local_images).map((path) => ({ type: "image", path }))]);
 }

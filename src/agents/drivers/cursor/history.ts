@@ -4,10 +4,13 @@ import { asMoment, asText, parseObject } from "../../../base/json.ts";
 import { ancestry } from "../../../base/typed_path.ts";
 import type { History, Session, Store } from "../../contract/agent.ts";
 import { readOrReport } from "../../shared/problems.ts";
-import { bucketName, DATABASE, META, transcriptsOf } from "./layout.ts";
+import { bucketName, DATABASE, META, projectsFolder, slugOf, transcriptsOf, transcriptsUnder } from "./layout.ts";
 
 export interface CursorSession extends Session {
+  /** The chat's folder. Of a `partial` session only the transcript is left, and this is where the chat would be. */
   path: string;
+  /** For a transcript whose folder is not known: the name that it is filed under. */
+  slug?: string;
 }
 
 export type CursorHistory = History<CursorSession>;
@@ -46,7 +49,45 @@ export function history(store: Store): CursorHistory {
       if (session) sessions.push(session);
     }
   }
-  return { sessions, folders: [], problems };
+  const alone = readOrReport(problems, projectsFolder(store), () => transcriptsAlone(store, sessions)) ?? [];
+  return { sessions: [...sessions, ...alone], folders: [], problems };
+}
+
+/** Cursor removes a chat and leaves its transcript, which is then the only copy. Its editor writes such files too. */
+function transcriptsAlone(store: Store, chats: CursorSession[]): CursorSession[] {
+  const withChat = new Set(chats.map(({ id }) => id));
+  const folders = [...chats.map(({ folder }) => folder), ...store.knownFolders].filter(Boolean);
+  const bySlug = new Map(folders.map((folder) => [slugOf(folder), folder]));
+  return list(projectsFolder(store)).filter(({ isDirectory }) => isDirectory).flatMap(({ name: slug }) => {
+    const names = list(transcriptsUnder(store, slug)).map(({ name }) => name.replace(/\.(jsonl|txt)$/, ""));
+    const ids = [...new Set(names)].filter((id) => !withChat.has(id) && !id.startsWith("."));
+    const folder = ids.length > 0 ? bySlug.get(slug) ?? trustedFolder(store, slug) : "";
+    return ids.flatMap((id) => transcriptAlone(store, id, slug, folder) ?? []);
+  });
+}
+
+function trustedFolder(store: Store, slug: string): string {
+  const folder = asText(parseObject(readText(join(projectsFolder(store), slug, ".workspace-trusted")))?.workspacePath);
+  return slugOf(folder) === slug ? folder : "";
+}
+
+function transcriptAlone(store: Store, id: string, slug: string, folder: string): CursorSession | undefined {
+  const base = join(transcriptsUnder(store, slug), id);
+  const paths = [join(base, `${id}.jsonl`), `${base}.jsonl`, `${base}.txt`];
+  const files = paths.flatMap((path) => stat(path) ?? []).filter(({ size }) => size);
+  if (files.length === 0) return undefined;
+  const updated = Math.max(...files.map(mtimeOf));
+  return {
+    id,
+    folder,
+    began: Math.min(files[0].birthtime?.getTime() ?? updated, updated),
+    updated,
+    bytes: files.reduce((sum, { size }) => sum + size, 0),
+    stamp: [folder, ...files.map(stampOf)].join(" "),
+    partial: true,
+    path: join(store.root, bucketName(folder), id),
+    slug: folder ? undefined : slug,
+  };
 }
 
 function metaOf(store: Store, chat: string): Meta | undefined {

@@ -16,14 +16,23 @@ export function slugOf(folder: string): string {
   return folder.replace(/[^A-Za-z0-9]+/g, "-").replace(/^-|-$/g, "");
 }
 
-/** The readable copies of a folder's chats. They lie beside `chats`, unless a variable has moved one of the two. */
-export function transcriptsOf({ root, home, env, platform: { spelling } }: Store, folder: string): string {
+/** The readable copies of a folder's chats. */
+export function transcriptsOf(store: Store, folder: string): string {
+  return transcriptsUnder(store, slugOf(folder));
+}
+
+export function transcriptsUnder(store: Store, slug: string): string {
+  return join(projectsFolder(store), slug, "agent-transcripts");
+}
+
+/** It lies beside `chats`, unless a variable has moved one of the two. */
+export function projectsFolder({ root, home, env, platform: { spelling } }: Store): string {
   const own = dirname(root), usual = join(home, ".cursor");
   const inUse = [usual, env.CURSOR_CONFIG_DIR, env.XDG_CONFIG_HOME && join(env.XDG_CONFIG_HOME, "cursor")]
     .some((named) => named && spelling.same(named, own));
   // A process without the user's variables still meets the store that XDG_CONFIG_HOME once named.
   const apart = inUse || (basename(own) === "cursor" && spelling.same(dirname(own), join(home, ".config")));
-  return join(apart ? env.CURSOR_DATA_DIR || usual : own, "projects", slugOf(folder), "agent-transcripts");
+  return join(apart ? env.CURSOR_DATA_DIR || usual : own, "projects");
 }
 
 /** The forms that a chat's transcript has had: a folder, and before that single files. */

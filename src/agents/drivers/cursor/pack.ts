@@ -1,17 +1,24 @@
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Store } from "../../contract/agent.ts";
 import { type Bundle, type PackedFile, packFile, packSession, packText, packTree } from "../../contract/bundle.ts";
 import { packDatabase } from "../../shared/session_databases.ts";
 import { SESSION } from "../../shared/session_folders.ts";
 import { describedAt, messagesAt } from "./database.ts";
 import type { CursorHistory, CursorSession } from "./history.ts";
-import { DATABASE, MESSAGES, SUMMARY, TRANSCRIPT, transcriptsOf } from "./layout.ts";
+import { DATABASE, MESSAGES, slugOf, SUMMARY, TRANSCRIPT, transcriptsUnder } from "./layout.ts";
 
 /** Stands for the chat's id in the names of its transcripts, since a copy gets another. */
 export const OWN = "chat";
 
 export function pack(store: Store, _history: CursorHistory, { sessions }: CursorHistory): Bundle {
-  return { sessions: sessions.map((session) => packSession(session, filesOf(store, session))), folders: [] };
+  return {
+    sessions: sessions.map((session) => packSession(session, filesOf(store, session), keyOf(session))),
+    folders: [],
+  };
+}
+
+function keyOf({ folder, slug, path }: CursorSession): { key: string } | undefined {
+  return folder ? undefined : { key: slug ?? basename(dirname(path)) };
 }
 
 function filesOf(store: Store, session: CursorSession): PackedFile[] {
@@ -28,9 +35,9 @@ function filesOf(store: Store, session: CursorSession): PackedFile[] {
   ];
 }
 
-function transcriptFiles(store: Store, { id, folder }: CursorSession): PackedFile[] {
-  if (!folder) return [];
-  const base = join(transcriptsOf(store, folder), id), own = `${TRANSCRIPT}/${OWN}`;
+function transcriptFiles(store: Store, { id, folder, slug }: CursorSession): PackedFile[] {
+  if (!folder && !slug) return [];
+  const base = join(transcriptsUnder(store, slug ?? slugOf(folder)), id), own = `${TRANSCRIPT}/${OWN}`;
   const roleOf = (name: string) => name === `${id}.jsonl` ? undefined : name.endsWith(".jsonl") ? "log" : "data";
   return [
     ...packFile(`${own}/${OWN}.jsonl`, join(base, `${id}.jsonl`), "log"),

@@ -14,7 +14,7 @@ function transcriptPaths(store: Store, folder: string, id: string): string[] {
 
 const pruneBucket = ({ path }: CursorSession): Step => ({ do: "prune", path: dirname(path) });
 
-/** Transcripts move one by one: the folder above them also holds the mark of trust, and the editor's transcripts. */
+/** Transcripts move one by one: the folder above them also holds the mark of trust. */
 export function relink(store: Store, _history: CursorHistory, { sessions }: Moves<CursorSession>): Task[] {
   return taskPerId(sessions, (moves) => ({
     steps: [
@@ -22,8 +22,11 @@ export function relink(store: Store, _history: CursorHistory, { sessions }: Move
         const path = join(item.path, META), text = readText(path);
         return text ? setText(path, metaAt(text, to)) : [];
       }),
-      ...moveAll(moves.flatMap(({ item: { id, path, folder }, to }) => [
-        ...transcriptPaths(store, folder, id).map((from, i) => ({ from, to: transcriptPaths(store, to, id)[i] })),
+      ...moveAll(moves.flatMap(({ item: { id, path, folder, slug }, to }) => [
+        ...transcriptPaths(store, slug ?? folder, id).map((from, i) => ({
+          from,
+          to: transcriptPaths(store, to, id)[i],
+        })),
         { from: path, to: join(store.root, bucketName(to), id) },
       ])),
       ...moves.map(({ item }) => pruneBucket(item)),
@@ -33,7 +36,7 @@ export function relink(store: Store, _history: CursorHistory, { sessions }: Move
 
 export function remove(store: Store, _history: CursorHistory, { sessions }: CursorHistory): Task[] {
   return taskPerItem(sessions, (session) => [
-    ...setAside(session.path, ...transcriptPaths(store, session.folder, session.id)),
+    ...setAside(session.path, ...transcriptPaths(store, session.slug ?? session.folder, session.id)),
     pruneBucket(session),
   ]);
 }

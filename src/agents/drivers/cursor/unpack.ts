@@ -1,8 +1,10 @@
 import { join } from "node:path";
+import { asText } from "../../../base/json.ts";
 import { textOf } from "../../../base/source.ts";
 import type { Unit } from "../../../plan/steps.ts";
 import type { Arrivals, ArrivingSession, Store, Task } from "../../contract/agent.ts";
 import { addMissing, filesUnder, inside, put } from "../../contract/bundle.ts";
+import { placeByKey } from "../../shared/arriving.ts";
 import { changedDatabase } from "../../shared/session_databases.ts";
 import { pathOfId, type Placed, SESSION, withContent, writeFolder } from "../../shared/session_folders.ts";
 import { taskEach } from "../../shared/tasks.ts";
@@ -15,19 +17,25 @@ export function unpack(store: Store, _history: CursorHistory, { sessions }: Arri
   return taskEach(sessions, (arrival) => unpackSession(store, arrival));
 }
 
-function unpackSession(store: Store, { item, id, to, replaces, touched }: ArrivingSession<CursorSession>): Unit {
-  const target = pathOfId(join(store.root, bucketName(to)), id);
+function unpackSession(store: Store, arrival: ArrivingSession<CursorSession>): Unit {
+  const { item, id, to, replaces, touched } = arrival;
+  const target = pathOfId(to ? join(store.root, bucketName(to)) : placeByKey(store.root, arrival), id);
   const chat = filesUnder(item.files, SESSION).map(([name, file]): Placed => {
-    if (name === META) return [name, withContent(file, metaAt(textOf(file), to))];
+    if (name === META && to) return [name, withContent(file, metaAt(textOf(file), to))];
     if (name !== DATABASE || id === item.id) return [name, file];
     return [name, changedDatabase(file, (copy) => describe(copy, { agentId: id }))];
   });
-  if (!to || !chat.some(([name]) => name === META || name === DATABASE)) throw new Error("it is not a Cursor chat");
+  if (!item.partial && !chat.some(([name]) => name === META || name === DATABASE)) {
+    throw new Error("it is not a Cursor chat");
+  }
   const transcripts = filesUnder(item.files, TRANSCRIPT).flatMap(([name, file]) => {
     const [, within, rest] = new RegExp(`^${OWN}(/${OWN}(?=\\.jsonl$))?([./].*)$`).exec(name) ?? [];
     if (!rest) throw new Error(`${JSON.stringify(name)} is not a transcript`);
-    const path = inside(transcriptsOf(store, to), `${id}${within ? `/${id}` : ""}${rest}`);
+    const path = inside(transcriptsOf(store, to || asText(item.detail?.key)), `${id}${within ? `/${id}` : ""}${rest}`);
     return (replaces ? put : addMissing)(path, file, {}, touched);
   });
-  return { steps: [...transcripts, ...writeFolder(target, chat, replaces?.path, touched)] };
+  if (item.partial) return { steps: transcripts };
+  return {
+    steps: [...transcripts, ...writeFolder(target, chat, replaces?.partial ? undefined : replaces?.path, touched)],
+  };
 }

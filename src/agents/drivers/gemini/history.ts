@@ -18,6 +18,8 @@ export interface Version {
   path: string;
   /** The project's folder in the store. */
   place: string;
+  /** The `startTime` inside. Files that differ in it are parts of the session, not copies of each other. */
+  began: number;
   /** The `lastUpdated` inside, by which Gemini picks a version and deletes old sessions. */
   updated: number;
 }
@@ -74,9 +76,21 @@ function markWrongKeys(sessions: GeminiSession[], slugs: Slugs, slugsByFolder: M
 function sessionOf(files: (Found & Session)[]): GeminiSession {
   const rank = ({ path, place }: Version) => Number(isHashed(place)) * 2 + Number(path.endsWith(".json"));
   files.sort((a, b) => b.updated - a.updated || rank(a) - rank(b));
-  const [{ id, folder, began, updated, bytes }] = files;
-  const versions = files.map(({ path, place, updated }) => ({ path, place, updated }));
+  const [{ id, folder, updated }] = files;
+  const versions = files.map(({ path, place, began, updated }) => ({ path, place, began, updated }));
+  const parts = partsOf(files);
+  const began = parts[0].began;
+  const bytes = parts.reduce((sum, part) => sum + part.bytes, 0);
   return { id, folder, began, updated, bytes, stamp: `${files.map(({ stamp }) => stamp)} ${folder}`, versions };
+}
+
+/**
+ * The current version of each part, in the order in which they began. Up to early 2026, a compaction or a subagent
+ * began a new file with the session's id.
+ */
+export function partsOf<V extends Version>(versions: readonly V[]): V[] {
+  return [...Map.groupBy(versions, ({ began }) => began).values()].map(([current]) => current)
+    .sort((a, b) => a.began - b.began);
 }
 
 /** Nothing for a file without a conversation: every start makes one, and the next start deletes it. */

@@ -13,6 +13,9 @@ export const MARKER = ".project_root", PROMPTS = "prompt history";
 /** Names in a bundle. A `.json` is the older form: one document, written anew for each message. */
 export const TRANSCRIPT = "transcript.jsonl", DOCUMENT = "transcript.json";
 
+/** Folders in a bundle, for the other files that releases up to early 2026 gave a session's id. */
+export const PARTS = "parts", SUBAGENT_PARTS = "subagent-parts";
+
 export const STATE_KINDS: StateKind[] = [
   { kind: "memory", names: /^memory$/ },
   { kind: "saved chats", names: /^checkpoint-.*\.json$/ },

@@ -1,20 +1,35 @@
 import { asCount, asList, asText, asTime, type Foreign } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
-import { type Cursor, type Event, type Happening, readRecords } from "../../contract/events.ts";
-import { readWhole, type State, type Unplaced } from "../../shared/event_shapes.ts";
+import type { Cursor, Event, Happening } from "../../contract/events.ts";
+import { contentImages } from "../../shared/event_shapes.ts";
 import { limitStops } from "../../shared/limit_stops.ts";
+import { nameSet, readRecords, readWhole, type State, unknown, type Unplaced } from "../../shared/read_records.ts";
+import { SUBAGENT_PARTS } from "./layout.ts";
 import { ownWords, spokenParts, tokensOf, toolResult, toolUse } from "./tools.ts";
 
-const INJECTED = /^\s*<(session_context|hook_context)>/, COMMAND = /^(\/[\w:-]+(\s|$)|\?$)/;
-const SNAPSHOT = "<state_snapshot>", CANNED_REPLY = "Got it. Thanks for the additional context!";
+const INJECTED = new RegExp(
+  "^\\s*(<(session_context|hook_context|task_notification)>|System: |Please continue\\.$|" +
+    "Here is (the user's|a summary of changes in the user's) editor context|\\[Function Response: )",
+);
+const COMMAND = /^(\/[\w:-]+(\s|$)|\?$)/;
+/** A subagent that starts in the same minute as its session is recorded in the same file. */
+const SUBAGENT_TASK = /^Your task is to do a deep investigation of the codebase/;
+const SNAPSHOT = /<state_snapshot>[^]*<\/state_snapshot>/;
+const CANNED_REPLY = "Got it. Thanks for the additional context!";
+const NOTICES = nameSet("info warning");
 /** A message is written again while its turn lasts, so only the latest need remembering. */
 const REMEMBERED = 8;
 
 /** Turns that a rewind or a compaction dropped are read too: they were said. */
 export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
-  const sidechain = file.name.startsWith("subagents/") || undefined;
-  const translate = (record: Foreign, state: State) =>
-    happenings(record, state).map((event) => Object.assign(event, { sidechain }));
+  const isSubagent = file.name.startsWith("subagents/") || file.name.startsWith(`${SUBAGENT_PARTS}/`);
+  function* translate(record: Foreign, state: State): Generator<Unplaced> {
+    if (record.kind === "subagent") state.sidechain = true;
+    for (const event of happenings(record, state)) {
+      if (!isSubagent && !state.sidechain) yield event;
+      else if (event.kind !== "title") yield { ...event, sidechain: true };
+    }
+  }
   if (file.role === "log") return readRecords(file, cursor, translate);
   return readWhole(file, cursor, (document) => translate(document, {}));
 }
@@ -26,18 +41,37 @@ export function typedText({ content, displayContent }: Foreign): string {
 }
 
 function* happenings(record: Foreign, state: State): Generator<Unplaced> {
-  if (record.type) return yield* unseen(record, state);
-  const { messages, summary } = record.$set ?? record, latest = asCount(state.latest);
+  if (record.type) return yield* loggedMessage(record, state);
+  state.compacting = undefined;
+  if (record.$patch || record.$rewindTo) return;
+  if (!record.$set && !record.sessionId) return yield unknown(Object.keys(record)[0]);
+  const { messages, summary } = record.$set ?? record;
+  const latest = asCount(state.latest);
   // A list of all messages repeats those that came line by line.
-  for (const message of asList(messages)) {
-    if (message && (asTime(message.timestamp) ?? Infinity) > latest) yield* unseen(message, state);
+  const fresh = asList(messages).filter((message) => message && (asTime(message.timestamp) ?? Infinity) > latest);
+  for (const message of fresh) {
+    yield* record.$set ? loggedMessage(message, state) : unseen(message, state);
   }
+  state.compacting = undefined;
   if (asText(summary)) yield { kind: "title", text: summary };
+}
+
+/** After its summary, a compaction writes the turns that it keeps once more, under new ids. */
+function* loggedMessage(message: Foreign, state: State): Generator<Unplaced> {
+  if (state.compacting && !message.tokens) {
+    state.latest = Math.max(asCount(state.latest), asTime(message.timestamp) ?? 0);
+    return;
+  }
+  for (const event of unseen(message, state)) {
+    if (event.kind === "compaction") state.compacting = true;
+    yield event;
+  }
 }
 
 /** A message gets a new line whenever it gains a tool call or a result. This gives what no earlier line had. */
 function* unseen(message: Foreign, state: State): Generator<Unplaced> {
-  const id = asText(message.id) || undefined, time = asTime(message.timestamp);
+  const id = asText(message.id) || undefined;
+  const time = asTime(message.timestamp);
   const recent = (state.recent ??= []) as string[][];
   let seen = recent.find(([known]) => known === id);
   if (!seen) recent.push(seen = [id ?? ""]);
@@ -50,24 +84,46 @@ function* unseen(message: Foreign, state: State): Generator<Unplaced> {
   }
 }
 
-function* partsOf(message: Foreign): Generator<[name: string, Iterable<Happening>]> {
-  const { type, content, tokens } = message, model = asText(message.model) || undefined;
-  const text = type === "user" ? typedText(message) : spokenParts(content).join("");
-  if (type === "error") yield ["text", limitStops(text)];
-  if (type === "user" && text) {
-    const compaction = text.includes(SNAPSHOT) && text.includes("</state_snapshot>");
-    yield ["text", [{ kind: compaction ? "compaction" : "prompt", text }]];
+type Part = [name: string, events: Iterable<Unplaced>];
+
+function* partsOf(message: Foreign): Generator<Part> {
+  const { type, content } = message;
+  if (type === "user") yield ["text", userEvents(message)];
+  else if (type === "gemini") yield* modelParts(message);
+  else if (type === "error") yield ["text", limitStops(spokenParts(content).join(""))];
+  else if (!NOTICES.has(type)) yield ["text", [unknown(type)]];
+}
+
+function* userEvents(message: Foreign): Generator<Unplaced> {
+  const { content } = message;
+  const text = typedText(message);
+  if (SNAPSHOT.test(text)) return yield { kind: "compaction", text };
+  if (text) yield { kind: "prompt", text, sidechain: SUBAGENT_TASK.test(text) || undefined };
+  // The results of tools are read from their calls.
+  if (!asList(content).some((part) => part?.functionResponse)) yield* contentImages(content);
+  // Early releases keep a message as one text, with a mark for each image.
+  for (const [, mediaType] of asText(content).matchAll(/(?:---|\]|>)<(image\/[\w+.-]+)(?=>)/g)) {
+    yield { kind: "image", mediaType };
   }
-  if (type !== "gemini") return;
+}
+
+function* modelParts({ content, thoughts, toolCalls, tokens, model: name }: Foreign): Generator<Part> {
+  const model = asText(name) || undefined;
+  const text = spokenParts(content).join("");
+  if (asList(thoughts).length > 0) yield ["thoughts", asList(thoughts).map(thought)];
   if (text && text !== CANNED_REPLY) yield ["text", [{ kind: "answer", text, model }]];
-  for (const call of asList(message.toolCalls).filter(Boolean)) {
+  for (const call of asList(toolCalls).filter(Boolean)) {
     yield [`call ${call.id}`, toolUse(call)];
     if (/^(success|error|cancelled)$/.test(call.status)) {
-      yield [`result ${call.id}`, toolResult(call.id, call.status, call.result, call.resultDisplay)];
+      yield [`result ${call.id}`, toolResult(call, call.status, call.result, call.resultDisplay)];
     }
   }
   if (!tokens) return;
-  const prompt = asCount(tokens.input) + asCount(tokens.tool),
-    output = asCount(tokens.output) + asCount(tokens.thoughts);
+  const prompt = asCount(tokens.input) + asCount(tokens.tool);
+  const output = asCount(tokens.output) + asCount(tokens.thoughts);
   yield ["usage", [{ kind: "usage", model, tokens: tokensOf(prompt, tokens.cached, output) }]];
+}
+
+function thought({ subject, description }: Foreign): Happening {
+  return { kind: "thinking", text: [asText(subject), asText(description)].filter(Boolean).join("\n") };
 }

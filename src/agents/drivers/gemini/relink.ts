@@ -8,7 +8,7 @@ import { addMissing, packFile } from "../../contract/bundle.ts";
 import { pathsFrom } from "../../shared/repoint.ts";
 import { type FileState, moveStates, removeState } from "../../shared/state_files.ts";
 import { oneTask, setAside, taskPerId, taskPerItem } from "../../shared/tasks.ts";
-import { chatIn, type GeminiHistory, type GeminiSession, type GeminiState } from "./history.ts";
+import { chatIn, type GeminiHistory, type GeminiSession, type GeminiState, partsOf } from "./history.ts";
 import { companionsOf, isHashed, PROMPTS, Slugs } from "./layout.ts";
 import { movePrompts } from "./prompts.ts";
 import { changesFor, expiry, type Rewrite } from "./rewrite.ts";
@@ -47,8 +47,8 @@ export function relink(store: Store, history: GeminiHistory, moves: Moves<Gemini
 export function upgrade(slugs: Slugs, sessions: readonly GeminiSession[], folder: string): Step[] {
   const place = slugs.hashedPlace(folder), hashed = sessions.filter(({ versions }) => versions[0].place === place);
   if (hashed.length === 0 || slugs.isUsed(folder)) return [];
-  return hashed.flatMap(({ versions: [main] }) =>
-    packFile("", main.path).flatMap((file) => addMissing(chatIn(slugs.placeFor(folder), main), file))
+  return hashed.flatMap(({ versions }) => partsOf(versions)).flatMap((part) =>
+    packFile("", part.path).flatMap((file) => addMissing(chatIn(slugs.placeFor(folder), part), file))
   );
 }
 
@@ -64,7 +64,7 @@ function moveSessions(store: Store, moves: Move<GeminiSession>[], staying: Gemin
       // An expired version takes every other with it. It must not become the latest either.
       const renewed = expires(version.updated) && (i === 0 || !hashed) ? latest - i : undefined;
       steps.push(...rewriting(version.path, { paths, renewed }));
-      if (hashed && i === 0 && unseen.has(folder) && slugs.isUsed(to)) {
+      if (hashed && partsOf(versions).includes(version) && unseen.has(folder) && slugs.isUsed(to)) {
         const changes = changesFor(version, version.path.endsWith(".json"), { paths, renewed });
         const copy = chatIn(slugs.placeFor(to), version);
         steps.push(...packFile("", version.path).flatMap((file) => addMissing(copy, file, changes)));

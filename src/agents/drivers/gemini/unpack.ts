@@ -1,14 +1,25 @@
 import { extname, join } from "node:path";
+import { asCount } from "../../../base/json.ts";
 import { moveAll } from "../../../plan/merge.ts";
 import type { Step } from "../../../plan/steps.ts";
 import type { Arrivals, ArrivingSession, Store, Task } from "../../contract/agent.ts";
-import { transcriptIn } from "../../shared/arriving.ts";
+import { placeByKey, transcriptIn } from "../../shared/arriving.ts";
 import { addMissing, create, filesUnder, inside, put } from "../../contract/bundle.ts";
 import { pathsFrom } from "../../shared/repoint.ts";
 import { unpackState } from "../../shared/state_files.ts";
 import { taskEach } from "../../shared/tasks.ts";
-import type { GeminiHistory, GeminiSession } from "./history.ts";
-import { companionsOf, DOCUMENT, PROMPTS, Slugs, STATE_KINDS, TRANSCRIPT } from "./layout.ts";
+import type { GeminiHistory, GeminiSession, Version } from "./history.ts";
+import {
+  companionsOf,
+  DOCUMENT,
+  isHashed,
+  PARTS,
+  PROMPTS,
+  Slugs,
+  STATE_KINDS,
+  SUBAGENT_PARTS,
+  TRANSCRIPT,
+} from "./layout.ts";
 import { unpackPrompts } from "./prompts.ts";
 import { upgrade } from "./relink.ts";
 import { changesFor, expiry } from "./rewrite.ts";
@@ -22,7 +33,13 @@ export function unpack(store: Store, history: GeminiHistory, arrivals: Arrivals<
     return slugs.unit([...upgrade(slugs, staying, folder), ...plan(slugs.placeFor(folder))]);
   };
   return [
-    ...taskEach(arrivals.sessions, (arrival) => into(arrival.to, (place) => unpackSession(store, arrival, place))),
+    ...taskEach(
+      arrivals.sessions,
+      (arrival) =>
+        arrival.to
+          ? into(arrival.to, (place) => unpackSession(store, arrival, place))
+          : unpackSession(store, arrival, placeByKey(store.root, arrival)),
+    ),
     ...taskEach(
       arrivals.folders,
       (arrival) =>
@@ -50,10 +67,17 @@ function unpackSession(store: Store, arrival: ArrivingSession<GeminiSession>, pl
   });
 
   const here = replaces?.versions.filter((version) => version.place === place) ?? [];
-  const continued = here.find((version) => version === replaces?.versions[0] && version.path.endsWith(form));
-  const minute = new Date(item.began).toJSON()?.slice(0, 16).replace(":", "-");
+  const began = asCount(item.detail?.mainBegan) || item.began;
+  const parts = [PARTS, SUBAGENT_PARTS].flatMap((prefix) => filesUnder(item.files, prefix)).map(([name, file]) => ({
+    path: inside(place, "chats", name.replace(item.id.slice(0, 8), id.slice(0, 8))),
+    file,
+  }));
+  const isPart = (version: Version) => parts.some(({ path }) => path === version.path);
+  const current = replaces?.versions.find((version) => !isPart(version));
+  const continued = here.find((version) => version === current && version.path.endsWith(form));
+  const minute = new Date(began).toJSON()?.slice(0, 16).replace(":", "-");
   const path = continued?.path ?? inside(place, "chats", `session-${minute}-${id.slice(0, 8)}${form}`);
-  const earlier = here.filter((version) => version !== continued)
+  const earlier = here.filter((version) => version !== continued && !isPart(version))
     .map((version) => ({ from: version.path, to: join(place, id, earlierName(version)) }));
   const write = replaces ? put : addMissing;
   return [
@@ -65,6 +89,11 @@ function unpackSession(store: Store, arrival: ArrivingSession<GeminiSession>, pl
       })
     ),
     ...moveAll(earlier),
+    ...parts.flatMap(({ path, file }) => {
+      // An expired part would take the session with it. It must not become the latest either.
+      const renewed = !isHashed(place) && expiry(store)(file.mtime) ? latest - 1 : undefined;
+      return write(path, file, changesFor(file, file.role === "record", { ...rewrite, renewed }), touched);
+    }),
     ...continued ? put(path, transcript, changes, touched) : [create(path, transcript, changes, touched)],
   ];
 }

@@ -1,23 +1,26 @@
 import { attempt } from "../../../base/errors.ts";
 import { asCount, asList, asText, type Foreign, parseObject } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
-import { contentText, type Cursor, type Event, type Happening, readRecords } from "../../contract/events.ts";
-import { todoList, toolCall } from "../../shared/event_shapes.ts";
 import { limitStops } from "../../shared/limit_stops.ts";
+import type { Cursor, Edit, Event, Happening } from "../../contract/events.ts";
+import { diffReplacements, patchEdits } from "../../shared/edits.ts";
+import { contentImages, contentText, prompts, todoList, toolCall } from "../../shared/event_shapes.ts";
+import { type HeldRecords, readRecords, unknown, type Unplaced } from "../../shared/read_records.ts";
 import { inMs } from "./layout.ts";
-import { diffReplacements } from "../../shared/edits.ts";
 
 /** Marks content that is a list of parts. */
 const PARTS = "\0json:";
 const SUMMARY = /^\[CONTEXT (COMPACTION|SUMMARY)/, INJECTED = /^\[(System( note)?:|SYSTEM:|Your active task list)/;
 
 export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
-  return readRecords(file, cursor, function* ({ table, row, below }, state) {
+  return readRecords(file, cursor, function* ({ table, row, below }, state, held) {
     if (table === "sessions") {
       Object.assign(state, { sidechain: row.source === "subagent", model: row.model });
     }
     const time = inMs(row.timestamp ?? row.started_at), sidechain = Boolean(state.sidechain) || undefined;
-    const events = table === "sessions" ? ofSession(row, below) : ofMessage(row, asText(state.model) || undefined);
+    const events = table === "sessions"
+      ? ofSession(row, below)
+      : ofMessage(row, asText(state.model) || undefined, held);
     for (const event of events) {
       yield { id: `${row.timestamp ?? row.started_at}:${row.role ?? table}`, ...event, time, sidechain };
     }
@@ -38,48 +41,67 @@ function* ofSession(session: Foreign, below: Foreign): Generator<Happening & { i
       kind: "usage",
       id,
       model: asText(row.model) || undefined,
+      provider: asText(row.billing_provider) || undefined,
       tokens: { input, output, cacheRead, cacheWrite },
+      summed: true,
     };
   }
 }
 
-function* ofMessage(row: Foreign, model?: string): Generator<Happening> {
+function* ofMessage(row: Foreign, model: string | undefined, held: HeldRecords): Generator<Unplaced> {
   // Turns that the user has rewound are neither active nor compacted.
   if (row.active === 0 && !row.compacted) return;
   const content = asText(row.content);
-  const text = content.startsWith(PARTS)
-    ? contentText(attempt(() => JSON.parse(content.slice(PARTS.length))))
-    : content;
+  const parts = content.startsWith(PARTS) ? attempt(() => JSON.parse(content.slice(PARTS.length))) : content;
+  const text = contentText(parts);
   if (row._compressed_summary || SUMMARY.test(text)) yield { kind: "compaction", text };
   else if (row.role === "user") {
-    if (text && !row.display_kind && !INJECTED.test(text)) yield { kind: "prompt", text };
+    if (!row.display_kind && !INJECTED.test(text)) yield* [...prompts(text), ...contentImages(parts)];
   } else if (row.role === "assistant") {
+    if (asText(row.reasoning)) yield { kind: "thinking", text: row.reasoning };
     if (text) yield* row.finish_reason === "error" ? limitStops(text) : [{ kind: "answer" as const, text, model }];
-    for (const call of asList(attempt(() => JSON.parse(row.tool_calls)))) yield* ofCall(call);
-  } else if (row.role === "tool") yield* ofResult(row, text);
+    for (const call of callsOf(row)) yield* ofCall(call, held);
+  } else if (row.role === "tool") yield* ofResult(row, text, held);
+  else if (row.role && !/^(system|session_meta)$/.test(row.role)) yield unknown("message", row.role);
 }
 
-function* ofCall(call: Foreign): Generator<Happening> {
-  const { name: tool, arguments: given } = call.function ?? call, input = parseObject(given) ?? given;
-  const path = asText(input?.path);
-  yield toolCall(tool, call.id, input, /^terminal$/);
-  if (path && tool === "write_file") yield { kind: "edit", path, after: asText(input.content) };
+function callsOf(row: Foreign): { id: string; tool: string; input: Foreign }[] {
+  return asList(attempt(() => JSON.parse(row.tool_calls))).map((call) => {
+    const { name, arguments: given } = call.function ?? call;
+    return { id: asText(call.id), tool: asText(name), input: parseObject(given) ?? given };
+  });
+}
+
+function* ofCall({ id, tool, input }: Foreign, held: HeldRecords): Generator<Happening> {
+  yield toolCall(tool, id, input, /^terminal$/);
+  if (tool === "write_file" || tool === "patch") held.hold(id);
   for (const task of tool === "delegate_task" ? asList(input?.tasks ?? [input]) : []) {
     yield { kind: "subagent", text: asText(task?.goal) };
   }
 }
 
-function* ofResult({ tool_call_id: callId, tool_name: tool }: Foreign, text: string): Generator<Happening> {
-  const result = parseObject(text), failed = Boolean(result?.error || result?.exit_code || result?.success === false);
-  yield { kind: "output", callId: callId ?? undefined, text: asText(result?.output) || text, failed };
+function* ofResult(row: Foreign, text: string, held: HeldRecords): Generator<Unplaced> {
+  const callId = asText(row.tool_call_id) || undefined;
+  const result = parseObject(text);
+  const failed = Boolean(result?.error || result?.exit_code || result?.success === false);
+  yield { kind: "output", callId, text: asText(result?.output) || text, failed };
   if (Array.isArray(result?.todos)) yield todoList(result.todos, "content");
-  if (tool !== "patch" || failed) return;
-  const paths = [...asList(result?.files_modified), ...asList(result?.files_created)];
-  for (const path of paths) {
-    yield {
-      kind: "edit",
-      path: asText(path),
-      replacements: paths.length === 1 ? diffReplacements(result.diff) : undefined,
-    };
+  const called = held.take(callId ?? "");
+  if (failed) return;
+  const call = called && callsOf(called.record.row).find(({ id }) => id === callId);
+  for (const edit of editsOf(call?.tool ?? row.tool_name, call?.input ?? {}, result ?? {})) {
+    yield { ...edit, callId, offset: called?.offset };
   }
+}
+
+function editsOf(tool: unknown, input: Foreign, result: Foreign): Edit[] {
+  if (tool === "write_file" && input.path) {
+    return [{ kind: "edit", path: asText(input.path), after: asText(input.content) }];
+  }
+  if (tool !== "patch") return [];
+  const patched = patchEdits(asText(input.patch));
+  if (patched.length > 0) return patched;
+  const paths = [...asList(result.files_modified), ...asList(result.files_created)];
+  const replacements = paths.length === 1 ? diffReplacements(result.diff) : undefined;
+  return paths.map((path) => ({ kind: "edit", path: asText(path), replacements }));
 }

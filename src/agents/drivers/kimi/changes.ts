@@ -7,6 +7,7 @@ import { moveAll } from "../../../plan/merge.ts";
 import { Busy, type Step, type Unit } from "../../../plan/steps.ts";
 import type { Arrivals, ArrivingSession, FolderState, Move, Moves, Store, Task } from "../../contract/agent.ts";
 import { filesUnder, packTree } from "../../contract/bundle.ts";
+import { placeByKey } from "../../shared/arriving.ts";
 import { pathOfId, type Placed, SESSION, withContent, writeFolder } from "../../shared/session_folders.ts";
 import { setText } from "../../shared/small_files.ts";
 import { oneTask, setAside, taskEach, taskPerId, taskPerItem } from "../../shared/tasks.ts";
@@ -122,20 +123,22 @@ function heldAt(store: Store, id: string): string {
   return pathOfId(join(store.root, ".aht-waiting"), id);
 }
 
-function unpackSession(store: Store, { item, id, to, paths, replaces, touched }: ArrivingSession<KimiSession>): Unit {
+function unpackSession(store: Store, arrival: ArrivingSession<KimiSession>): Unit {
+  const { item, id, to, paths, replaces, touched } = arrival;
+  const bucket = to ? bucketOf(store, to) : placeByKey(store.root, arrival);
   const held = heldAt(store, id), wasHeld = isHeld(held);
   const files = filesUnder(wasHeld ? packTree(SESSION, held) : item.files, SESSION).map(([name, file]): Placed => [
     name,
     name === STATE ? withContent(file, stateAt(textOf(file), paths)) : file,
   ]);
   const release: Step[] = [{ do: "set-aside", path: held, redundant: true }, { do: "prune", path: dirname(held) }];
-  if (!to || !files.some(([name]) => name === CONTEXT || name === WIRE)) {
+  if (!files.some(([name]) => name === CONTEXT || name === WIRE)) {
     throw new Error("it is not a Kimi CLI session");
   }
   return {
     steps: [
       ...enter(store, [{ id, folder: to, updated: touched ?? item.updated }], []),
-      ...writeFolder(pathOfId(bucketOf(store, to), id), files, replaces?.flat ? undefined : replaces?.path, touched),
+      ...writeFolder(pathOfId(bucket, id), files, replaces?.flat ? undefined : replaces?.path, touched),
       ...replaces?.flat ? setAside(replaces.path) : [],
       ...stat(held) ? release : [],
     ],

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { stat } from "../../../base/files.ts";
 import type { Store } from "../../contract/agent.ts";
 import { type Bundle, type PackedFile, packFile, packSession, packTree } from "../../contract/bundle.ts";
@@ -9,7 +9,7 @@ import { packPrompts } from "./prompts.ts";
 
 export function pack(store: Store, _history: KimiHistory, { sessions, folders }: KimiHistory): Bundle {
   return {
-    sessions: sessions.map((session) => packSession(session, filesOf(session))),
+    sessions: sessions.map((session) => packSession(session, filesOf(session), session.folder ? undefined : { key: basename(dirname(session.path)) })),
     folders: packPrompts(store, folders),
   };
 }

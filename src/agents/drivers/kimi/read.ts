@@ -1,19 +1,26 @@
 import { asCount, asList, asText, type Foreign, parseObject } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
-import { contentText, type Cursor, type Event, type Happening, readRecords } from "../../contract/events.ts";
-import { chatMessage, readWhole, todoList, toolCall, type Unplaced } from "../../shared/event_shapes.ts";
-import { WIRE } from "./layout.ts";
+import type { Cursor, Event, Happening } from "../../contract/events.ts";
 import { replacing } from "../../shared/edits.ts";
+import { chatMessage, contentImages, contentText, prompts, todoList, toolCall } from "../../shared/event_shapes.ts";
+import { nameSet, readRecords, readWhole, unknown, type Unplaced } from "../../shared/read_records.ts";
+import { WIRE } from "./layout.ts";
 
 const INJECTED = /<(system|system-reminder)>.*?<\/\1>/gs;
 const SHELLS = /^(Shell|Bash)$/;
+
+/** Messages that repeat others, or hold the state of the program. */
+const BOOKKEEPING = nameSet(`
+  ApprovalRequest BtwBegin BtwEnd CompactionBegin HookRequest HookResolved HookTriggered MCPLoadingBegin MCPLoadingEnd
+  Notification QuestionRequest StepBegin StepInterrupted StepRetry ToolCallPart ToolCallRequest TurnEnd`);
 
 export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
   if (file.role === "record") return readWhole(file, cursor, fromState);
   if (!file.name.endsWith(WIRE)) {
     return readRecords(file, cursor, (message) => chatMessage(message, SHELLS, INJECTED));
   }
-  return readRecords(file, cursor, ({ timestamp, message }) => {
+  return readRecords(file, cursor, ({ type, timestamp, message }) => {
+    if (type === "metadata") return [];
     const time = Math.round(asCount(timestamp) * 1000) || undefined;
     return happenings(message ?? {}).map((happening) => ({ ...happening, time }));
   });
@@ -28,9 +35,15 @@ function* happenings({ type, payload }: Foreign): Generator<Unplaced> {
   switch (type) {
     case "TurnBegin":
     case "SteerInput":
-      return yield { kind: "prompt", text: contentText(payload.user_input) };
+      return yield* [...prompts(contentText(payload.user_input)), ...contentImages(payload.user_input)];
+    case "ApprovalResponse":
+    case "ApprovalRequestResolved":
+      return yield* prompts(asText(payload.feedback));
+    case "PlanDisplay":
+      return yield { kind: "answer", text: asText(payload.content) };
     case "ContentPart":
       if (payload.type === "text") yield { kind: "answer", text: asText(payload.text) };
+      if (payload.type === "think") yield { kind: "thinking", text: asText(payload.think) };
       return;
     case "ToolCall": {
       const { name, arguments: input } = payload.function;
@@ -44,13 +57,8 @@ function* happenings({ type, payload }: Foreign): Generator<Unplaced> {
       const { output, message, is_error, display } = payload.return_value;
       const text = contentText(output) || asText(message);
       yield { kind: "output", callId: asText(payload.tool_call_id), text, failed: is_error === true };
-      for (const block of is_error ? [] : asList(display)) {
-        if (block.type === "todo") yield todoList(block.items, "title");
-        if (block.type !== "diff") continue;
-        const replacements = block.is_summary ? undefined : replacing(block.old_text, block.new_text);
-        yield { kind: "edit", path: asText(block.path), replacements };
-      }
-      return;
+      yield* contentImages(output, asText(payload.tool_call_id));
+      return yield* is_error ? [] : shownEvents(asList(display));
     }
     case "CompactionEnd":
       return yield { kind: "compaction", text: "" };
@@ -65,5 +73,20 @@ function* happenings({ type, payload }: Foreign): Generator<Unplaced> {
     }
     case "SubagentEvent":
       for (const happening of happenings(payload.event)) yield { ...happening, sidechain: true };
+      return;
+    default:
+      if (!BOOKKEEPING.has(type)) yield unknown(type);
+  }
+}
+
+/** One call shows a block for each changed passage of its file. */
+function* shownEvents(blocks: Foreign[]): Generator<Happening> {
+  for (const block of blocks) if (block.type === "todo") yield todoList(block.items, "title");
+  for (
+    const [path, passages] of Map.groupBy(blocks.filter(({ type }) => type === "diff"), ({ path }) => asText(path))
+  ) {
+    const isWhole = passages.every(({ is_summary }) => !is_summary);
+    const replacements = passages.flatMap(({ old_text, new_text }) => replacing(old_text, new_text));
+    yield { kind: "edit", path, replacements: isWhole ? replacements : undefined };
   }
 }

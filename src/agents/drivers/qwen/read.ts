@@ -1,45 +1,68 @@
 import { asCount, asList, asText, asTime, type Foreign } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
-import { type Cursor, type Event, type Happening, readRecords } from "../../contract/events.ts";
+import type { Cursor, Event, Happening } from "../../contract/events.ts";
+import { contentImages, contentText, prompts } from "../../shared/event_shapes.ts";
+import { type HeldRecords, nameSet, readRecords, type State, unknown } from "../../shared/read_records.ts";
 import { ownWords, spokenParts, tokensOf, toolResult, toolUse } from "../gemini/tools.ts";
-import type { State } from "../../shared/event_shapes.ts";
 import { limitStops } from "../../shared/limit_stops.ts";
 
 const INJECTED = /^\s*<(system-reminder|task-notification|hook_context)/;
 
+/** Notes of Qwen's own that repeat other records, or hold the state of the program. */
+const BOOKKEEPING = nameSet(`
+  agent_bootstrap agent_launch_prompt agent_session_ready at_command attribution_snapshot background_task_completed
+  branch_checkpoint goal_runtime goal_state goal_turn_end notification omni_recall parent_session realtime_message rewind
+  session_artifact_event session_artifact_snapshot session_model session_source session_sources_snapshot slash_command
+  turn_result user_text_elements`);
+
 export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
-  return readRecords(file, cursor, (record, state) => {
+  return readRecords(file, cursor, (record, state, held) => {
     const time = asTime(record.timestamp), id = asText(record.uuid) || undefined;
     const sidechain = record.isSidechain === true || file.name.startsWith("subagents/") || undefined;
-    return happenings(record, state).map((happening) => Object.assign(happening, { time, id, sidechain }));
+    return happenings(record, state, held).map((happening) => Object.assign(happening, { time, id, sidechain }));
   });
 }
 
-function* happenings(record: Foreign, state: State): Generator<Happening> {
-  const { type, message, cwd, gitBranch, version } = record, place = `${version} ${gitBranch}`;
+function* happenings(record: Foreign, state: State, held: HeldRecords): Generator<Happening> {
+  const { type, cwd, gitBranch, version } = record, place = `${version} ${gitBranch}`;
   if (cwd && state.place !== place) {
     state.place = place;
     const optional = (value: unknown) => asText(value) || undefined;
     yield { kind: "context", folder: optional(cwd), branch: optional(gitBranch), version: optional(version) };
   }
   if (type === "system") yield* system(record.subtype, record.systemPayload, state);
-  if (type === "assistant") yield* assistant(record);
-  if (type === "tool_result") {
-    const { callId, status, resultDisplay } = record.toolCallResult ?? {};
-    yield* toolResult(callId ?? message.parts[0]?.functionResponse?.id, status, message.parts, resultDisplay);
-  }
-  // Records from before `provenance` have a subtype when they are not the user's.
-  const typed = record.provenance ? record.provenance === "real_user" : !record.subtype;
-  if (type === "user" && (typed || record.isSidechain)) {
-    const text = asText(record.systemPayload?.displayText) || ownWords(spokenParts(message.parts), INJECTED);
-    if (text) yield { kind: "prompt", text };
-  }
+  else if (type === "assistant") yield* assistant(record, held);
+  else if (type === "tool_result") yield* result(record, held);
+  else if (type === "user") yield* user(record);
+  else yield unknown(type);
 }
 
-function* assistant({ message, model: name, usageMetadata: usage }: Foreign): Generator<Happening> {
-  const model = asText(name) || undefined, text = spokenParts(message?.parts).join("");
+function* result({ message, toolCallResult }: Foreign, held: HeldRecords): Generator<Happening> {
+  const { callId, status, resultDisplay } = toolCallResult ?? {};
+  const id = asText(callId ?? message.parts[0]?.functionResponse?.id);
+  const calls = asList(held.take(id)?.record.message.parts).map((part) => part?.functionCall);
+  yield* toolResult(calls.find((call) => call?.id === id) ?? { id }, status, message.parts, resultDisplay);
+}
+
+function* user({ message, provenance, subtype, isSidechain, systemPayload }: Foreign): Generator<Happening> {
+  // Records from before `provenance` have a subtype when they are not the user's, or were typed during a turn.
+  const isTyped = provenance ? provenance === "real_user" : !subtype || subtype === "mid_turn_user_message";
+  if (!isTyped && !isSidechain) return;
+  yield* prompts(asText(systemPayload?.displayText) || ownWords(spokenParts(message.parts), INJECTED));
+  yield* contentImages(message.parts);
+}
+
+function* assistant({ message, model: name, usageMetadata: usage }: Foreign, held: HeldRecords): Generator<Happening> {
+  const model = asText(name) || undefined;
+  const parts = asList(message?.parts);
+  const thoughts = parts.filter((part) => part?.thought);
+  const text = spokenParts(parts).join("");
+  if (thoughts.length > 0) yield { kind: "thinking", text: contentText(thoughts) };
   if (text) yield { kind: "answer", text, model };
-  for (const part of asList(message?.parts)) if (part?.functionCall) yield* toolUse(part.functionCall);
+  for (const call of parts.flatMap((part) => part?.functionCall ?? [])) {
+    yield* toolUse(call);
+    if (/^(write_file|replace|edit)$/.test(call.name)) held.hold(asText(call.id));
+  }
   if (!usage) return;
   // Some providers count reasoning within the answer's tokens and some beside them. The total holds for all.
   const output = asCount(usage.totalTokenCount - usage.promptTokenCount) ||
@@ -69,6 +92,9 @@ function* system(subtype: unknown, payload: Foreign, state: State): Generator<Ha
         state.backedUp = Math.max(asCount(state.backedUp), time);
         yield { kind: "backup", path, file: name ? `file-history/${name}` : null };
       }
+      return;
     }
+    default:
+      if (!BOOKKEEPING.has(subtype)) yield unknown("system", subtype);
   }
 }

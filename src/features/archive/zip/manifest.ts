@@ -28,6 +28,8 @@ const schema = v.object({
         bytes: size,
         parent: v.optional(v.string()),
         headless: v.optional(v.boolean()),
+        empty: v.optional(v.boolean()),
+        partial: v.optional(v.boolean()),
         detail,
       }),
       v.object({ kind: v.string(), folder, minor: v.optional(v.boolean()), detail }),
