@@ -179,5 +179,5 @@ export const scenes = [
   { name: "permission", play: permissionNote },
   { name: "question", play: question },
   { name: "compaction", play: compaction },
-  { name: "fork", play: fork, since: "1.0.45" },
+  { name: "fork", play: fork, since: "1.0.100" },
 ];
