@@ -38,7 +38,7 @@ async function record(agent: string, release: string): Promise<boolean> {
   const { ok, stderr } = await run(command, { env: Deno.env.toObject(), timeoutMs: TIMEOUT_MS });
   console.log(ok ? `${agent} ${release} is recorded` : `${agent} ${release}:\n${stderr}\nIts files are in ${scratch}`);
   if (!ok) return false;
-  saveRecording(scratch, agent, release, (await fromTests(`scenes/${agent}`)).kept);
+  saveRecording(scratch, agent, release, await fromTests(`scenes/${agent}`));
   discard(scratch);
   return true;
 }

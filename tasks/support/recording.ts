@@ -12,15 +12,28 @@ const VENDOR_KEYS =
   /^(tools|shape|sent|snapshot|state|rendered|systemPrompt|added\w+|names|replacement_history\w*|retained_context|resume_metadata|accountingSnapshot|agentMetrics|promptCacheBreakState|messages?Snapshot|requestCapture|toolTelemetry|contentBlocks|guardian\w+)$/;
 const LONGEST_VENDOR_VALUE = 200;
 
-/** `scratch` was the sandbox's /tmp. `kept` matches the files of the home that the agent's reader needs. */
-export function saveRecording(scratch: string, agent: string, release: string, kept: RegExp): void {
+export interface Selection {
+  /** The files of the home that the agent's reader needs. */
+  kept: RegExp;
+  /** Lines that every session repeats. Of those with the same match, one is kept. */
+  boilerplate?: RegExp;
+}
+
+/** `scratch` was the sandbox's /tmp. */
+export function saveRecording(scratch: string, agent: string, release: string, { kept, boilerplate }: Selection): void {
   const { home, truth } = JSON.parse(Deno.readTextFileSync(join(scratch, "played.json")));
   const played = join(scratch, home.replace(/^\/tmp\//, ""));
   const target = join(ROOT, "tests", "agents", "recordings", agent, release);
   const words = [...truth.typed, ...truth.tasks, ...truth.answers];
+  const seen = new Set<string>();
+  const isWanted = (line: string) => {
+    const kind = boilerplate?.exec(line)?.[0];
+    return kind === undefined || (!seen.has(kind) && Boolean(seen.add(kind)));
+  };
   discard(target);
   for (const name of filesBelow(played).filter((name) => kept.test(name))) {
-    const text = Deno.readTextFileSync(join(played, name)).replaceAll(home, "/home/dev");
+    const lines = Deno.readTextFileSync(join(played, name)).replaceAll(home, "/home/dev").split("\n");
+    const text = lines.filter(isWanted).join("\n");
     // Without its dot, so that no tool takes the folder for the agent's own.
     const path = join(target, name.slice(1));
     makeFolder(dirname(path));

@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import { eventsOf } from "../../src/agents/shared/conversation.ts";
 import { loadState } from "../../src/projects/state.ts";
 import { surveyStores } from "../../src/projects/stores.ts";
+import { REPLY } from "../real/support/mock_model.ts";
 import { PROJECT } from "../real/support/recorder.ts";
 
 /** Every session of a home's stores, with its packed files and its events. */
@@ -33,7 +34,10 @@ function checkPrompts({ sessions, truth, gaps }) {
   const prompts = sessions.map(({ events }) =>
     events.filter(({ kind, sidechain }) => kind === "prompt" && !sidechain).map(({ text }) => text.trim())
   );
-  assert.deepEqual(distinct(prompts.flat()), distinct([...without(truth.typed, gaps.unrecorded), ...gaps.instead ?? []]));
+  assert.deepEqual(
+    distinct(prompts.flat()),
+    distinct([...without(truth.typed, gaps.unrecorded), ...gaps.instead ?? []]),
+  );
   for (const own of prompts) assert.deepEqual(own, [...new Set(own)]);
 }
 
@@ -117,17 +121,15 @@ function checkTotals(total, billed, missing, truth, gaps) {
   }
 }
 
-/** A session is listed if something was asked in it, under the user's name for it or else its own first prompt. */
-async function checkSessions({ home, sessions, truth }) {
-  const asked = sessions.flatMap(({ id, parent, events }) => {
-    const first = events.find(({ kind, sidechain }) => kind === "prompt" && !sidechain);
-    return first && !parent ? [{ id, first: first.text.trim() }] : [];
-  });
+/** A session is listed if something was said in it, under a name that it was given or else its own first prompt. */
+async function checkSessions({ home, sessions, truth, gaps }) {
+  const said = ({ kind, sidechain }) => (kind === "prompt" || kind === "answer") && !sidechain;
+  const spoken = sessions.filter(({ parent, events }) => !parent && events.some(said));
   const listed = (await home.aht("sessions", "--limit", "100")).sessions;
-  assert.deepEqual(listed.map(({ session }) => session).sort(), asked.map(({ id }) => id).sort());
+  assert.deepEqual(listed.map(({ session }) => session).sort(), spoken.map(({ id }) => id).sort());
   for (const { session, title } of listed) {
-    const fitting = [asked.find(({ id }) => id === session).first, ...truth.titles, "Noted. Shall I go on?"];
-    assert.ok(fitting.some((text) => title.startsWith(text)), title);
+    const first = spoken.find(({ id }) => id === session).events.find(said).text.trim();
+    assert.ok([first, REPLY, ...truth.titles, ...gaps.titles ?? []].some((text) => title.startsWith(text)), title);
   }
   assert.deepEqual(without(truth.titles, listed.map(({ title }) => title)), []);
   assert.equal(ofKind(sessions, "subagent").length > 0, truth.tasks.length > 0);
@@ -141,7 +143,10 @@ function checkKnown({ sessions }) {
 function checkPiecewise({ sessions }) {
   for (const { reader, files } of sessions) {
     for (const file of files.filter(({ role }) => role === "log")) {
-      const ends = Deno.readFileSync(file.path).reduce((found, byte, at) => byte === 10 ? [...found, at + 1] : found, []);
+      const ends = Deno.readFileSync(file.path).reduce(
+        (found, byte, at) => byte === 10 ? [...found, at + 1] : found,
+        [],
+      );
       let cursor = { offset: 0 };
       const events = ends.flatMap((limit) => {
         cursor = JSON.parse(JSON.stringify(cursor));
@@ -168,8 +173,11 @@ const CHECKS = {
 /**
  * Runs each check as a step of a test. `gaps` is what the release does not record: `unrecorded` texts and files,
  * prompts that stand `instead`, `textless` edits, a number of missing `calls`, and the `images` and `compactions` left.
+ * With `outputOnly` it records no other tokens. `titles` are names that it gives sessions by itself.
  */
 export async function checkReading(test, home, truth, gaps = {}) {
   const sessions = await readStores(home);
-  for (const [name, check] of Object.entries(CHECKS)) await test.step(name, () => check({ home, sessions, truth, gaps }));
+  for (const [name, check] of Object.entries(CHECKS)) {
+    await test.step(name, () => check({ home, sessions, truth, gaps }));
+  }
 }

@@ -64,6 +64,10 @@ function entryLines(view: View, { role, text, tool, failed }: Entry): string[] {
       return lines.map((line) => view.style(failed ? "red" : "dim", `  │ ${line}`));
     case "edit":
       return [`  changed ${view.path(text)}`];
+    case "thinking":
+      return led("Thinking: ").map((line) => view.style("dim", line.replace(/: $/, "")));
+    case "image":
+      return [view.style("dim", `  [image${text && ` ${text}`}]`)];
     case "todos":
       return lines.map((line) => `  ${line}`);
     case "compaction":

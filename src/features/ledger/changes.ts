@@ -17,10 +17,14 @@ export async function changesOf(database: LedgerDatabase, catalog: Catalog, now:
   const [keys, stamps, delegating, stale] = JSON.parse(
     database.column<string>(
       `SELECT json_array(json_group_array(key), json_group_array(stamp),
-        json_group_array(key) FILTER (WHERE delegates), total(stale)) FROM sessions`,
+        json_group_array(json_array(key, ended)) FILTER (WHERE delegates), total(stale)) FROM sessions`,
     )[0],
-  ) as [string[], string[], string[], number];
-  const watched = await filesStamps(delegating.flatMap((key) => catalog.listings.get(key) ?? []), now);
+  ) as [string[], string[], [key: string, ended: number | null][], number];
+  const watched = await filesStamps(delegating.flatMap(([key, ended]) => {
+    const listing = catalog.listings.get(key);
+    const isRecent = listing && now - Math.max(listing.session.updated, ended ?? 0) < 2 * HOUR;
+    return isRecent && !listing.keeper.archived ? [listing] : [];
+  }));
   const stampOf = (listing: Listing) => watched.get(listing) ?? listing.session.stamp;
   const changed = new Map<Listing, string>(), absent: string[] = [];
   keys.forEach((key, i) => {
@@ -37,8 +41,7 @@ export async function changesOf(database: LedgerDatabase, catalog: Catalog, now:
 }
 
 /** A subagent writes files of its own while its session stands still, so for a while those are looked at too. */
-async function filesStamps(delegating: Listing[], now: number): Promise<Map<Listing, string>> {
-  const recent = delegating.filter(({ keeper, session }) => !keeper.archived && now - session.updated < 2 * HOUR);
+async function filesStamps(recent: Listing[]): Promise<Map<Listing, string>> {
   const stamps = new Map<Listing, string>();
   for (const [listing, packed] of await packAll(recent)) {
     if (packed instanceof Error) continue;

@@ -5,13 +5,14 @@ import { discard } from "../../base/files.ts";
 import { TIERS } from "./roles.ts";
 
 /** Raise it when the tables, masking or what a reader yields change: a ledger of another format is built anew. */
-const FORMAT = 4;
+const FORMAT = 5;
 
 const SCHEMA = `
   CREATE TABLE sessions (
     id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, agent TEXT NOT NULL, stamp TEXT, problem TEXT,
     seniority TEXT NOT NULL, copied_at INTEGER, stale INTEGER NOT NULL DEFAULT 1,
-    title TEXT, prompts INTEGER, began INTEGER, ended INTEGER, inherited_until INTEGER, delegates INTEGER);
+    title TEXT, prompts INTEGER, began INTEGER, ended INTEGER, inherited_until INTEGER, delegates INTEGER,
+    empty INTEGER);
   CREATE TABLE archive (stamp TEXT NOT NULL, sessions TEXT NOT NULL);
   CREATE TABLE files (
     id INTEGER PRIMARY KEY, session INTEGER NOT NULL, name TEXT NOT NULL, bookmark TEXT, UNIQUE (session, name));

@@ -76,9 +76,9 @@ function sessionsWhere({ database, catalog }: Ledger, condition: string, ...valu
   });
 }
 
-/** The sessions that pass a filter, subagents and archived ones too, latest first. Throws BadInput. */
+/** The sessions that pass a filter, subagents and archived ones too but no empty ones, latest first. Throws BadInput. */
 export function sessionsOf(ledger: Ledger, { project, agent, since = 0 }: SessionFilter = {}): LedgerSession[] {
-  const agents = agent === undefined ? undefined : agentsCalled(agent), all = sessionsWhere(ledger, "1");
+  const agents = agent === undefined ? undefined : agentsCalled(agent), all = sessionsWhere(ledger, "empty IS NOT 1");
   const folders = project === undefined ? undefined : foldersMeant(ledger, project, all);
   const { spelling } = ledger.context.platform;
   return all.filter((session) =>

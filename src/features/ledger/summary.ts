@@ -6,6 +6,8 @@ import type { LedgerDatabase } from "./database.ts";
 /** Every time zone's day begins at a multiple of it. */
 const SLOT = 15 * MINUTE;
 const TITLE_LENGTH = 80;
+/** A file with none of these, and no tool or model call, is no session. An unknown record may hold anything. */
+const CONTENT = "'prompt', 'answer', 'compaction', 'edit', 'limit', 'unknown'";
 
 /** The other sessions that hold one of this session's model calls: its forks, copies and originals. */
 export function sharersOf(database: LedgerDatabase, session: number): number[] {
@@ -26,7 +28,12 @@ export function summarise(database: LedgerDatabase): void {
     database.run(
       `UPDATE sessions SET stale = 0, title = ?2, inherited_until = max(ifnull(copied_at, 0), ?3),
         prompts = (SELECT count(*) FROM events WHERE kind = 'prompt' AND session = ?1 AND NOT sidechain),
-        delegates = EXISTS (SELECT 1 FROM events WHERE kind = 'subagent' AND session = ?1),
+        delegates = EXISTS (SELECT 1 FROM events WHERE kind = 'subagent' AND session = ?1)
+          OR EXISTS (SELECT 1 FROM events WHERE kind = 'answer' AND session = ?1 AND sidechain),
+        empty = problem IS NULL
+          AND NOT EXISTS (SELECT 1 FROM events WHERE kind IN (${CONTENT}) AND session = ?1)
+          AND NOT EXISTS (SELECT 1 FROM files JOIN passages ON file = files.id WHERE files.session = ?1 AND tier = 'tools')
+          AND NOT EXISTS (SELECT 1 FROM calls WHERE session = ?1),
         (began, ended) = (SELECT min(start), max(end) FROM activity WHERE session = ?1)
        WHERE id = ?1`,
       session,

@@ -29,6 +29,7 @@ export interface Page {
 
 const PAGE_SIZE = 20_000;
 const SHORT = { lines: 6, characters: 600 };
+const SHOWN_WITHOUT_TEXT = ["call", "compaction", "thinking", "image"];
 const MARKS = { pending: "[ ]", in_progress: "[~]", done: "[x]" };
 
 /** Every event of a session, from its store or the archive. Not masked. Throws Failure if it cannot be read. */
@@ -38,7 +39,7 @@ export async function rawEventsOf({ listing, id }: LedgerSession): Promise<Itera
   return eventsOf(await listing.keeper.reader(), packed);
 }
 
-/** A session for reading. Unless `full`, tool calls and their output are cut short and subagents left out. */
+/** A session for reading. Unless `full`, thinking, tool calls and their output are cut short and subagents left out. */
 export async function transcriptOf(session: LedgerSession, { full = false } = {}): Promise<Iterable<Entry>> {
   const events = await rawEventsOf(session), answered = new Set<string>();
   return function* () {
@@ -46,7 +47,7 @@ export async function transcriptOf(session: LedgerSession, { full = false } = {}
     for (const event of events) {
       const sidechain = event.sidechain && session.parent === undefined || undefined;
       const whole = mask(textOf(event)), isTool = event.kind === "call" || event.kind === "output";
-      if (whole === "" && event.kind !== "call" && event.kind !== "compaction" || sidechain && !full) continue;
+      if (whole === "" && !SHOWN_WITHOUT_TEXT.includes(event.kind) || sidechain && !full) continue;
       // An agent may record one edit twice, and keep a long output in a file besides its beginning.
       if (event.kind === "edit" && whole === lastEdit) continue;
       if (event.kind === "output" && event.callId && !full) {
@@ -57,7 +58,7 @@ export async function transcriptOf(session: LedgerSession, { full = false } = {}
       yield {
         role: roleOf(event),
         time: event.time ? event.time / 1000 : null,
-        text: isTool && !full ? shortened(whole) : whole,
+        text: (isTool || event.kind === "thinking") && !full ? shortened(whole) : whole,
         tool: event.kind === "call" ? event.tool : undefined,
         failed: event.kind === "output" && event.failed || undefined,
         sidechain,
@@ -68,6 +69,7 @@ export async function transcriptOf(session: LedgerSession, { full = false } = {}
 
 function textOf(event: Event): string {
   if (event.kind === "edit") return event.path;
+  if (event.kind === "image") return event.path ?? event.mediaType ?? "";
   if (event.kind === "todos") return event.items.map(({ text, status }) => `${MARKS[status]} ${text}`).join("\n");
   return "text" in event && event.kind !== "title" && event.kind !== "subagent" ? event.text.trimEnd() : "";
 }

@@ -4,6 +4,7 @@ import { loadState } from "../../projects/state.ts";
 import { type Check, failed, type Finding, passed } from "./check.ts";
 import { HISTORY_CHECKS } from "./history_checks.ts";
 import { INSTALL_CHECKS } from "./install_checks.ts";
+import { RECORDS_CHECK } from "./records_check.ts";
 import { SESSIONS_CHECK } from "./sessions_check.ts";
 import { SETTINGS_CHECK } from "./setting_checks.ts";
 import { status } from "./status.ts";
@@ -26,6 +27,7 @@ const CHECKS: readonly Check[] = [
   ...INSTALL_CHECKS,
   ...HISTORY_CHECKS,
   SESSIONS_CHECK,
+  RECORDS_CHECK,
   ...TERMINAL_CHECKS,
   TEAM_CHECK,
 ];

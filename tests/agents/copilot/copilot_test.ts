@@ -109,17 +109,19 @@ test("edits, usage, limits and titles are read, and a skill's text is no prompt"
   home.append(
     inSession(id, "events.jsonl"),
     event("user.message", { content: "a skill", source: "skill-pdf" }),
-    event("tool.execution_complete", {
-      fileEdits: [{ path: "a" }],
-      result: { detailedContent: "--- a\n@@ -1 +1 @@\n-x\n+y\n" },
+    event("tool.execution_start", {
+      toolCallId: "c",
+      toolName: "str_replace_editor",
+      arguments: { command: "str_replace", path: "a", old_str: "x", new_str: "y" },
     }),
+    event("tool.execution_complete", { toolCallId: "c", success: true }),
     event("session.usage_record", { usage }),
     event("session.shutdown", { modelMetrics: { gpt: { usage } } }),
     event("session.error", { errorType: "quota", message: "Used up" }),
   );
   assert.deepEqual(await happened(home, NAME, "prompt", "edit", "usage", "limit", "title"), [
     { kind: "prompt", text: "one" },
-    { kind: "edit", path: "a", replacements: [{ old: "x\n", new: "y\n", line: 1 }] },
+    { kind: "edit", path: "a", replacements: [{ old: "x", new: "y" }], callId: "c" },
     { kind: "usage", model: "gpt", tokens: { input: 5, output: 2, cacheRead: 9, cacheWrite: 0 } },
     { kind: "limit", text: "Used up" },
     { kind: "title", text: "Notes: 1", chosen: true },

@@ -70,7 +70,7 @@ test("a hashed place is told by the paths in its sessions", async (home) => {
   assert.deepEqual(sessions.map(({ folder }) => folder).sort(), ["", home.path("gone/paper")]);
 });
 
-test("the files of one session count once, and an expired one cannot take the session with it", async (home) => {
+test("the copies of a file count once, and an expired one cannot take the session with it", async (home) => {
   const id = home.session("gemini", "code/paper", "one"), folder = home.path("code/paper");
   for (const at of [place(home, folder), undefined]) {
     writeDocument(home, folder, "earlier", { id, at, daysOld: 60 });
@@ -83,7 +83,9 @@ test("the files of one session count once, and an expired one cannot take the se
   await using far = fakeHome();
   await unpack(far, "gemini", await packed(home, "gemini", "code/thesis"), "src/q");
   assert.deepEqual(far.sessions("gemini", "src/q"), [{ id, prompts: ["one"] }]);
-  assert.equal(Object.keys(far.snapshot(".gemini")).filter((name) => name.includes("/earlier/")).length, 2);
+  assert.equal(Object.keys(far.snapshot(".gemini")).filter((name) => name.includes("/earlier/")).length, 1);
+  const prompts = (await eventsIn(far, "gemini", "src/q"))("prompt");
+  assert.deepEqual(prompts, [{ text: "earlier" }, { text: "one" }]);
 });
 
 test("an old session survives the clean-up after a move and after a restore", async (home) => {
@@ -176,7 +178,7 @@ test("a message that is written again is read once, and the last one tells the s
     { text: "one" },
     { text: "/srv/p is full" },
     { text: "Greeting" },
-    { path: "/p/new.txt", before: null, after: "new" },
+    { path: "/p/new.txt", before: null, after: "new", callId: "edit_1" },
     { items: [{ text: "ship", status: "done" }] },
     { text: "<state_snapshot>So far</state_snapshot>" },
     { text: "[API Error: Quota exceeded]" },

@@ -120,7 +120,10 @@ test("edits, to-dos, compactions, usage and limits are read", async (home, folde
   home.append(
     wire(home, folder, id),
     record("file_history.tracked", { path: "a.txt", entry: { key: "file-history/f@v1" } }),
-    loop("tool.call", { name: "Edit", args: { path: "a.txt", old_string: "x", new_string: "y" } }),
+    ...["made", "failed"].flatMap((toolCallId) => [
+      loop("tool.call", { toolCallId, name: "Edit", args: { path: "a.txt", old_string: "x", new_string: "y" } }),
+      loop("tool.result", { toolCallId, result: { output: "", isError: toolCallId === "failed" } }),
+    ]),
     record("tools.update_store", { key: "todo", value: [{ title: "Test", status: "done" }] }),
     record("context.apply_compaction", { summary: "So far" }),
     record("usage.record", { model: "k2", usage: { inputOther: 5, output: 2, inputCacheRead: 9 } }),
@@ -128,7 +131,7 @@ test("edits, to-dos, compactions, usage and limits are read", async (home, folde
   );
   assert.deepEqual(await happened(home, NAME, "backup", "edit", "todos", "compaction", "usage", "limit"), [
     { kind: "backup", path: "a.txt", file: "session/agents/main/file-history/f@v1" },
-    { kind: "edit", path: "a.txt", replacements: [{ old: "x", new: "y" }] },
+    { kind: "edit", path: "a.txt", callId: "made", replacements: [{ old: "x", new: "y" }] },
     { kind: "todos", items: [{ text: "Test", status: "done" }] },
     { kind: "compaction", text: "So far" },
     { kind: "usage", model: "k2", tokens: { input: 5, output: 2, cacheRead: 9, cacheWrite: 0 } },

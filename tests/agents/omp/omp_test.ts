@@ -79,7 +79,7 @@ test("its titles, to-dos, edits and subagents are read", async (home) => {
       { text: "Mine", chosen: true },
       { text: "Scout" },
       { items: [{ text: "ship", status: "done" }] },
-      { path: "/p/a", before: "x", after: "y" },
+      { path: "/p/a", before: "x", after: "y", callId: "" },
     ],
   );
 });

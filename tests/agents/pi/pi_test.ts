@@ -65,8 +65,11 @@ test("edits, titles, compactions, limits and usage are read", async (home) => {
     entry("custom_message", { content: "injected" }),
     message("assistant", [
       call("w", "write", { path: "new.txt", content: "new\n" }),
-      ...["a", "old", "failed"].map((name) => call(name, "edit", { path: `${name}.txt` })),
+      call("refused", "write", { path: "refused.txt", content: "never\n" }),
+      ...["a", "old", "failed"].map((name) => call(name, "edit", { path: `${name}.txt`, oldText: "x", newText: "y" })),
     ]),
+    result("w", { toolName: "write" }),
+    result("refused", { toolName: "write", isError: true }),
     result("a", { details: { patch } }),
     result("old", { details: { diff: "-1 x\n+1 y" } }),
     result("failed", { isError: true, details: {} }),
@@ -77,9 +80,9 @@ test("edits, titles, compactions, limits and usage are read", async (home) => {
   const events = await eventsIn(home, "pi", "code/paper");
   assert.deepEqual(events("prompt"), [{ text: "one" }, { text: "/skill:tidy the notes" }]);
   assert.deepEqual(events("edit"), [
-    { path: "new.txt", after: "new\n" },
-    { path: "a.txt", replacements: [{ old: "hello\n", new: "goodbye\n", line: 1 }] },
-    { path: "old.txt" },
+    { path: "new.txt", after: "new\n", callId: "w" },
+    { path: "a.txt", replacements: [{ old: "hello\n", new: "goodbye\n", line: 1 }], callId: "a" },
+    { path: "old.txt", replacements: [{ old: "x", new: "y" }], callId: "old" },
   ]);
   assert.deepEqual(["title", "compaction", "limit", "context"].flatMap(events), [
     { text: "Greeting", chosen: true },

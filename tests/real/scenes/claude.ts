@@ -3,6 +3,8 @@ import { call, PROJECT } from "../support/recorder.ts";
 export const releases = ["1.0.0", "1.0.128", "2.0.77", "2.1.50", "2.1.200", "2.1.358"];
 export const cacheWrites = true;
 export const kept = /^\.claude\/(projects\/.*\.jsonl(\.record)?$|file-history\/)/;
+export const boilerplate =
+  /^\{"type":"(api-request[\w-]*|cost-state|last-prompt|atis-latch|tools-used|call-started)"|"attachment":\{"type":"(?!queued_command|model_call)\w+"/;
 
 const TOOLS = "Bash Edit MultiEdit NotebookEdit Write Read Task Agent Skill TodoWrite".split(" ");
 const HEADLESS = ["claude", "--allowedTools", ...TOOLS, "-p"];

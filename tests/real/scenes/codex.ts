@@ -3,6 +3,7 @@ import { call, PROJECT } from "../support/recorder.ts";
 
 export const releases = ["0.20.0", "0.46.0", "0.80.0", "0.120.0", "0.150.1", "0.177.4"];
 export const kept = /^\.codex\/(sessions\/.*\.jsonl|session_index\.jsonl)$/;
+export const boilerplate = /"type":"world_state"|(?<="payload":\{"type":"message",("id":"[\w-]+",)?)"role":"developer"/;
 
 const HEADLESS = ["codex", "exec"];
 

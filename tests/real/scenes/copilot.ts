@@ -2,6 +2,7 @@ import { call, PROJECT } from "../support/recorder.ts";
 
 export const releases = ["0.0.400", "0.0.423", "1.0.12", "1.0.40", "1.0.70", "1.0.102"];
 export const kept = /^\.copilot\/session-state\/.*(\.jsonl|workspace\.yaml|rewind[^/]*\/.*)$/;
+export const boilerplate = /^\{"type":"(system\.message|model\.\w+)"/;
 
 const HEADLESS = ["copilot", "--allow-all-tools", "-p"];
 const MODELS = ["claude-sonnet-4.5", "gpt-5.1-codex", "claude-haiku-4.5", "gpt-5-mini", "gpt-4.1"];
@@ -165,6 +166,9 @@ async function fork(recorder) {
   await recorder.quiet();
   await recorder.quiet();
   await recorder.say(terminal, "Try onions");
+  // Leaving the fork leads back to its parent.
+  await terminal.type("/exit");
+  await recorder.quiet();
   await quit(terminal);
 }
 

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { list } from "../../../src/base/files.ts";
 import { sleep } from "../../../src/base/locks.ts";
+import { readStores, unknownTypes } from "../../agents/reading_checks.ts";
 import { Home, PROGRAM, until } from "../../support/home.ts";
 import { mockModel } from "./mock_model.ts";
 
@@ -26,7 +27,7 @@ export class RealHome extends Home {
     super();
     this.model = mockModel();
     this.mkdir("../tmp");
-    Deno.symlinkSync(PROGRAM, join(this.mkdir("../bin"), "aht"));
+    if (PROGRAM) Deno.symlinkSync(PROGRAM, join(this.mkdir("../bin"), "aht"));
     delete this.env.AHT_PROCESS_TABLE;
     Object.assign(this.env, {
       PATH: `${this.path("../bin")}:${Deno.env.get("PATH")}`,
@@ -131,10 +132,15 @@ export class RealHome extends Home {
   }
 }
 
-/** A test in a fresh home with these agents set up. */
+/** A test in a fresh home with these agents set up. It also fails on a record that a reader does not know. */
 export function realTest(title, agents, body) {
   Deno.test({ name: title, sanitizeOps: false, sanitizeResources: false }, async () => {
     await using home = new RealHome(...agents);
     await body(home);
+    assert.deepEqual(
+      unknownTypes(await readStores(home)),
+      [],
+      "The agents wrote records that the readers do not know.",
+    );
   });
 }

@@ -38,9 +38,16 @@ export function* userEvents(record: Foreign, held: HeldRecords): Generator<Unpla
     return yield* record.sourceToolAssistantUUID && !record.isSidechain ? prompts(typedText(content)) : [];
   }
   const whole = contentText(content);
+  if (asText(record.planContent)) return yield* carriedPlan(record.planContent);
   if (record.isCompactSummary || whole.startsWith(SUMMARY)) return yield { kind: "compaction", text: whole };
   yield* /^\s*<(bash|command)-(?!notification)/.test(whole) ? commandEvents(whole) : prompts(typedText(content));
   yield* contentImages(content);
+}
+
+/** Accepting a plan can begin a new session, whose first message Claude Code writes. */
+function carriedPlan(plan: string): Happening[] {
+  const heading = plan.trim().split("\n", 1)[0].replace(/^#+\s*/, "");
+  return [{ kind: "title", text: heading }, { kind: "compaction", text: plan }];
 }
 
 /** Releases that record where a message comes from call the user "human". A subagent's task comes from its session. */

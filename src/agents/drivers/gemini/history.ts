@@ -89,7 +89,9 @@ function sessionOf(files: (Found & Session)[]): GeminiSession {
  * began a new file with the session's id.
  */
 export function partsOf<V extends Version>(versions: readonly V[]): V[] {
-  return [...Map.groupBy(versions, ({ began }) => began).values()].map(([current]) => current)
+  const nameOf = ({ path }: Version) => basename(path).replace(/\.jsonl?$/, "");
+  const areCopies = (a: Version, b: Version) => a.began === b.began || nameOf(a) === nameOf(b);
+  return versions.filter((version) => versions.find((other) => areCopies(version, other)) === version)
     .sort((a, b) => a.began - b.began);
 }
 

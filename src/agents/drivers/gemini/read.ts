@@ -46,22 +46,19 @@ function* happenings(record: Foreign, state: State): Generator<Unplaced> {
   if (record.$patch || record.$rewindTo) return;
   if (!record.$set && !record.sessionId) return yield unknown(Object.keys(record)[0]);
   const { messages, summary } = record.$set ?? record;
-  const latest = asCount(state.latest);
-  // A list of all messages repeats those that came line by line.
-  const fresh = asList(messages).filter((message) => message && (asTime(message.timestamp) ?? Infinity) > latest);
-  for (const message of fresh) {
-    yield* record.$set ? loggedMessage(message, state) : unseen(message, state);
-  }
-  state.compacting = undefined;
+  for (const message of newMessages(asList(messages).filter(Boolean), state)) yield* unseen(message, state);
   if (asText(summary)) yield { kind: "title", text: summary };
+}
+
+/** A list of all messages repeats those that came before it, under new times. Only a compaction's summary is new. */
+function newMessages(messages: Foreign[], state: State): Foreign[] {
+  if (!state.spoken) return messages;
+  return messages.filter((message) => message.id !== state.summary && SNAPSHOT.test(typedText(message)));
 }
 
 /** After its summary, a compaction writes the turns that it keeps once more, under new ids. */
 function* loggedMessage(message: Foreign, state: State): Generator<Unplaced> {
-  if (state.compacting && !message.tokens) {
-    state.latest = Math.max(asCount(state.latest), asTime(message.timestamp) ?? 0);
-    return;
-  }
+  if (state.compacting && Array.isArray(message.content) && !message.tokens) return;
   for (const event of unseen(message, state)) {
     if (event.kind === "compaction") state.compacting = true;
     yield event;
@@ -76,11 +73,14 @@ function* unseen(message: Foreign, state: State): Generator<Unplaced> {
   let seen = recent.find(([known]) => known === id);
   if (!seen) recent.push(seen = [id ?? ""]);
   if (recent.length > REMEMBERED) recent.shift();
-  state.latest = Math.max(asCount(state.latest), time ?? 0);
   for (const [part, events] of partsOf(message)) {
     if (seen.includes(part)) continue;
     seen.push(part);
-    for (const event of events) yield Object.assign(event, { id, time });
+    for (const event of events) {
+      state.spoken = true;
+      if (event.kind === "compaction") state.summary = id;
+      yield Object.assign(event, { id, time });
+    }
   }
 }
 
@@ -102,7 +102,7 @@ function* userEvents(message: Foreign): Generator<Unplaced> {
   // The results of tools are read from their calls.
   if (!asList(content).some((part) => part?.functionResponse)) yield* contentImages(content);
   // Early releases keep a message as one text, with a mark for each image.
-  for (const [, mediaType] of asText(content).matchAll(/(?:---|\]|>)<(image\/[\w+.-]+)(?=>)/g)) {
+  for (const [, mediaType] of asText(content).matchAll(/(?:---|>)<(image\/[\w+.-]+)(?=>)/g)) {
     yield { kind: "image", mediaType };
   }
 }

@@ -9,7 +9,9 @@ import { packPrompts } from "./prompts.ts";
 
 export function pack(store: Store, _history: KimiHistory, { sessions, folders }: KimiHistory): Bundle {
   return {
-    sessions: sessions.map((session) => packSession(session, filesOf(session), session.folder ? undefined : { key: basename(dirname(session.path)) })),
+    sessions: sessions.map((session) =>
+      packSession(session, filesOf(session), session.folder ? undefined : { key: basename(dirname(session.path)) })
+    ),
     folders: packPrompts(store, folders),
   };
 }

@@ -81,7 +81,14 @@ export function Reader({ session, find }: { session: Named; find: string }): VNo
   );
 }
 
-const FOLDED: Record<string, string> = { command: "Ran", output: "Output", todos: "To-dos", compaction: "Compacted" };
+const FOLDED: Record<string, string> = {
+  command: "Ran",
+  output: "Output",
+  todos: "To-dos",
+  compaction: "Compacted",
+  thinking: "Thinking",
+  image: "Image",
+};
 
 function Turn(
   { entry: { role, text, tool, time, failed, sidechain }, found }: { entry: Entry; found: boolean },
