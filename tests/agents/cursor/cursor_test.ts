@@ -11,7 +11,7 @@ const NAME = "cursor", test = trapsOf(NAME);
 contract(NAME);
 stagingTest(NAME, ".cursor");
 
-test("with XDG_CONFIG_HOME both stores follow, but not trust or the editor's transcripts", async (home, folder) => {
+test("with XDG_CONFIG_HOME both stores follow, but not trust or an empty transcript", async (home, folder) => {
   const left = [join(project(folder), ".workspace-trusted"), transcript(folder, "editor")];
   for (const path of left) home.write(path, "");
   await home.aht("mv", "code/paper", "code/thesis");

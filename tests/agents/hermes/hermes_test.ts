@@ -62,7 +62,7 @@ test("edits, to-dos, subagents, summaries and totals are read, and rewound turns
     { role: "user", content: "taken back", active: 0 },
     { role: "user", content: "So far", _compressed_summary: 1 },
     call("write_file", { path: "new.txt", content: "x" }),
-    { role: "tool", tool_call_id: "c1", tool_name: "write_file", content: { bytes_written: 1 } },
+    { role: "tool", tool_call_id: "call_1", tool_name: "write_file", content: { bytes_written: 1 } },
     call("delegate_task", { goal: "look around" }),
     {
       role: "tool",
