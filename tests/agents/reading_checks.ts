@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { posix } from "node:path";
 import { eventsOf } from "../../src/agents/shared/conversation.ts";
+import { bytesOf } from "../../src/base/source.ts";
 import { loadState } from "../../src/projects/state.ts";
 import { surveyStores } from "../../src/projects/stores.ts";
 import { REPLY } from "../real/support/mock_model.ts";
@@ -143,7 +144,7 @@ function checkKnown({ sessions }) {
 function checkPiecewise({ sessions }) {
   for (const { reader, files } of sessions) {
     for (const file of files.filter(({ role }) => role === "log")) {
-      const ends = Deno.readFileSync(file.path).reduce(
+      const ends = bytesOf(file).reduce(
         (found, byte, at) => byte === 10 ? [...found, at + 1] : found,
         [],
       );
