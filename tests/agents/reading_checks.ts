@@ -109,7 +109,7 @@ async function checkUsage({ home, sessions, truth, gaps }) {
   assert.equal(missing.length, gaps.calls ?? 0, "calls that were not read");
   assert.deepEqual(
     itemized.map(({ model, tokens, cacheWriteHour = 0 }) => [model, ...totalOf([tokens]), cacheWriteHour]),
-    billed.map((call) => [call.model, ...totalOf([call]), call.cacheWriteHour]),
+    billed.map((call) => [gaps.modelless ? undefined : call.model, ...totalOf([call]), call.cacheWriteHour]),
   );
 }
 
@@ -174,7 +174,8 @@ const CHECKS = {
 /**
  * Runs each check as a step of a test. `gaps` is what the release does not record: `unrecorded` texts and files,
  * prompts that stand `instead`, `textless` edits, a number of missing `calls`, and the `images` and `compactions` left.
- * With `outputOnly` it records no other tokens. `titles` are names that it gives sessions by itself.
+ * With `outputOnly` it records no other tokens, and with `modelless` no model.
+ * `titles` are names that it gives sessions by itself.
  */
 export async function checkReading(test, home, truth, gaps = {}) {
   const sessions = await readStores(home);

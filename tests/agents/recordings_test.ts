@@ -28,7 +28,7 @@ const GAPS = {
   "gemini 0.17.1": { ...EXPANDED_COMMAND, calls: 5, textless: ["other.txt"] },
   "gemini 0.28.2": { calls: 6 },
   "gemini 0.72.0": { images: 1 },
-  "copilot 0.0.400": { calls: 23 },
+  "copilot 0.0.400": { calls: 23, modelless: true },
   "copilot 0.0.423": { outputOnly: true, titles: ["Go on with the notes"] },
 };
 

@@ -45,8 +45,8 @@ function ownAnswers({ questions, answers, annotations }: Foreign): string {
 /** `details` outrank the call's input: the user may have changed the edit before allowing it. */
 function editOf(tool: unknown, input: Foreign, details: Foreign, output: string): Edit | undefined {
   if (tool === "NotebookEdit") return notebookEdit(input, details);
-  const isEdit = /^(Write|Edit|MultiEdit)$/.test(asText(tool)) || "structuredPatch" in details ||
-    "originalFile" in details;
+  const isDescribed = details.type === "create" || "structuredPatch" in details || "originalFile" in details;
+  const isEdit = isDescribed || /^(Write|Edit|MultiEdit)$/.test(asText(tool));
   const path = asText(details.filePath ?? input.file_path);
   if (!isEdit || !path) return undefined;
   const isNew = details.type === "create" || (tool === "Write" && output.startsWith("File created"));
