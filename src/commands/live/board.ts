@@ -1,8 +1,9 @@
 import { BadUsage } from "../../base/errors.ts";
 import { sleep } from "../../base/locks.ts";
 import { excerpt } from "../../base/text.ts";
-import { type Board, type BoardRow, HERE, inOrder, readBoard } from "../../features/live/board.ts";
+import { inOrder, readBoard } from "../../features/live/board.ts";
 import { duration } from "../../features/live/duration.ts";
+import { type Board, type BoardRow, HERE } from "../../features/live/rows.ts";
 import type { Context } from "../../projects/context.ts";
 import { type Drawing, lines, paragraph, pathText, table, type Text, toned } from "../contract/blocks.ts";
 import type { TerminalAccess } from "../contract/frontend.ts";

@@ -1,7 +1,7 @@
 import { count, excerpt } from "../../base/text.ts";
-import type { BoardRow } from "../../features/live/board.ts";
 import { type CheckedRow, checkup as findIssues } from "../../features/live/checkup.ts";
 import { closeSession, type Closing } from "../../features/live/close.ts";
+import type { BoardRow } from "../../features/live/rows.ts";
 import {
   type Block,
   code,

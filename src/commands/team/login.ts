@@ -2,7 +2,7 @@ import { BadUsage, Failure } from "../../base/errors.ts";
 import { logIn, logOut } from "../../features/team/account.ts";
 import { addRoutes, projectAt, type Tracked, unroutedProjects, type Window } from "../../features/team/routes.ts";
 import { keyFromBrowser, originOf } from "../../features/team/server.ts";
-import { readTeam, routesTo, type Workspace, workspaceMeant } from "../../features/team/settings.ts";
+import { findWorkspace, readTeam, routesTo, type Workspace } from "../../features/team/settings.ts";
 import { openInBrowser } from "../../platform/browser.ts";
 import { lines, pathText, table } from "../contract/blocks.ts";
 import type { Option, Prompts } from "../contract/frontend.ts";
@@ -62,7 +62,7 @@ export const logout = rehearsedChange(team, {
   async run({ context, input }, apply) {
     checkUsage(input);
     const settings = readTeam(context);
-    const workspace = workspaceMeant(settings, input.workspace);
+    const workspace = findWorkspace(settings, input.workspace);
     if (apply) await logOut(context, workspace);
     const sentence = apply
       ? `Logged out of ${workspace.name}: its key, routes and unsent batches are deleted.`

@@ -11,7 +11,7 @@ import {
   type Tracked,
   type Window,
 } from "../../features/team/routes.ts";
-import { readTeam, workspaceMeant } from "../../features/team/settings.ts";
+import { findWorkspace, readTeam } from "../../features/team/settings.ts";
 import { paragraph, pathText, t, table } from "../contract/blocks.ts";
 import { type Call, type EffectReport, rehearsedChange } from "../contract/work.ts";
 import { reachOf, routedReport, routeName, type TeamReport, uploadReport } from "./report.ts";
@@ -68,7 +68,7 @@ export const backfillRoutes = rehearsedChange(team, {
 
 async function addRoute(call: TeamCall, apply: boolean): Promise<EffectReport<RouteData>> {
   const { context, input } = call;
-  const workspace = workspaceMeant(readTeam(context), input.workspace);
+  const workspace = findWorkspace(readTeam(context), input.workspace);
   const project = projectAt(context, input.target ?? ".");
   const planned = routesToAdd(context, workspace, [project], input.backfill);
   const changes = planned.map((route) => ({ ...route, workspace: workspace.key }));

@@ -8,7 +8,7 @@ import {
   restoreWorkspace,
   usualSnapshot,
 } from "../../features/workspace/restore.ts";
-import { Shelf } from "../../features/workspace/shelf.ts";
+import { SnapshotStore } from "../../features/workspace/snapshot_store.ts";
 import { tabsOf } from "../../features/workspace/snapshot.ts";
 import { type Drawing, lines, nextStep, pathText, t, table } from "../contract/blocks.ts";
 import { type Call, type EffectReport, rehearsedChange } from "../contract/work.ts";
@@ -49,8 +49,8 @@ export const restoreSnapshot = rehearsedChange(workspace, {
 
 /** The snapshot and tabs that were named or picked, or why there are none. */
 async function select({ context, input, terminal }: WorkspaceCall): Promise<Selection | string> {
-  using shelf = Shelf.open(context);
-  const all = input.id === undefined ? shelf.all() : [shelf.get(input.id)];
+  using store = SnapshotStore.open(context);
+  const all = input.id === undefined ? store.all() : [store.get(input.id)];
   const snapshot = input.id === undefined ? await usualSnapshot(context, all) : all[0];
   if (!snapshot) return "There is no snapshot yet. aht workspace --save takes one.";
   if (input.tabs.length > 0) return { snapshot, numbers: tabNumbers(input.tabs, tabsOf(snapshot).length) };

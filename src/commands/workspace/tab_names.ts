@@ -1,6 +1,6 @@
 import { mask } from "../../base/mask.ts";
-import { lookAround } from "../../features/workspace/capture.ts";
-import { seatOfSession } from "../../features/workspace/goto.ts";
+import { readTerminals } from "../../features/workspace/capture.ts";
+import { agentOfSession } from "../../features/workspace/goto.ts";
 import { type NamedSession, noteRenames } from "../../features/workspace/tab_names.ts";
 import { type Drawing, lines, table, toned } from "../contract/blocks.ts";
 import { type Call, type EffectReport, query, rehearsedChange } from "../contract/work.ts";
@@ -30,17 +30,17 @@ export const changeNames = rehearsedChange(tabNames, {
 });
 
 async function followNames({ context, input }: Call<typeof tabNames>, apply: boolean): Promise<EffectReport<Names>> {
-  const scene = await lookAround(context);
+  const terminals = await readTerminals(context);
   const enabled = context.settings.tab_names;
   const rename = input.rename === undefined
     ? undefined
-    : { session: seatOfSession(scene.seats, input.rename)?.session ?? input.rename, to: input.to!.trim() };
+    : { session: agentOfSession(terminals.agents, input.rename)?.session ?? input.rename, to: input.to!.trim() };
   // While names are turned off, a mere refresh retitles no tab.
   const mayChange = enabled || input.syncAll || rename !== undefined;
   const applied = apply && mayChange;
-  const naming = await noteRenames(context, scene, { apply: applied, syncAll: input.syncAll, rename });
+  const naming = await noteRenames(context, terminals, { apply: applied, syncAll: input.syncAll, rename });
   const sessions = naming.sessions.map((row) => ({ ...row, name: row.name && mask(row.name) }));
-  const { problems } = scene.panes;
+  const { problems } = terminals.panes;
   const warnings = enabled ? problems : [...problems, "The setting tab_names is off, so no name applies."];
   return {
     data: { applied, enabled, sessions, blockers: [], warnings },

@@ -1,9 +1,9 @@
 import { Failure } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
-import { arrangementsOf, lookAround } from "../../features/workspace/capture.ts";
+import { arrangementsOf, readTerminals } from "../../features/workspace/capture.ts";
 import { snapshotIsDue } from "../../features/workspace/due.ts";
 import { type Saved, saveWorkspace } from "../../features/workspace/save.ts";
-import { Shelf } from "../../features/workspace/shelf.ts";
+import { SnapshotStore } from "../../features/workspace/snapshot_store.ts";
 import { type Arrangement, type Changes, changesBetween, type Snapshot } from "../../features/workspace/snapshot.ts";
 import type { Context } from "../../projects/context.ts";
 import { type Block, group, lines, nextStep, paragraph, pathText, t, table } from "../contract/blocks.ts";
@@ -40,8 +40,8 @@ export const saveSnapshot = task(workspace, async ({ context, input }) => {
 });
 
 export const listSnapshots = query(workspace, ({ context, input }) => {
-  using shelf = Shelf.open(context);
-  const all = shelf.all();
+  using store = SnapshotStore.open(context);
+  const all = store.all();
   const limit = (input.limit ?? DEFAULT_LIMIT) || Infinity;
   const snapshots = all.flatMap((snapshot, i) => {
     if (i >= limit && !snapshot.pinned) return [];
@@ -50,7 +50,7 @@ export const listSnapshots = query(workspace, ({ context, input }) => {
   });
   const hidden = all.length - snapshots.length;
   return {
-    data: { snapshots, total: all.length, copies: Shelf.copies(context) },
+    data: { snapshots, total: all.length, copies: SnapshotStore.copies(context) },
     view: () => [
       group(snapshots.map(listEntry)),
       all.length === 0 && NO_SNAPSHOT,
@@ -60,8 +60,8 @@ export const listSnapshots = query(workspace, ({ context, input }) => {
 });
 
 export const exportOne = task(workspace, async ({ context, input }) => {
-  using shelf = Shelf.open(context);
-  const snapshot = input.id === undefined ? shelf.latest() : shelf.get(input.id);
+  using store = SnapshotStore.open(context);
+  const snapshot = input.id === undefined ? store.latest() : store.get(input.id);
   if (!snapshot) throw new Failure(`${NO_SNAPSHOT} aht workspace --save takes one.`);
   const { exportSnapshot } = await import("../../features/workspace/export.ts");
   const file = await exportSnapshot(context, snapshot, input.export!);
@@ -76,7 +76,7 @@ export const recoverSnapshots = rehearsedChange(workspace, {
   verb: "recover them",
   irreversible: "It only added snapshots, and those expire by themselves.",
   run({ context, input }, apply) {
-    const data = Shelf.recover(context, input.id, apply);
+    const data = SnapshotStore.recover(context, input.id, apply);
     const { copy, recovered, set_aside } = data;
     const isChange = recovered > 0 || set_aside !== null;
     return {
@@ -93,17 +93,17 @@ export const recoverSnapshots = rehearsedChange(workspace, {
 });
 
 function showSnapshot(context: Context, id: string): Report<Snapshot> {
-  using shelf = Shelf.open(context);
-  const data = shelf.get(id);
+  using store = SnapshotStore.open(context);
+  const data = store.get(id);
   return { data, view: () => [summaryLine(data), arrangementView(data)] };
 }
 
 async function showOpen(context: Context): Promise<Report<OpenNow>> {
-  using shelf = Shelf.open(context);
-  const scene = await lookAround(context);
-  const open = arrangementsOf(context, scene);
-  const last = shelf.latest() ?? null;
-  const warnings = scene.panes.problems;
+  using store = SnapshotStore.open(context);
+  const terminals = await readTerminals(context);
+  const open = arrangementsOf(context, terminals);
+  const last = store.latest() ?? null;
+  const warnings = terminals.panes.problems;
   return {
     data: { open, last, warnings },
     view: () => [

@@ -6,7 +6,8 @@ import { asIco, asPng, Picture } from "./picture.ts";
 
 /** Raise it when the drawing changes, and every badge is drawn again. */
 const EDITION = 1;
-const YELLOW = [[226, 167, 40], [255, 211, 97]] as const, BLUE = [[41, 128, 185], [61, 174, 233]] as const;
+const YELLOW = [[226, 167, 40], [255, 211, 97]] as const;
+const BLUE = [[41, 128, 185], [61, 174, 233]] as const;
 
 function once<T>(make: () => T): () => T {
   let made: T | undefined;
@@ -14,7 +15,7 @@ function once<T>(make: () => T): () => T {
 }
 
 /** Gives the art for badges. Folders that look alike share theirs, so each picture is drawn once. */
-export function artist(
+export function artCache(
   { linux_agent_emblem: agentEmblem, linux_git_emblem: gitEmblem }: Settings,
 ): (badge: Badge) => Art {
   const made = new Map<string, Art>();

@@ -10,12 +10,13 @@ import { isOffLimits, walkFolders, watchRoots } from "../../projects/roots.ts";
 import { loadState, type State } from "../../projects/state.ts";
 import { chosenOf, isAutomatic } from "./choice.ts";
 import { type Changes, Painter } from "./painter.ts";
-import { BadgeRecord } from "./record.ts";
+import { BadgeRecord, type Shown } from "./record.ts";
 import { agentsByFolder, marksFor } from "./wanted.ts";
 
 export interface Badges {
   /** `no-desktop`: nothing here would show them. */
   state: "on" | "off" | "cleared" | "no-desktop";
+  /** The names of the surfaces that show them, such as `gio`. */
   ways: string[];
   badged: number;
   folders: { path: string; marks: string[] }[];
@@ -29,8 +30,9 @@ export interface Scope {
   surfaces?: Surface[];
 }
 
-/** Searching the roots is the one costly part, so the watcher's runs seldom do. */
-const SEARCH_EVERY_MS = HOUR, LOCK_WAIT_MS = 2 * MINUTE;
+/** Searching the roots is the one costly part, so the watcher does it only this often. */
+const SEARCH_EVERY_MS = HOUR;
+const LOCK_WAIT_MS = 2 * MINUTE;
 
 /** The badges as aht last left them. */
 export function listBadges(
@@ -38,10 +40,14 @@ export function listBadges(
   surfaces = surfacesOf(context),
   record = new BadgeRecord(context),
 ): Badges {
-  const { settings } = context, ways = chosenOf(context, surfaces, record).map(({ name }) => name);
-  const isOff = !settings.icons_enabled || (settings.linux_emblem_method === "none" && ways.length === 0);
-  const state = isOff ? "off" : record.cleared ? "cleared" : ways.length > 0 ? "on" : "no-desktop";
-  return { state, ways, ...shownIn(record) };
+  const ways = chosenOf(context, surfaces, record).map(({ name }) => name);
+  return { state: stateOf(context, record, ways), ways, ...shownIn(record) };
+}
+
+function stateOf({ settings }: Context, record: BadgeRecord, ways: string[]): Badges["state"] {
+  if (!settings.icons_enabled || (settings.linux_emblem_method === "none" && ways.length === 0)) return "off";
+  if (record.cleared) return "cleared";
+  return ways.length > 0 ? "on" : "no-desktop";
 }
 
 /**
@@ -53,15 +59,14 @@ export async function refreshBadges(
   { roots, surfaces = surfacesOf(context), automatic = false }: Scope & { automatic?: boolean } = {},
 ): Promise<Badges> {
   using _lock = await lockBadges(context);
-  const record = new BadgeRecord(context), chosen = chosenOf(context, surfaces, record);
+  const record = new BadgeRecord(context);
+  const chosen = chosenOf(context, surfaces, record);
   const painter = new Painter(context, record, { all: surfaces, chosen }, !automatic);
   if (automatic ? isAutomatic(context, surfaces, record) : chosen.length + record.folders.size > 0) {
-    const state = loadState(context), shows = chosen.length > 0;
+    const state = loadState(context);
+    const shows = chosen.length > 0;
     const agents = shows ? await agentsByFolder(context, state) : new Map<string, string[]>();
-    const hasLeft = [...record.folders].some(([path, { identity }]) =>
-      identity && identity !== attempt(() => identityOf(path))
-    );
-    const searchAll = automatic ? hasLeft || context.now() >= record.searchedAt + SEARCH_EVERY_MS : !roots;
+    const searchAll = automatic ? isSearchDue(context, record) : !roots;
     const searched = [...roots ?? [], ...searchAll ? watchRoots(context).roots : []];
     if (searchAll) record.searchedAt = context.now();
     record.cleared = false;
@@ -74,6 +79,12 @@ export async function refreshBadges(
   record.save();
   for (const { path, error } of painter.changes.failed) context.log.write("warn", `The badge of ${path}: ${error}`);
   return { ...listBadges(context, surfaces, record), changes: painter.changes };
+}
+
+/** A badged folder that has left its path has taken the badge somewhere else, so that calls for a search too. */
+function isSearchDue(context: Context, record: BadgeRecord): boolean {
+  const hasLeft = ([path, { identity }]: [string, Shown]) => identity && identity !== attempt(() => identityOf(path));
+  return [...record.folders].some(hasLeft) || context.now() >= record.searchedAt + SEARCH_EVERY_MS;
 }
 
 /** Restores every folder. With `stayOff`, no badge comes back until a refresh is asked for. */
@@ -91,7 +102,9 @@ export async function clearBadges(
     if (!identity || Object.keys(ways).every((way) => surfaces.some(({ name }) => name === way))) continue;
     painter.changes.failed.push({ path, error: "Its emblems can be cleared only from within the desktop." });
   }
-  Object.assign(record, { cleared: stayOff, searchedAt: 0 }).save();
+  record.cleared = stayOff;
+  record.searchedAt = 0;
+  record.save();
   return { ...listBadges(context, surfaces, record), changes: painter.changes };
 }
 

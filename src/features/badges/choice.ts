@@ -3,7 +3,7 @@ import type { Context } from "../../projects/context.ts";
 import type { BadgeRecord } from "./record.ts";
 
 /**
- * Those of the ways that are to show badges. One that has been in use stays so: a run over ssh or from a timer sees
+ * The surfaces that are to show badges. One that has been in use stays so: a run over ssh or from a timer sees
  * no desktop, and must not take its badges off.
  */
 export function chosenOf({ settings, platform }: Context, surfaces: Surface[], record: BadgeRecord): Surface[] {
@@ -14,7 +14,7 @@ export function chosenOf({ settings, platform }: Context, surfaces: Surface[], r
   );
 }
 
-/** Whether there is anything to do unasked. */
+/** Whether the watcher has any badges to keep up to date. */
 export function isAutomatic(context: Context, surfaces: Surface[], record: BadgeRecord): boolean {
   if (context.env.AHT_NO_ICONS || record.cleared) return false;
   const shows = record.folders.values().some(({ marks }) => marks.length > 0);

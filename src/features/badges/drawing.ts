@@ -18,7 +18,8 @@ export interface Badge {
   git: boolean;
 }
 
-const WHITE: Rgb = [255, 255, 255], BLACK: Rgb = [0, 0, 0];
+const WHITE: Rgb = [255, 255, 255];
+const BLACK: Rgb = [0, 0, 0];
 /** A disc's diameter over the icon's size, for one, two and three side by side. */
 const DIAMETERS = [0.345, 0.26, 0.205];
 
@@ -40,12 +41,14 @@ function countDisc(count: number): Disc {
 /** A disc for each of up to three agents, their number from four on, and the infinity sign for none. */
 export function discsFor(agents: readonly string[]): Disc[] {
   const discs = agents.flatMap((agent) => agentDisc(agent) ?? []);
-  return discs.length > DIAMETERS.length ? [countDisc(discs.length)] : discs.length > 0 ? discs : [NO_HISTORY];
+  if (discs.length === 0) return [NO_HISTORY];
+  return discs.length > DIAMETERS.length ? [countDisc(discs.length)] : discs;
 }
 
 export function paintDisc(picture: Picture, { color, sign }: Disc, centre: Point, diameter: number): Picture {
   // On a small disc the ring gives way to the sign.
-  const radius = diameter / 2, inner = radius * (diameter * picture.size <= 16 ? 0.92 : 0.84);
+  const radius = diameter / 2;
+  const inner = radius * (diameter * picture.size <= 16 ? 0.92 : 0.84);
   // The faint rim keeps the white ring from vanishing on a white window.
   return picture.paint(circle(radius, centre), BLACK, 0.25).paint(circle(radius * 0.96, centre), WHITE)
     .paint(circle(inner, centre), color).paint(placed(sign, centre, inner), WHITE);
@@ -68,11 +71,17 @@ export function drawFolder(size: number, [back, front]: readonly [Rgb, Rgb]): Pi
     .paint(box([0.05, 0.21], [0.95, 0.8], 0.05), back).paint(box([0.05, 0.3], [0.95, 0.87], 0.05), front);
 }
 
+/** On a small icon, as in a list, the discs are enlarged so that they can still be made out. */
+function zoomFor(size: number): number {
+  if (size <= 32) return 1.5;
+  return size <= 48 ? 1.25 : 1;
+}
+
 /** Paints a badge where a folder's icon has room: the agents at the lower right, and git at the lower left. */
 export function paintBadge(picture: Picture, { discs, git }: Badge): Picture {
-  // In a list, an icon is so small that discs of the usual share would be specks.
-  const zoom = picture.size <= 32 ? 1.5 : picture.size <= 48 ? 1.25 : 1;
-  const diameter = DIAMETERS[Math.max(0, discs.length - 1)] * zoom, y = 0.92 - diameter / 2;
+  const zoom = zoomFor(picture.size);
+  const diameter = DIAMETERS[Math.max(0, discs.length - 1)] * zoom;
+  const y = 0.92 - diameter / 2;
   const crowded = diameter * (discs.length + 1) > 0.96;
   if (git) {
     const size = Math.min(diameter, DIAMETERS[1] * zoom);

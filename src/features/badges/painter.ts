@@ -4,7 +4,7 @@ import type { Art, Surface } from "../../platform/folder_icons.ts";
 import { hasIconFiles } from "../../platform/icon_files.ts";
 import type { Context } from "../../projects/context.ts";
 import { identityOf } from "../../projects/markers.ts";
-import { artist } from "./art.ts";
+import { artCache } from "./art.ts";
 import type { BadgeRecord, Shown } from "./record.ts";
 import { excludeFileOf, isCommitted, rewrite, setExclude } from "./user_files.ts";
 import { badgeOf } from "./wanted.ts";
@@ -19,14 +19,16 @@ export interface Changes {
 }
 
 /** `git clone` and project generators refuse a folder that holds anything. */
-function wouldFillEmptyFolder({ file }: Surface, folder: string): boolean {
+export function wouldFillEmptyFolder({ file }: Surface, folder: string): boolean {
   return file !== undefined && (attempt(() => list(folder).every(({ name }) => name === file)) ?? false);
 }
+
+type Painted = "drawn" | "cleared" | "left_alone";
 
 /** Brings folders in line with their marks, and keeps the record true. One that fails holds up no other. */
 export class Painter {
   readonly changes: Changes = { drawn: [], cleared: [], left_alone: [], failed: [] };
-  private artFor?: ReturnType<typeof artist>;
+  private artFor?: ReturnType<typeof artCache>;
 
   constructor(
     private readonly context: Context,
@@ -37,8 +39,10 @@ export class Painter {
   ) {}
 
   async paint(folder: string, marks: string[]): Promise<void> {
-    const { record, surfaces: { all, chosen }, changes } = this, before = record.folders.get(folder);
-    const ways = { ...before?.ways }, done = new Set<"drawn" | "cleared" | "left_alone">();
+    const { record, surfaces: { all, chosen }, changes } = this;
+    const before = record.folders.get(folder);
+    const ways = { ...before?.ways };
+    const done = new Set<Painted>();
     const exists = attempt(() => stat(folder)?.isDirectory);
     const identity = () => exists ? attempt(() => identityOf(folder)) : undefined;
     const isSame = !this.thorough && before?.identity === identity();
@@ -46,9 +50,8 @@ export class Painter {
       // gio cannot clear a path with nothing at it, so that stays on record until another folder takes the path.
       if (!exists && surface.file) delete ways[surface.name];
       if (!exists) continue;
-      const art = marks.length > 0 && chosen.includes(surface) && !wouldFillEmptyFolder(surface, folder)
-        ? (this.artFor ??= artist(this.context.settings))(badgeOf(marks))
-        : undefined;
+      const isWanted = marks.length > 0 && chosen.includes(surface) && !wouldFillEmptyFolder(surface, folder);
+      const art = isWanted ? this.artOf(marks) : undefined;
       try {
         const outcome = await this.paintOn(surface, folder, ways, art, isSame);
         if (outcome) done.add(outcome);
@@ -68,7 +71,8 @@ export class Painter {
 
   /** Takes aht's rule out of each repository that has no badge file any more. */
   async tidyExcludes(): Promise<void> {
-    const { record } = this, inFolder = this.surfaces.all.filter(({ file }) => file);
+    const { record } = this;
+    const inFolder = this.surfaces.all.filter(({ file }) => file);
     const needed = new Set(
       [...record.folders].filter(([, { ways }]) => inFolder.some(({ name }) => name in ways))
         .map(([folder]) => excludeFileOf(folder)),
@@ -81,16 +85,24 @@ export class Painter {
     }
   }
 
+  private artOf(marks: string[]): Art {
+    this.artFor ??= artCache(this.context.settings);
+    return this.artFor(badgeOf(marks));
+  }
+
   private async paintOn(
     surface: Surface,
     folder: string,
     ways: Shown["ways"],
     art: Art | undefined,
     isSame: boolean,
-  ): Promise<"drawn" | "cleared" | "left_alone" | undefined> {
-    const { context, record } = this, { name, file } = surface, way = ways[name];
+  ): Promise<Painted | undefined> {
+    const { context, record } = this;
+    const { name, file } = surface;
+    const way = ways[name];
     const target = { folder, added: way?.added ?? [], rewrite: rewrite.bind(null, context) };
-    const exclude = file && excludeFileOf(folder), isIgnored = !exclude || record.excludes.includes(exclude);
+    const exclude = file && excludeFileOf(folder);
+    const isIgnored = !exclude || record.excludes.includes(exclude);
     if (art && isSame && way?.key === art.key && isIgnored) return undefined;
     const isTaken = art && (surface.isTaken?.(folder) || (file && await isCommitted(context, folder, file)));
     if (!art || isTaken) {
@@ -99,7 +111,8 @@ export class Painter {
       const had = mayShow && await surface.remove(target);
       if (had && exclude && !isIgnored) record.excludes.push(exclude);
       delete ways[name];
-      return isTaken ? "left_alone" : had ? "cleared" : undefined;
+      if (isTaken) return "left_alone";
+      return had ? "cleared" : undefined;
     }
     if (exclude) await setExclude(context, exclude, file);
     if (exclude && !isIgnored) record.excludes.push(exclude);

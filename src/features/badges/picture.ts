@@ -20,7 +20,8 @@ export class Picture {
           column += Math.floor(pixelsAway - 0.5);
           continue;
         }
-        const at = (row * size + column) * 4, over = Math.min(1, 0.5 - pixelsAway) * opacity;
+        const at = (row * size + column) * 4;
+        const over = Math.min(1, 0.5 - pixelsAway) * opacity;
         const under = rgba[at + 3] / 255 * (1 - over);
         for (let i = 0; i < 3; i++) rgba[at + i] = (color[i] * over + rgba[at + i] * under) / (over + under);
         rgba[at + 3] = (over + under) * 255;
@@ -38,10 +39,12 @@ export async function asPng({ size, rgba }: Picture): Promise<Uint8Array> {
 export async function asIco(pictures: readonly Picture[]): Promise<Uint8Array> {
   const images = await Promise.all(pictures.map(asPng));
   let offset = 6 + 16 * images.length;
-  const ico = new Uint8Array(images.reduce((sum, { length }) => sum + length, offset)), view = new DataView(ico.buffer);
+  const ico = new Uint8Array(images.reduce((sum, { length }) => sum + length, offset));
+  const view = new DataView(ico.buffer);
   ico.set([0, 0, 1, 0, images.length, 0]);
   for (const [i, image] of images.entries()) {
-    const entry = 6 + 16 * i, side = pictures[i].size % 256;
+    const entry = 6 + 16 * i;
+    const side = pictures[i].size % 256;
     ico.set([side, side, 0, 0, 1, 0, 32, 0], entry);
     view.setUint32(entry + 8, image.length, true);
     view.setUint32(entry + 12, offset, true);

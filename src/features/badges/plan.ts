@@ -9,6 +9,7 @@ import { watchRoots } from "../../projects/roots.ts";
 import { loadState } from "../../projects/state.ts";
 import { type Badges, candidates, foldersToClear, type Scope } from "./badges.ts";
 import { chosenOf } from "./choice.ts";
+import { wouldFillEmptyFolder } from "./painter.ts";
 import { BadgeRecord } from "./record.ts";
 import { agentsByFolder, marksFor } from "./wanted.ts";
 
@@ -26,11 +27,12 @@ export async function planRefresh(
 ): Promise<BadgePlan> {
   const record = new BadgeRecord(context);
   const state = loadState(context);
-  const isShown = chosenOf(context, surfaces, record).length > 0;
-  const agents = isShown ? await agentsByFolder(context, state) : new Map<string, string[]>();
+  const chosen = chosenOf(context, surfaces, record);
+  const agents = chosen.length > 0 ? await agentsByFolder(context, state) : new Map<string, string[]>();
   const others = candidates(context, state, record, roots ?? watchRoots(context).roots);
+  const canShow = (path: string) => chosen.some((surface) => !wouldFillEmptyFolder(surface, path));
   const wanted = existing([...agents.keys(), ...others])
-    .map((path) => ({ path, marks: isShown ? marksFor(context, path, agents.get(path)) : [] }));
+    .map((path) => ({ path, marks: canShow(path) ? marksFor(context, path, agents.get(path)) : [] }));
   return {
     draw: wanted.filter(({ marks }) => marks.length > 0),
     clear: wanted.filter(({ path, marks }) => marks.length === 0 && hasBadge(record, path)).map(({ path }) => path),

@@ -12,7 +12,7 @@ export interface Shown {
   marks: string[];
   /** See `identityOf`. Absent once the folder has left the path. */
   identity?: string;
-  /** For each way that shows it: the key of the picture, and the emblems of the user's theme that were added. */
+  /** For each surface that shows it: the key of the picture, and the emblems of the user's theme that were added. */
   ways: Record<string, { key: string; added?: string[] }>;
 }
 
@@ -30,7 +30,8 @@ export class BadgeRecord {
   /** Throws Failure if the file is damaged. */
   constructor({ dataFolder }: Context) {
     this.path = join(dataFolder, "badges.json");
-    const names = v.array(v.string()), way = v.looseObject({ key: v.string(), added: v.optional(names) });
+    const names = v.array(v.string());
+    const way = v.looseObject({ key: v.string(), added: v.optional(names) });
     const schema = v.looseObject({
       folders: v.record(v.string(), v.looseObject({ marks: names, ways: v.record(v.string(), way) })),
       excludes: names,
@@ -44,13 +45,14 @@ export class BadgeRecord {
     this.searchedAt = saved?.searched_at ?? 0;
   }
 
-  /** Whether a way shows any badge. */
+  /** Whether a surface shows any badge. */
   uses(way: string): boolean {
     return this.folders.values().some(({ ways }) => way in ways);
   }
 
   save(): void {
-    const { excludes, cleared, searchedAt: searched_at } = this, folders = Object.fromEntries(this.folders);
+    const { excludes, cleared, searchedAt: searched_at } = this;
+    const folders = Object.fromEntries(this.folders);
     if (this.folders.size + excludes.length + searched_at === 0 && !cleared) return discard(this.path);
     const text = `${JSON.stringify({ version: FORMAT, cleared, searched_at, excludes, folders }, null, 2)}\n`;
     if (text !== readText(this.path)) writeAtomic(this.path, text);

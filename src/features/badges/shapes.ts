@@ -10,7 +10,8 @@ export function circle(radius: number, [cx, cy]: Point = [0, 0]): Shape {
 
 export function box([left, top]: Point, [right, bottom]: Point, rounding: number): Shape {
   return (x, y) => {
-    const dx = Math.max(left - x, x - right) + rounding, dy = Math.max(top - y, y - bottom) + rounding;
+    const dx = Math.max(left - x, x - right) + rounding;
+    const dy = Math.max(top - y, y - bottom) + rounding;
     return Math.sqrt(Math.max(dx, 0) ** 2 + Math.max(dy, 0) ** 2) + Math.min(Math.max(dx, dy), 0) - rounding;
   };
 }
@@ -21,7 +22,10 @@ export function stroke(width: number, ...paths: (readonly Point[])[]): Shape {
   return (x, y) => {
     let nearest = Infinity;
     for (const segment of segments) {
-      const px = x - segment[0], py = y - segment[1], dx = segment[2] - segment[0], dy = segment[3] - segment[1];
+      const px = x - segment[0];
+      const py = y - segment[1];
+      const dx = segment[2] - segment[0];
+      const dy = segment[3] - segment[1];
       const along = Math.max(0, Math.min(1, (px * dx + py * dy) / (dx * dx + dy * dy || 1)));
       nearest = Math.min(nearest, (px - along * dx) ** 2 + (py - along * dy) ** 2);
     }

@@ -12,7 +12,8 @@ const OUR_LINES = new RegExp(`^${HEADING}\r?\n[^\n]*\n`, "m");
 
 /** Gives a file of the user's other content. This alone takes aht's lock, and for one small file at a time. */
 export async function rewrite(context: Context, path: string, content: Uint8Array): Promise<void> {
-  const stamp = stampOf(Deno.statSync(path)), base64 = content.toBase64();
+  const stamp = stampOf(Deno.statSync(path));
+  const base64 = content.toBase64();
   const result = await transact(
     context,
     { apply: true },
@@ -41,7 +42,8 @@ export function excludeFileOf(folder: string): string | undefined {
 
 /** Has git ignore files of a name, or without one takes aht's rule out. The user's rules come later, and so win. */
 export async function setExclude(context: Context, path: string, name?: string): Promise<void> {
-  const info = lstat(path), saved = info ? Buffer.from(Deno.readFileSync(path)).toString("latin1") : "";
+  const info = lstat(path);
+  const saved = info ? Buffer.from(Deno.readFileSync(path)).toString("latin1") : "";
   const [, mark = "", text] = saved.match(/^(\xEF\xBB\xBF)?(.*)$/s)!;
   // git drops a carriage return at the end of a line.
   const lines = name ? `${HEADING}\n${name.replace("\r", "[\r]")}\n` : "";

@@ -37,7 +37,8 @@ function needed({ params }: Link, name: string): string {
 
 /** The innermost tracked project around `path`. The disk is not asked: a look at a network path would contact its host. */
 function projectOf(link: Link): { id: string; path: string } {
-  const { context } = link, typed = needed(link, "path");
+  const { context } = link;
+  const typed = needed(link, "path");
   const path = /^~([\\/]|$)/.test(typed) ? join(context.home, typed.slice(1)) : join(typed);
   const projects = [...new Registry(context).projects].map(([id, { real_path: path }]) =>
     [path, { id, path }] as const
@@ -61,7 +62,8 @@ function offer(title: string, details: string[], yes: string, command: string[])
 }
 
 function resume(link: Link): Destination {
-  const { agent, path } = link.params, session = link.params.session && sessionOf(link);
+  const { agent, path } = link.params;
+  const session = link.params.session && sessionOf(link);
   const folder = path || !session ? projectOf(link).path : undefined;
   const where = folder ? ` in ${tilde(folder, link.context.home)}` : "";
   const details = [`${agent ? agentOf(agent).label : "Its agent"} opens it in a terminal${where}.`];
@@ -77,9 +79,12 @@ function resume(link: Link): Destination {
 }
 
 function switchAgent(link: Link): Destination {
-  const { path } = projectOf(link), { to } = link.params, shown = project("switch")(link);
+  const { path } = projectOf(link);
+  const { to } = link.params;
+  const shown = project("switch")(link);
   if (!to) return shown;
-  const { label } = agentOf(to), details = [`${label} starts in a terminal, with a summary of the latest session.`];
+  const { label } = agentOf(to);
+  const details = [`${label} starts in a terminal, with a summary of the latest session.`];
   const title = `Go on in ${label} in ${tilde(path, link.context.home)}?`;
   return { ...shown, offer: offer(title, details, "Switch", ["switch", `--to=${to}`, "--apply", path]) };
 }
@@ -111,7 +116,8 @@ const LINKS = new Map<string, (link: Link) => Destination>([
 export function readLink(context: Context, text: string): Destination {
   const url = URL.parse(text);
   if (url?.protocol !== "aht:") throw new BadInput(`${excerpt(text, 200)} is no aht:// link.`);
-  const name = (url.host + url.pathname).replace(/^\/+|\/+$/g, "").toLowerCase(), follow = LINKS.get(name);
+  const name = (url.host + url.pathname).replace(/^\/+|\/+$/g, "").toLowerCase();
+  const follow = LINKS.get(name);
   if (follow) return follow({ context, params: Object.fromEntries(url.searchParams) });
   const hint = didYouMean(name, [...LINKS.keys()].filter(Boolean));
   throw new BadInput(`There is no link aht://${excerpt(name, 60)}.${hint} aht guide links lists them.`);

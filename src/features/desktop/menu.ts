@@ -3,7 +3,7 @@ import type { SettingName, Settings } from "../../base/settings.ts";
 import { count, excerpt, printable } from "../../base/text.ts";
 import { linkTo } from "./links.ts";
 
-/** What a click does. `start` and `run` are aht's command lines: one that lasts, and one that is waited for. */
+/** What a click does. `start` runs aht in the background, and `run` waits for it. */
 export type MenuAction =
   | { do: "start" | "run"; words: string[] }
   | { do: "open"; path: string }
@@ -36,7 +36,9 @@ export interface Menu {
   items: MenuItem[];
 }
 
-const MOST_LISTED = 8, LONGEST_LABEL = 60, SEPARATOR: MenuItem = {};
+const MOST_LISTED = 8;
+const LONGEST_LABEL = 60;
+const SEPARATOR: MenuItem = {};
 
 const line = (text: string): string => printable(excerpt(text, LONGEST_LABEL));
 const run = (...words: string[]): MenuAction => ({ do: "run", words });
@@ -63,7 +65,8 @@ function switches({ settings, atLogin }: MenuFacts): MenuItem[] {
       action: run("config", "--set", `${name}=${value}`),
     })),
   });
-  const ask = "Ask", ignore = "Do Nothing";
+  const ask = "Ask";
+  const ignore = "Do Nothing";
   return [
     choice("When a Folder Moves", "move_policy", {
       "ask-or-follow": "Ask, or Relink if aht Cannot Ask",
@@ -94,13 +97,27 @@ function switches({ settings, atLogin }: MenuFacts): MenuItem[] {
   ];
 }
 
+function watcherState({ running, paused }: MenuFacts["watcher"], projects: number): string {
+  if (paused) return "Paused";
+  return running ? `Watching ${count(projects, "project")}` : "Not watching";
+}
+
+function watcherItem({ running, paused }: MenuFacts["watcher"]): MenuItem {
+  if (paused) return { label: "Resume Watching", action: run("resume") };
+  if (running) return { label: "Pause Watching", action: run("pause") };
+  return { label: "Start Watching", action: run("watch", "--detach") };
+}
+
 /** The tray's menu, the same on every system. */
 export function menuOf(facts: MenuFacts): Menu {
-  const { watcher: { running, paused }, projects, waiting, stores } = facts, present = projects.filter((p) => p.exists);
-  const state = paused ? "Paused" : running ? `Watching ${count(present.length, "project")}` : "Not watching";
+  const { watcher, projects, waiting, stores } = facts;
+  const present = projects.filter(({ exists }) => exists);
   const moved = projects.filter(({ moved_to }) => moved_to).length;
-  const status = [state, moved && `${moved} moved`, waiting.length && `${count(waiting.length, "session")} waiting`]
-    .filter(Boolean).join(", ");
+  const status = [
+    watcherState(watcher, present.length),
+    moved > 0 && `${moved} moved`,
+    waiting.length > 0 && `${count(waiting.length, "session")} waiting`,
+  ].filter(Boolean).join(", ");
   const orNone = (items: MenuItem[]) => items.length > 0 ? items : [{ label: "None yet" }];
   const items: MenuItem[] = [
     { label: status },
@@ -122,11 +139,7 @@ export function menuOf(facts: MenuFacts): Menu {
     },
     SEPARATOR,
     { label: "Find Moved Folders Now", action: { do: "find-moved" } },
-    paused
-      ? { label: "Resume Watching", action: run("resume") }
-      : running
-      ? { label: "Pause Watching", action: run("pause") }
-      : { label: "Start Watching", action: run("watch", "--detach") },
+    watcherItem(watcher),
     { label: "Adopt Folders With History…", action: { do: "adopt" } },
     SEPARATOR,
     { label: "Settings", items: switches(facts) },
@@ -143,7 +156,7 @@ export function menuOf(facts: MenuFacts): Menu {
     },
     ...ENDING,
   ];
-  return { status, waiting: waiting.length, watching: running && !paused, items };
+  return { status, waiting: waiting.length, watching: watcher.running && !watcher.paused, items };
 }
 
 /** For when the settings or the registry cannot be read. */

@@ -14,7 +14,9 @@ export interface Titled {
 }
 
 const MOST_IN_SPOTLIGHT = 1000;
-const ENDING = ".inetloc", LONGEST_TITLE_BYTES = 160, LONGEST_PROJECT_BYTES = 50;
+const ENDING = ".inetloc";
+const LONGEST_TITLE_BYTES = 160;
+const LONGEST_PROJECT_BYTES = 50;
 
 /** Spotlight shows nothing from hidden folders or the Library. */
 export const spotlightFolder = ({ home }: Context): string => join(home, "Applications", "aht sessions");
@@ -32,7 +34,8 @@ function namePart(text: string, bytes: number): string {
 /** Makes these the sessions that Spotlight finds, and gives their number. Only macOS has it. */
 export function writeSpotlight(context: Context, sessions: readonly Titled[]): number {
   if (context.platform.name !== "macos") return 0;
-  const place = spotlightFolder(context), wanted = new Map<string, { name: string; text: string }>();
+  const place = spotlightFolder(context);
+  const wanted = new Map<string, { name: string; text: string }>();
   const keyOf = (name: string) => name.normalize().toLowerCase();
   for (const { id, title, folder } of sessions.filter(({ title }) => title).slice(0, MOST_IN_SPOTLIGHT)) {
     const stem = `${namePart(title!, LONGEST_TITLE_BYTES)} – ${namePart(basename(folder), LONGEST_PROJECT_BYTES)}`;

@@ -11,9 +11,14 @@ export interface GuidePage {
   markdown: string;
 }
 
+interface Section {
+  heading: string;
+  markdown: string;
+}
+
 export interface Topic extends GuidePage {
   /** The part of the page that is about the topic; null for the whole page. */
-  section: { heading: string; markdown: string } | null;
+  section: Section | null;
 }
 
 export function guidePages(): GuidePage[] {
@@ -29,27 +34,36 @@ const slug = (text: string): string => text.toLowerCase().match(/[\p{L}\d]+/gu)?
 
 /** A page by its name, a section by `HEADING` or `PAGE#HEADING`, or else the one that says most about a command. */
 export function findTopic(typed: string): Topic {
-  const [first, anchor] = typed.split("#"), wanted = slug(anchor ?? first);
+  const [first, anchor] = typed.split("#");
+  const wanted = slug(anchor ?? first);
   const whole = guidePages().find(({ page }) => page === slug(first.replace(/\.md$/, "")));
   if (whole && !anchor) return { ...whole, section: null };
   const pages = whole ? [whole] : guidePages();
 
-  const mentions = (text: string) => text.match(new RegExp(`aht ${wanted}(?![\\w-])`, "g"))?.length ?? 0;
-  const [best] = pages.flatMap((page) =>
-    page.markdown.split(/^(?=##+ )/m).map((markdown) => {
-      const heading = headingOf(markdown), named = slug(heading).replace(/^aht-/, "") === wanted;
-      // The reference has a heading for every command, and is what is left when no other page speaks of it.
-      const score = page.page === "commands"
-        ? Number(named) / 2
-        : named
-        ? Infinity
-        : mentions(markdown) && mentions(markdown) + mentions(page.markdown);
-      return { score, topic: { ...page, section: { heading, markdown } } };
-    })
-  ).filter(({ score }) => score > 0).sort((a, b) => b.score - a.score || 0);
+  const [best] = pages.flatMap(sectionsOf)
+    .map((topic) => ({ topic, score: scoreOf(topic, wanted) }))
+    .filter(({ score }) => score > 0)
+    // Two infinite scores have no difference.
+    .sort((a, b) => b.score - a.score || 0);
   if (best) return best.topic;
   const hint = didYouMean(typed, pages.map(({ page }) => page));
   throw new BadInput(`The guide has nothing on ${typed}.${hint} aht guide lists its pages.`);
+}
+
+function sectionsOf(page: GuidePage): (GuidePage & { section: Section })[] {
+  const parts = page.markdown.split(/^(?=##+ )/m);
+  return parts.map((markdown) => ({ ...page, section: { heading: headingOf(markdown), markdown } }));
+}
+
+/** How well a section answers a topic, which is given as a slug. */
+function scoreOf({ page, markdown, section }: GuidePage & { section: Section }, wanted: string): number {
+  const isNamed = slug(section.heading).replace(/^aht-/, "") === wanted;
+  // The reference has a heading for every command, so it counts only when no other page speaks of it.
+  if (page === "commands") return isNamed ? 0.5 : 0;
+  if (isNamed) return Infinity;
+  const mentionsIn = (text: string) => text.match(new RegExp(`aht ${wanted}(?![\\w-])`, "g"))?.length ?? 0;
+  const inSection = mentionsIn(section.markdown);
+  return inSection > 0 ? inSection + mentionsIn(markdown) : 0;
 }
 
 /** Writes the pages out for other programs to open, and gives their folder. */

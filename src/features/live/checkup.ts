@@ -3,9 +3,10 @@ import { attempt } from "../../base/errors.ts";
 import { findProgram, run } from "../../base/programs.ts";
 import { HOUR } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
-import { type BoardRow, rowsOf } from "./board.ts";
+import { type BoardRow, rowsOf } from "./rows.ts";
 import { duration } from "./duration.ts";
-import { type Open, openSessions, readStores } from "./open.ts";
+import { openSessions, readStores } from "./open.ts";
+import type { OpenSession } from "./open_session.ts";
 import { lastWritten } from "./tail.ts";
 
 export interface Issue {
@@ -15,12 +16,15 @@ export interface Issue {
 
 export type CheckedRow = BoardRow & { issues: Issue["issue"][]; details: string[]; version: string | null };
 
-const STUCK_MS = 3 * HOUR, VERSION_WAIT_MS = 15_000, CLOCK_SLACK_MS = 5000;
+const STUCK_MS = 3 * HOUR;
+const VERSION_WAIT_MS = 15_000;
+const CLOCK_SLACK_MS = 5000;
 
 /** Every open session on this machine, with what is wrong with it. */
 export async function checkup(context: Context): Promise<{ sessions: CheckedRow[]; notes: string[] }> {
   const { sessions, notes } = await openSessions(context, await readStores(context));
-  const rows = await rowsOf(context, sessions), installed = new Map<string, Promise<string>>();
+  const rows = await rowsOf(context, sessions);
+  const installed = new Map<string, Promise<string>>();
   const checked = sessions.map(async (open, i): Promise<CheckedRow> => {
     const found = [twice(open, sessions), await stuck(context, open), await outside(open, sessions)];
     const issues = [...found, await older(context, open, installed)].filter((issue) => issue !== undefined);
@@ -30,7 +34,7 @@ export async function checkup(context: Context): Promise<{ sessions: CheckedRow[
   return { sessions: await Promise.all(checked), notes };
 }
 
-function twice(open: Open, all: readonly Open[]): Issue | undefined {
+function twice(open: OpenSession, all: readonly OpenSession[]): Issue | undefined {
   const others = all.filter(({ survey, session, pid }) =>
     session && survey === open.survey && session === open.session && pid !== open.pid
   );
@@ -40,7 +44,7 @@ function twice(open: Open, all: readonly Open[]): Issue | undefined {
 }
 
 /** Long work is not stuck while it, or one of its subagents, still writes. */
-export async function stuck({ now }: Context, open: Open): Promise<Issue | undefined> {
+export async function stuck({ now }: Context, open: OpenSession): Promise<Issue | undefined> {
   if (open.state !== "working") return undefined;
   const last = Math.max(open.since ?? 0, await lastWritten(open));
   if (last === 0 || now() - last < STUCK_MS) return undefined;
@@ -48,7 +52,10 @@ export async function stuck({ now }: Context, open: Open): Promise<Issue | undef
 }
 
 /** Only for a user of Remote Control. */
-async function outside({ remoteControl, headless, survey }: Open, all: readonly Open[]): Promise<Issue | undefined> {
+async function outside(
+  { remoteControl, headless, survey }: OpenSession,
+  all: readonly OpenSession[],
+): Promise<Issue | undefined> {
   if (remoteControl !== false || headless) return undefined;
   const preferences = await survey.agent.preferences?.();
   const isUsed = preferences?.wantsRemoteControl?.(survey.store) ||
@@ -59,13 +66,15 @@ async function outside({ remoteControl, headless, survey }: Open, all: readonly 
 /** An agent that does not record its release is older when its program has been replaced since it started. */
 async function older(
   { env, home, platform }: Context,
-  { survey, version, pid, headless }: Open,
+  { survey, version, pid, headless }: OpenSession,
   installed: Map<string, Promise<string>>,
 ): Promise<Issue | undefined> {
-  const name = programOf(survey.agent), program = name && findProgram(name, env);
+  const name = programOf(survey.agent);
+  const program = name && findProgram(name, env);
   if (!program || !pid || headless) return undefined;
   if (!version) {
-    const info = attempt(() => Deno.statSync(program)), made = (info?.birthtime ?? info?.mtime)?.getTime() ?? 0;
+    const info = attempt(() => Deno.statSync(program));
+    const made = (info?.birthtime ?? info?.mtime)?.getTime() ?? 0;
     const isOlder = made > (platform.processes.get(pid)?.startedAt ?? Infinity) + CLOCK_SLACK_MS;
     return isOlder ? { issue: "older", detail: `${survey.agent.label} has been updated since it started.` } : undefined;
   }
@@ -73,8 +82,13 @@ async function older(
     const asked = run([program, "--version"], { env, cwd: home, timeoutMs: VERSION_WAIT_MS });
     installed.set(program, asked.then(({ stdout }) => /\d+(\.\d+)+/.exec(stdout)?.[0] ?? ""));
   }
-  const latest = await installed.get(program)!, running = version.split(".");
-  const difference = latest.split(".").map((part, i) => parseInt(part) - parseInt(running[i] ?? "0")).find(Boolean) ??
-    0;
-  return difference > 0 ? { issue: "older", detail: `It runs ${version}, and ${latest} is installed.` } : undefined;
+  const latest = await installed.get(program)!;
+  if (!isNewer(latest, version)) return undefined;
+  return { issue: "older", detail: `It runs ${version}, and ${latest} is installed.` };
+}
+
+function isNewer(version: string, other: string): boolean {
+  const otherParts = other.split(".");
+  const differences = version.split(".").map((part, i) => parseInt(part) - parseInt(otherParts[i] ?? "0"));
+  return (differences.find(Boolean) ?? 0) > 0;
 }

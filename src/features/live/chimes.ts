@@ -17,7 +17,10 @@ const TUNES = new Map<string, Tune>(Object.entries({
   knock: { notes: [-12, -12], step: 0.14, fade: 0.04 },
 }));
 
-const RATE = 22_050, HEADER = 44, ATTACK_SECONDS = 0.005, PEAK = 0.8 * 0x7fff;
+const RATE = 22_050;
+const HEADER = 44;
+const ATTACK_SECONDS = 0.005;
+const PEAK = 0.8 * 0x7fff;
 /** Overtones as multiples of the pitch, each with its strength. Higher ones fade sooner, as a bell's do. */
 const OVERTONES = [[1, 1], [2, 0.3], [3.01, 0.1]];
 
@@ -25,15 +28,18 @@ const OVERTONES = [[1, 1], [2, 0.3], [3.01, 0.1]];
 function synthesise({ notes, step, fade }: Tune, volume: number): Uint8Array {
   const wave = new Float32Array(Math.ceil(((notes.length - 1) * step + 6 * fade) * RATE));
   notes.forEach((note, n) => {
-    const start = Math.round(n * step * RATE), turn = 2 * Math.PI * 440 * 2 ** (note / 12);
+    const start = Math.round(n * step * RATE);
+    const turn = 2 * Math.PI * 440 * 2 ** (note / 12);
     for (let i = start; i < wave.length; i++) {
-      const t = (i - start) / RATE, attack = Math.min(1, t / ATTACK_SECONDS);
+      const t = (i - start) / RATE;
+      const attack = Math.min(1, t / ATTACK_SECONDS);
       for (const [times, strength] of OVERTONES) {
         wave[i] += attack * strength * Math.exp(-t * times / fade) * Math.sin(turn * times * t);
       }
     }
   });
-  const bytes = new Uint8Array(HEADER + 2 * wave.length), view = new DataView(bytes.buffer);
+  const bytes = new Uint8Array(HEADER + 2 * wave.length);
+  const view = new DataView(bytes.buffer);
   bytes.set(new TextEncoder().encode(`RIFF....WAVEfmt ${".".repeat(20)}data`));
   // Sizes, then plain samples in one channel, the rates, and two bytes for a sample of 16 bits.
   const fields = {

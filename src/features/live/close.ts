@@ -3,12 +3,13 @@ import { sleep } from "../../base/locks.ts";
 import type { Process } from "../../platform/platform.ts";
 import type { Context } from "../../projects/context.ts";
 import { type Launch, lineOf, SHELL_NAME, typeCommand } from "../terminals/launch.ts";
-import { Panes, type Spot } from "../terminals/panes.ts";
-import { seatsOf } from "../terminals/seats.ts";
-import { Today } from "../workspace/today.ts";
-import { type BoardRow, rowsOf } from "./board.ts";
+import { agentsInPanes, type PaneAgent } from "../terminals/pane_agents.ts";
+import { type PaneLocation, Panes } from "../terminals/panes.ts";
+import { PaneResolver } from "../workspace/pane_resolver.ts";
 import { stuck } from "./checkup.ts";
-import { type Open, openSessions, readStores } from "./open.ts";
+import { openSessions, readStores } from "./open.ts";
+import type { OpenSession } from "./open_session.ts";
+import { type BoardRow, rowsOf } from "./rows.ts";
 
 export interface Closing {
   action: "close" | "restart";
@@ -22,7 +23,14 @@ export interface Closing {
   failures: string[];
 }
 
-const END_WAIT_MS = 15_000, POLL_MS = 100;
+/** Where and how a session is started again, or why it cannot be. */
+interface RestartPlan {
+  restart?: { location: PaneLocation; launch: Launch };
+  blocker?: string;
+}
+
+const END_WAIT_MS = 15_000;
+const POLL_MS = 100;
 
 /**
  * Asks a session's process to end, and for a restart resumes the session in the same tab. It never forces an end.
@@ -34,66 +42,89 @@ export async function closeSession(
   { action, apply }: { action: Closing["action"]; apply: boolean },
 ): Promise<Closing> {
   const { sessions } = await openSessions(context, await readStores(context));
-  const held = sessions.filter((open) => open.pid === pid), process = context.platform.processes.get(pid);
+  const held = sessions.filter((open) => open.pid === pid);
+  const process = context.platform.processes.get(pid);
   if (held.length === 0 || !process) throw new BadInput(`Process ${pid} is no open session. aht board lists them.`);
-  const [open] = held.sort((a, b) => (b.stored?.updated ?? 0) - (a.stored?.updated ?? 0));
-  const blockers: string[] = [], warnings: string[] = [];
-  if (open.shared) {
-    blockers.push(`Process ${pid} is a server that other sessions may use. Quit the session in its tab.`);
-  }
-  for (const one of held) {
-    if (one.state === "working" && !await stuck(context, one)) {
-      blockers.push("It is working. Wait, or stop it in its tab.");
-    }
-  }
-  if (open.state === "waiting") warnings.push("It waits for an answer, and that question will be dropped.");
-  if (open.state === "unknown") warnings.push(`${open.survey.agent.label} does not tell whether it is working.`);
-  const again = action === "restart" ? await restartOf(context, open, sessions) : undefined;
-  if (typeof again === "string") blockers.push(again);
-  const restart = typeof again === "object" ? again : undefined, applied = apply && blockers.length === 0;
-  const [session] = await rowsOf(context, [open]), command = restart ? lineOf(context, restart.launch) : null;
-  if (applied) await end(context, process);
+  held.sort((a, b) => (b.stored?.updated ?? 0) - (a.stored?.updated ?? 0));
+  const [latest] = held;
+
+  const blockers = await blockersFor(context, held);
+  const { restart, blocker }: RestartPlan = action === "restart" ? await planRestart(context, latest, sessions) : {};
+  if (blocker) blockers.push(blocker);
+  const [session] = await rowsOf(context, [latest]);
+  const command = restart ? lineOf(context, restart.launch) : null;
+
+  const applied = apply && blockers.length === 0;
   const failures: string[] = [];
+  if (applied) await endProcess(context, process);
   if (applied && restart) {
-    await typeCommand(context, restart.spot, restart.launch).catch((error) => failures.push(messageOf(error)));
+    await typeCommand(context, restart.location, restart.launch).catch((error) => failures.push(messageOf(error)));
   }
-  return { action, session, command, applied, blockers: [...new Set(blockers)], warnings, failures };
+  return { action, session, command, applied, blockers, warnings: warningsFor(latest), failures };
 }
 
-/** Where and how a session is started again, or why it cannot be. */
-async function restartOf(context: Context, open: Open, all: Open[]): Promise<{ spot: Spot; launch: Launch } | string> {
+/** `held` are the sessions of one process, the latest first. */
+async function blockersFor(context: Context, held: OpenSession[]): Promise<string[]> {
+  const [{ shared, pid }] = held;
+  const blockers = shared
+    ? [`Process ${pid} is a server that other sessions may use. Quit the session in its tab.`]
+    : [];
+  for (const open of held.filter(({ state }) => state === "working")) {
+    if (!await stuck(context, open)) return [...blockers, "It is working. Wait, or stop it in its tab."];
+  }
+  return blockers;
+}
+
+function warningsFor({ state, survey }: OpenSession): string[] {
+  if (state === "waiting") return ["It waits for an answer, and that question will be dropped."];
+  return state === "unknown" ? [`${survey.agent.label} does not tell whether it is working.`] : [];
+}
+
+async function planRestart(context: Context, open: OpenSession, all: OpenSession[]): Promise<RestartPlan> {
   const { survey, session, stored, pid } = open;
   if (all.some((other) => session && other.session === session && other.pid !== pid)) {
-    return "It is open in another process too. Close one of the two instead.";
+    return { blocker: "It is open in another process too. Close one of the two instead." };
   }
-  if (!stored) return "It has no stored session that aht could resume. Close it instead.";
+  if (!stored) return { blocker: "It has no stored session that aht could resume. Close it instead." };
   const panes = await Panes.read(context);
-  const seat = (await seatsOf(context, panes, [survey])).find((seat) => panes.lineOf(pid!).includes(seat.pid));
-  if (!seat) {
-    return ["It is not in a tab of tmux or iTerm2, so aht cannot start it there.", ...panes.problems].join(" ");
+  const agents = await agentsInPanes(context, panes, [survey]);
+  const agent = agents.find((agent) => panes.ancestryOf(pid!).includes(agent.pid));
+  if (!agent) {
+    const cause = "It is not in a tab of tmux or iTerm2, so aht cannot start it there.";
+    return { blocker: [cause, ...panes.problems].join(" ") };
   }
-  // iTerm2 starts the shell through login.
-  const line = panes.lineOf(seat.pid), inPane = line.slice(0, line.indexOf(seat.pane.pid) + 1);
-  const shell = inPane.map((pid) => panes.processes.get(pid)).findLast((process) =>
-    process && process.name !== "login"
-  );
-  if (!shell || !SHELL_NAME.test(shell.name) || shell.args.some((arg) => /^-[a-z]*c$/.test(arg))) {
-    return "Its tab has no shell, and would close with it.";
-  }
-  const saved = { ...seat.pane, agent: survey.agent.name, session, args: seat.flags };
-  const { launch, problem } = await (await Today.of(context)).pane(saved);
-  return launch ? { spot: seat, launch } : problem!;
+  if (!hasInteractiveShell(panes, agent)) return { blocker: "Its tab has no shell, and would close with it." };
+  const resolver = await PaneResolver.of(context);
+  const saved = { ...agent.pane, agent: survey.agent.name, session, args: agent.flags };
+  const { launch, problem } = await resolver.pane(saved);
+  return launch ? { restart: { location: agent, launch } } : { blocker: problem };
 }
 
-async function end({ platform }: Context, { pid, startTicks }: Process): Promise<void> {
-  const runs = () => [platform.processes.get(pid)].some((now) => now && now.startTicks === startTicks);
+function hasInteractiveShell(panes: Panes, { pid, pane }: PaneAgent): boolean {
+  const ancestry = panes.ancestryOf(pid);
+  const inPane = ancestry.slice(0, ancestry.indexOf(pane.pid) + 1).flatMap((pid) => panes.processes.get(pid) ?? []);
+  // iTerm2 starts the shell through login.
+  const outermost = inPane.findLast(({ name }) => name !== "login");
+  if (!outermost || !SHELL_NAME.test(outermost.name)) return false;
+  return !outermost.args.some((arg) => /^-[a-z]*c$/.test(arg));
+}
+
+async function endProcess({ platform }: Context, { pid, startTicks }: Process): Promise<void> {
+  // The start time tells it from a later process with the same pid.
+  const isRunning = () => {
+    const current = platform.processes.get(pid);
+    return current !== undefined && current.startTicks === startTicks;
+  };
   try {
-    if (runs()) Deno.kill(pid, "SIGTERM");
+    if (isRunning()) Deno.kill(pid, "SIGTERM");
   } catch (error) {
-    if (runs()) throw new Failure(`Process ${pid} could not be asked to end: ${messageOf(error)}`);
+    if (isRunning()) throw new Failure(`Process ${pid} could not be asked to end: ${messageOf(error)}`);
   }
-  for (const deadline = performance.now() + END_WAIT_MS; runs(); await sleep(POLL_MS)) {
-    if (performance.now() < deadline) continue;
-    throw new Failure(`Process ${pid} has not ended after ${END_WAIT_MS / 1000} seconds. It was not forced to.`);
+  const deadline = performance.now() + END_WAIT_MS;
+  while (isRunning()) {
+    if (performance.now() >= deadline) {
+      throw new Failure(`Process ${pid} has not ended after ${END_WAIT_MS / 1000} seconds. It was not forced to.`);
+    }
+    await sleep(POLL_MS);
   }
 }

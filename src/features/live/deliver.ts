@@ -5,8 +5,8 @@ import { HOUR } from "../../base/time.ts";
 import { canShowNotices, showNotice } from "../../platform/notices.ts";
 import type { Context } from "../../projects/context.ts";
 import { runInBackground } from "../setup/background.ts";
-import { HERE } from "./board.ts";
-import { readMemory } from "./memory.ts";
+import { HERE } from "./rows.ts";
+import { readLastStates } from "./last_states.ts";
 import type { Notice } from "./notices.ts";
 
 export interface Delivery {
@@ -17,19 +17,21 @@ export interface Delivery {
 type Message = Pick<Notice, "heading" | "text">;
 
 const CHIMES = { waiting: "chime_waiting", finished: "chime_done", limit: "chime_limit" } as const;
-const CLICK_WAIT_MS = 12 * HOUR, CHECK_MS = 2000;
+const CLICK_WAIT_MS = 12 * HOUR;
+const CHECK_MS = 2000;
 
 function isWanted({ settings }: Context, notice: Notice): boolean {
   if (notice.kind !== "finished") return settings[`notify_${notice.kind}`];
   return settings.notify_finished && notice.seconds >= settings.notify_finished_minutes * 60;
 }
 
-/** Tells the user in each way that the settings ask for. A way that fails is logged, and holds up no other. */
+/** Tells the user on each channel that the settings ask for. One that fails is logged, and holds up no other. */
 export async function deliver(context: Context, notice: Notice): Promise<Delivery[]> {
-  const { settings, env } = context, wanted = isWanted(context, notice);
+  const { settings, env } = context;
+  const wanted = isWanted(context, notice);
   if (env.AHT_NO_NOTIFY) return [];
   const chimes = settings.chimes && (notice.kind === "finished" ? notice.seconds >= settings.chime_done_after : wanted);
-  const deliveries = await through({
+  const deliveries = await sendAll({
     desktop: wanted && settings.notifications && canShowNotices(context) && (() => showInBackground(context, notice)),
     phone: wanted && toPhone(context, notice),
     chime: chimes && chime(context, settings[CHIMES[notice.kind]]),
@@ -38,38 +40,47 @@ export async function deliver(context: Context, notice: Notice): Promise<Deliver
   return deliveries;
 }
 
-/** Tries each way that is set up. */
+/** Tries each channel that is set up. */
 export function deliverTest(context: Context): Promise<Delivery[]> {
-  const { settings } = context, message = { heading: "aht: a test", text: "Notices reach you here." };
-  return through({
+  const { settings } = context;
+  const message = { heading: "aht: a test", text: "Notices reach you here." };
+  return sendAll({
     desktop: settings.notifications && (() => showNotice(context, message)),
     phone: toPhone(context, message),
     chime: settings.chimes && chime(context, settings.chime_done || settings.chime_waiting || settings.chime_limit),
   });
 }
 
-type Way = false | (() => unknown);
+/** False for a channel that is not to be used. */
+type Sender = false | (() => unknown);
 
-function toPhone(context: Context, message: Message): Way {
+function toPhone(context: Context, message: Message): Sender {
   const address = context.settings.notify_phone?.trim();
   return !!address && (async () => (await import("./phone.ts")).sendToPhone(context, address, message));
 }
 
-function chime(context: Context, sound: string): Way {
+function chime(context: Context, sound: string): Sender {
   return sound.trim() !== "" && (async () => (await import("./chimes.ts")).playChime(context, sound.trim()));
 }
 
-function through(ways: Record<Delivery["channel"], Way>): Promise<Delivery[]> {
-  return Promise.all(
-    (Object.keys(ways) as Delivery["channel"][]).flatMap((channel) =>
-      ways[channel]
-        ? Promise.try(ways[channel]).then(() => ({ channel }), (error) => ({ channel, error: messageOf(error) }))
-        : []
-    ),
-  );
+function sendAll(senders: Record<Delivery["channel"], Sender>): Promise<Delivery[]> {
+  const channels = Object.keys(senders) as Delivery["channel"][];
+  return Promise.all(channels.flatMap((channel) => senders[channel] ? send(channel, senders[channel]) : []));
 }
 
-/** A click can come hours later, so a process of its own waits for it. Other users could read its arguments. */
+async function send(channel: Delivery["channel"], sender: () => unknown): Promise<Delivery> {
+  try {
+    await sender();
+    return { channel };
+  } catch (error) {
+    return { channel, error: messageOf(error) };
+  }
+}
+
+/**
+ * A click can come hours later, so a process of its own waits for it. It gets the text in a variable, since other users
+ * can read its arguments.
+ */
 function showInBackground(context: Context, { heading, text, key, machine, session, pid }: Notice): void {
   const target = machine === HERE ? session ?? pid?.toString() : undefined;
   const env = { ...context.env, AHT_NOTICE: JSON.stringify({ heading, text, key, target }) };
@@ -78,11 +89,16 @@ function showInBackground(context: Context, { heading, text, key, machine, sessi
 
 /** Shows the notice in AHT_NOTICE until it is clicked or closed, or its session has moved on. */
 export async function showHandedNotice(context: Context): Promise<void> {
-  const { AHT_NOTICE, ...env } = context.env, { heading, text, key, target } = parseObject(AHT_NOTICE) ?? {};
+  const { AHT_NOTICE, ...env } = context.env;
+  const { heading, text, key, target } = parseObject(AHT_NOTICE) ?? {};
   if (!heading) return;
-  const outdated = new AbortController(), since = () => readMemory(context)[key]?.since;
-  const first = since(), deadline = context.now() + CLICK_WAIT_MS;
-  const timer = setInterval(() => (since() === first && context.now() < deadline) || outdated.abort(), CHECK_MS);
+  const outdated = new AbortController();
+  const since = () => readLastStates(context)[key]?.since;
+  const first = since();
+  const deadline = context.now() + CLICK_WAIT_MS;
+  const timer = setInterval(() => {
+    if (since() !== first || context.now() >= deadline) outdated.abort();
+  }, CHECK_MS);
   try {
     const click = target && { command: selfCommand(["goto", asText(target)]), until: outdated.signal };
     await showNotice({ ...context, env }, { heading: asText(heading), text: asText(text) }, click);

@@ -6,10 +6,10 @@ import { connect } from "../handover/remote/ssh.ts";
 import { probe } from "../handover/remote/machine.ts";
 import { remoteNamed } from "../handover/remote/remotes.ts";
 import { runningThere } from "../handover/session/running.ts";
-import { type Board, type BoardRow, indexedTitles } from "./board.ts";
+import { type Board, type BoardRow, indexedTitles } from "./rows.ts";
 import { LONGEST_REASON } from "./signs.ts";
 
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 
 /** The open sessions on these machines, which are asked at the same time. */
 export async function sessionsElsewhere(context: Context, names: readonly string[]): Promise<Omit<Board, "notes">> {
@@ -26,7 +26,7 @@ async function sessionsOn(context: Context, machine: string): Promise<BoardRow[]
   await using connection = connect(context, remoteNamed(context, machine));
   const { sessions } = await inTime(
     machine,
-    probe(connection, []).then((far) => runningThere(context, connection, far)),
+    probe(connection, []).then((remote) => runningThere(context, connection, remote)),
   );
   // A session that was handed over has kept its id.
   const titles = indexedTitles(context, sessions);
@@ -46,8 +46,8 @@ async function sessionsOn(context: Context, machine: string): Promise<BoardRow[]
 function inTime<T>(machine: string, work: Promise<T>): Promise<T> {
   const late = Promise.withResolvers<never>();
   const timer = setTimeout(
-    () => late.reject(new Failure(`${machine} did not answer within ${PATIENCE_MS / 1000} seconds.`)),
-    PATIENCE_MS,
+    () => late.reject(new Failure(`${machine} did not answer within ${TIMEOUT_MS / 1000} seconds.`)),
+    TIMEOUT_MS,
   );
   return Promise.race([work, late.promise]).finally(() => clearTimeout(timer));
 }

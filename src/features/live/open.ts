@@ -1,22 +1,11 @@
-import type { Session } from "../../agents/contract/agent.ts";
 import { type LiveDetail, predates } from "../../agents/shared/running.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Context } from "../../projects/context.ts";
 import { Owners } from "../../projects/owners.ts";
 import { loadState, type State } from "../../projects/state.ts";
 import { type Survey, surveyStores } from "../../projects/stores.ts";
+import type { OpenSession } from "./open_session.ts";
 import { readSigns, type Sign } from "./signs.ts";
-
-/** A session that is open on this machine. Its texts are not masked. */
-export interface Open extends Omit<LiveDetail, "release" | "likely"> {
-  survey: Survey;
-  /** Its entry in the store, which it has from its first prompt on. */
-  stored?: Session;
-  /** Where its folder is today. */
-  project?: string;
-  /** `pid` serves other sessions too, and the process that shows this one cannot be told. */
-  shared: boolean;
-}
 
 /** The stores as they were at one moment. Which of their sessions are open can be asked again and again. */
 export interface Stores {
@@ -24,7 +13,7 @@ export interface Stores {
   surveys: Survey[];
 }
 
-/** What an agent writes or starts this soon after a hook belongs to the same event, and is not what came of it. */
+/** A write or a new process this soon after a hook is part of the hook's own event, not a later one. */
 const SAME_MOMENT_MS = 500;
 
 export async function readStores(context: Context): Promise<Stores> {
@@ -36,32 +25,46 @@ export async function readStores(context: Context): Promise<Stores> {
 export async function openSessions(
   context: Context,
   { state, surveys }: Stores,
-): Promise<{ sessions: Open[]; notes: string[] }> {
-  const notes = surveys.filter(({ error }) => error).map(({ problems }) => problems[0]), found: Open[] = [];
-  let signs: Sign[] | undefined, owners: Owners | undefined;
+): Promise<{ sessions: OpenSession[]; notes: string[] }> {
+  const notes = surveys.filter(({ error }) => error).map(({ problems }) => problems[0]);
+  const found: OpenSession[] = [];
+  let signs: Sign[] | undefined;
+  let owners: Owners | undefined;
   for (const survey of surveys) {
     const entries: LiveDetail[] = await survey.liveNow().catch((error) => {
       notes.push(`${survey.agent.label}: its open sessions could not be read: ${messageOf(error)}`);
       return [];
     });
-    for (const { release, likely, ...live } of entries) {
-      // Only a server still holds it.
-      if (release || (live.clients?.length === 0 && live.state !== "working" && live.state !== "waiting")) continue;
-      const sign = (signs ??= readSigns(context)).find((sign) => isAbout(context, sign, survey, live));
-      const session = live.session ?? sign?.session ?? likely;
-      const stored = survey.history.sessions.find(({ id }) => id === session);
-      if (stored?.parent) continue;
-      const pid = live.clients?.length === 1 ? live.clients[0] : live.pid;
-      const folder = live.folder || (pid && context.platform.processes.get(pid)?.cwd) || undefined;
+    for (const live of entries.filter((live) => !isOnlyHeldByServer(live))) {
+      signs ??= readSigns(context);
       owners ??= new Owners(state, context.platform.spelling);
-      const name = { agent: survey.agent.name, store: survey.store.root, session };
-      const project = folder && owners.folderToday({ ...name, folder });
-      const shared = live.clients !== undefined && live.clients.length !== 1;
-      const open: Open = { ...live, survey, session, stored, pid, project, shared };
-      found.push(sign ? { ...open, ...await stateBy(context, sign, open, live.pid) } : open);
+      const sign = signs.find((sign) => isAbout(context, sign, survey, live));
+      const open = describe(context, { survey, owners }, live, sign);
+      if (open.stored?.parent) continue;
+      found.push(sign ? { ...open, ...await stateFromSign(context, sign, open, live.pid) } : open);
     }
   }
   return { sessions: oncePerProcess(found), notes };
+}
+
+function isOnlyHeldByServer({ release, clients, state }: LiveDetail): boolean {
+  return Boolean(release) || (clients?.length === 0 && state !== "working" && state !== "waiting");
+}
+
+/** Joins what the agent reports of a session with what its store and aht's registry know. */
+function describe(
+  context: Context,
+  { survey, owners }: { survey: Survey; owners: Owners },
+  { release: _, likely, ...live }: LiveDetail,
+  sign: Sign | undefined,
+): OpenSession {
+  const session = live.session ?? sign?.session ?? likely;
+  const stored = survey.history.sessions.find(({ id }) => id === session);
+  const pid = live.clients?.length === 1 ? live.clients[0] : live.pid;
+  const folder = live.folder || (pid && context.platform.processes.get(pid)?.cwd) || undefined;
+  const project = folder && owners.folderToday({ agent: survey.agent.name, store: survey.store.root, session, folder });
+  const shared = live.clients !== undefined && live.clients.length !== 1;
+  return { ...live, survey, session, stored, pid, project, shared };
 }
 
 function isAbout(context: Context, sign: Sign, { agent }: Survey, { session, pid }: LiveDetail): boolean {
@@ -70,21 +73,32 @@ function isAbout(context: Context, sign: Sign, { agent }: Survey, { session, pid
   return sign.pids.includes(pid) && !predates(sign.at, context.platform.processes.get(pid));
 }
 
-/** No hook tells of a turn that was cancelled or a request that was answered, so the agent's files can overrule one. */
-async function stateBy(context: Context, sign: Sign, open: Open, runner?: number): Promise<Partial<Open>> {
-  const told = { state: sign.state, waitingFor: sign.waitingFor, since: sign.at };
-  const isKnown = open.state !== "unknown",
-    eventsSince = async () => (await import("./tail.ts")).lastEvents(open, sign.at);
+/**
+ * What a hook's last report adds to a session's state. No hook runs when a turn is cancelled or a request is answered,
+ * so anything newer in the agent's own files overrules it. `runner` is the process that runs the session's commands.
+ */
+async function stateFromSign(
+  context: Context,
+  sign: Sign,
+  open: OpenSession,
+  runner?: number,
+): Promise<Partial<OpenSession>> {
+  const reported = { state: sign.state, waitingFor: sign.waitingFor, since: sign.at };
+  const isKnown = open.state !== "unknown";
+  const eventsSince = async () => (await import("./tail.ts")).lastEvents(open, sign.at);
   if ((open.since ?? 0) > sign.at) return {};
-  if ((open.asOf ?? 0) > sign.at + (isKnown ? 0 : SAME_MOMENT_MS)) {
+
+  const hasWrittenSince = (open.asOf ?? 0) > sign.at + (isKnown ? 0 : SAME_MOMENT_MS);
+  if (hasWrittenSince) {
     if (isKnown || sign.state === "idle") return {};
-    // A call that waited for approval would have given a newer sign.
+    // A call that waited for approval would have run the hook again.
     const last = (await eventsSince()).findLast(({ kind }) => !["usage", "backup", "unknown"].includes(kind));
     return last?.kind === "call" ? { state: "working" } : {};
   }
-  if (sign.state !== "waiting") return !isKnown || open.state === sign.state ? told : {};
+  if (sign.state !== "waiting") return !isKnown || open.state === sign.state ? reported : {};
+
   const wentOn = (await eventsSince()).some(({ kind }) => kind === "output" || kind === "prompt");
-  if (!wentOn && !hasStartedCommand(context, runner, sign, open)) return told;
+  if (!wentOn && !hasStartedCommand(context, runner, sign, open)) return reported;
   return isKnown ? {} : { state: "working" };
 }
 
@@ -92,7 +106,7 @@ function hasStartedCommand(
   { platform }: Context,
   runner: number | undefined,
   { at }: Sign,
-  { project }: Open,
+  { project }: OpenSession,
 ): boolean {
   return project !== undefined &&
     platform.processes.all().some(({ parent, startedAt = 0, cwd = "" }) =>
@@ -101,7 +115,7 @@ function hasStartedCommand(
 }
 
 /** A process that names no session is listed by each of its agent's stores, and an app for each of its folders. */
-function oncePerProcess(sessions: Open[]): Open[] {
+function oncePerProcess(sessions: OpenSession[]): OpenSession[] {
   const byProcess = Map.groupBy(sessions, ({ survey, pid }) => `${survey.agent.name} ${pid}`);
   return [...byProcess.values()].flatMap((group) => {
     const named = group.filter(({ session }) => session);

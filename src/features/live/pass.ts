@@ -2,9 +2,9 @@ import { join } from "node:path";
 import { mtimeOf, stat, writeAtomic } from "../../base/files.ts";
 import type { Context } from "../../projects/context.ts";
 import { Registry } from "../../projects/registry.ts";
-import type { Board } from "./board.ts";
+import type { Board } from "./rows.ts";
 import { deliver, type Delivery } from "./deliver.ts";
-import { LocalNews, newsElsewhere, type Notice } from "./notices.ts";
+import { LocalNews, type Notice, remoteNotices } from "./notices.ts";
 import { readStores } from "./open.ts";
 
 export interface Pass {
@@ -12,7 +12,7 @@ export interface Pass {
   unreachable: Board["unreachable"];
 }
 
-/** With the watcher's two looks a minute, that is every other one. */
+/** The watcher checks every 30 seconds, so this makes every second check ask the other machines. */
 const ASK_EVERY_MS = 45_000;
 
 const askedFile = ({ dataFolder }: Context): string => join(dataFolder, "run", "machines-asked");
@@ -25,7 +25,7 @@ export function areNoticesOn({ env, settings }: Context): boolean {
 }
 
 /** No machine is contacted unasked unless a project has been handed to it. */
-function machinesAtWork(context: Context): string[] {
+function machinesWithProjects(context: Context): string[] {
   const names = Object.keys(context.settings.remotes);
   const projects = names.length > 0 ? [...new Registry(context).projects.values()] : [];
   return names.filter((name) => projects.some(({ away }) => away?.remote === name));
@@ -35,7 +35,7 @@ function machinesAtWork(context: Context): string[] {
 export function areMachinesDue(context: Context): boolean {
   const asked = stat(askedFile(context));
   if (asked && Math.abs(context.now() - mtimeOf(asked)) < ASK_EVERY_MS) return false;
-  return areNoticesOn(context) && machinesAtWork(context).length > 0;
+  return areNoticesOn(context) && machinesWithProjects(context).length > 0;
 }
 
 /** Looks once, here and on the machines that have a project, and delivers what is new. */
@@ -45,10 +45,11 @@ export async function noticePass(context: Context): Promise<Pass> {
       const { key: _, ...shown } = notice;
       return { ...shown, delivered: await deliver(context, notice) };
     }));
-  const here = await tell(await new LocalNews(context).look(await readStores(context))),
-    names = machinesAtWork(context);
+  const here = await tell(await new LocalNews(context).look(await readStores(context)));
+  const names = machinesWithProjects(context);
   if (names.length === 0) return { notices: here, unreachable: [] };
-  const { notices, unreachable } = await newsElsewhere(context, names), there = await tell(notices);
+  const { notices, unreachable } = await remoteNotices(context, names);
+  const there = await tell(notices);
   writeAtomic(askedFile(context), "", { durable: false });
   return { notices: [...here, ...there], unreachable };
 }

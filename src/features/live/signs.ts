@@ -1,4 +1,4 @@
-// States that only a hook can tell. Writing one runs inside the agent's turn, so this file loads little.
+// A sign is a session's state as a hook has reported it. Hooks run inside the agent's turn, so this file loads little.
 import { join } from "node:path";
 import type { HookSign } from "../../agents/shared/hook_input.ts";
 import { attempt } from "../../base/errors.ts";
@@ -25,9 +25,14 @@ export const signsFolder = ({ dataFolder }: Whereabouts): string => join(dataFol
 
 /** Replaces a session's last sign. One that cannot be written must not keep the hook from its other work. */
 export async function recordSign(whereabouts: Whereabouts, told: HookSign): Promise<void> {
-  const { processes } = currentPlatform(whereabouts.home, whereabouts.env), pids = [Deno.ppid];
+  const { processes } = currentPlatform(whereabouts.home, whereabouts.env);
+  const pids = [Deno.ppid];
   const parentOf = (pid: number) => attempt(() => processes.get(pid)?.parent);
-  for (let parent; pids.length < ANCESTORS && (parent = parentOf(pids.at(-1)!));) pids.push(parent);
+  while (pids.length < ANCESTORS) {
+    const parent = parentOf(pids.at(-1)!);
+    if (!parent) break;
+    pids.push(parent);
+  }
   const waitingFor = told.waitingFor &&
     excerpt((await import("../../base/mask.ts")).mask(told.waitingFor), LONGEST_REASON);
   const sign: Sign = { version: 1, ...told, waitingFor, at: Date.now(), pids };

@@ -2,21 +2,22 @@
 import type { PackedFile } from "../../agents/contract/bundle.ts";
 import type { Event } from "../../agents/contract/events.ts";
 import { mask } from "../../base/mask.ts";
-import type { Open } from "./open.ts";
+import type { OpenSession } from "./open_session.ts";
 
+/** How many bytes of a large log are read, at its start or its end. */
 const END = 256 << 10;
 /** File times lag the clock. */
 const CLOCK_SLACK_MS = 2000;
 
 /** None when they cannot be read: the session is then shown with what else is known. */
-async function filesOf({ survey: { reader, store, history }, stored }: Open): Promise<PackedFile[]> {
+async function filesOf({ survey: { reader, store, history }, stored }: OpenSession): Promise<PackedFile[]> {
   if (!stored) return [];
   const bundle = await Promise.try(() => reader.pack(store, history, { sessions: [stored], folders: [] }))
     .catch(() => undefined);
   return bundle?.sessions[0]?.files.filter(({ role }) => role !== "data") ?? [];
 }
 
-function eventsIn({ survey }: Open, file: PackedFile, end: "head" | "tail"): Event[] {
+function eventsIn({ survey }: OpenSession, file: PackedFile, end: "head" | "tail"): Event[] {
   const isCut = file.role === "log" && !file.zstd && file.size > END;
   const part = isCut && end === "head" ? { ...file, limit: END } : file;
   try {
@@ -27,7 +28,7 @@ function eventsIn({ survey }: Open, file: PackedFile, end: "head" | "tail"): Eve
 }
 
 /** The last of what has happened in a session and its subagents after a time, in order. Not masked. */
-export async function lastEvents(open: Open, after: number): Promise<(Event & { time: number })[]> {
+export async function lastEvents(open: OpenSession, after: number): Promise<(Event & { time: number })[]> {
   return (await filesOf(open)).filter(({ mtime }) => mtime > after - CLOCK_SLACK_MS)
     .flatMap((file) => eventsIn(open, file, "tail"))
     .filter((event): event is Event & { time: number } => (event.time ?? 0) > after)
@@ -35,13 +36,14 @@ export async function lastEvents(open: Open, after: number): Promise<(Event & { 
 }
 
 /** When any of a session's files was last written, or 0. */
-export async function lastWritten(open: Open): Promise<number> {
+export async function lastWritten(open: OpenSession): Promise<number> {
   return (await filesOf(open)).reduce((last, { mtime }) => Math.max(last, mtime), 0);
 }
 
 /** Its title, or else its first prompt, masked. */
-export async function titleInFiles(open: Open): Promise<string | undefined> {
-  const files = await filesOf(open), main = files.find(({ role }) => role === "log");
+export async function titleInFiles(open: OpenSession): Promise<string | undefined> {
+  const files = await filesOf(open);
+  const main = files.find(({ role }) => role === "log");
   const small = files.filter(({ role, size }) => role === "record" && (size < END || !main)).slice(0, 4);
   const events = [
     ...[main ?? [], small].flat().flatMap((file) => eventsIn(open, file, "head")),

@@ -2,7 +2,7 @@ import { ago, MINUTE } from "../../base/time.ts";
 import { apiSocket, Iterm } from "../terminals/iterm/iterm.ts";
 import { terminalChoices } from "../terminals/open.ts";
 import { Panes } from "../terminals/panes.ts";
-import { Shelf } from "../workspace/shelf.ts";
+import { SnapshotStore } from "../workspace/snapshot_store.ts";
 import { type Check, orPassed, passed, warned } from "./check.ts";
 
 /** So many timed snapshots in a row can be missed before that says something. */
@@ -36,11 +36,11 @@ export const TERMINAL_CHECKS: readonly Check[] = [{
 }, {
   name: "workspace",
   async run(context) {
-    using shelf = Shelf.open(context);
-    const last = shelf.latest(), now = context.now(), minutes = context.settings.workspace_save_minutes;
+    using store = SnapshotStore.open(context);
+    const last = store.latest(), now = context.now(), minutes = context.settings.workspace_save_minutes;
     const detail = last ? `last snapshot ${ago(last.seen, now)}` : "no snapshot yet";
     const isStale = minutes > 0 && now - (last?.seen ?? 0) > MISSED * minutes * MINUTE;
-    return isStale && (await Panes.read(context)).spots.length > 0
+    return isStale && (await Panes.read(context)).all.length > 0
       ? warned(detail, "Run aht workspace --save, and aht install for the watcher that saves by itself")
       : passed(detail);
   },

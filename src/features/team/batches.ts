@@ -4,7 +4,8 @@ import type { Json } from "../../base/json.ts";
 import type { LedgerSession } from "../ledger/sessions.ts";
 import type { Outgoing, Translator } from "./events.ts";
 
-const MOST_EVENTS = 200, MOST_BYTES = 768 << 10;
+const MOST_EVENTS = 200;
+const MOST_BYTES = 768 << 10;
 
 export type SessionStatus = "active" | "completed" | "archived";
 
@@ -18,7 +19,7 @@ interface Batch {
 }
 
 /** A batch as it is stored and sent. */
-export interface Sealed {
+export interface PackedBatch {
   id: string;
   body: Uint8Array;
 }
@@ -30,7 +31,7 @@ export interface Position {
   sequence: number;
 }
 
-/** Whose batches they are. */
+/** The session that batches are about. */
 export interface Subject {
   deviceId: string;
   session: LedgerSession;
@@ -50,16 +51,16 @@ export function sourceId(deviceId: string, session: LedgerSession): string {
   return hash(deviceId, session.agent, nativeId(session));
 }
 
-function seal({ mode, cursor, source, session, events, redaction }: Batch): Sealed {
+function pack({ mode, cursor, source, session, events, redaction }: Batch): PackedBatch {
   const batchId = hash(JSON.stringify({ mode, source, cursor: [cursor.from, cursor.to], session, events, redaction }));
   const json = JSON.stringify({ schemaVersion: 2, batchId, mode, cursor, source, session, events, redaction });
   return { id: batchId, body: nodeZlib().gzipSync(json) };
 }
 
 /** A batch that covers the same range with no events, so that later ones still fit. Undefined if it has none. */
-export function standInFor({ body }: Sealed): Sealed | undefined {
+export function emptiedBatch({ body }: PackedBatch): PackedBatch | undefined {
   const batch: Batch = JSON.parse(nodeZlib().gunzipSync(body).toString());
-  return batch.events.length > 0 ? seal({ ...batch, events: [] }) : undefined;
+  return batch.events.length > 0 ? pack({ ...batch, events: [] }) : undefined;
 }
 
 /** Cuts events into batches as they come, and advances the position. */
@@ -72,13 +73,14 @@ export class Batcher {
     private readonly subject: Subject,
     private readonly translator: Translator,
     private readonly position: Position,
-    private readonly take: (batch: Sealed) => void,
+    private readonly take: (batch: PackedBatch) => void,
   ) {
     this.sourceId = sourceId(subject.deviceId, subject.session);
   }
 
   add({ key, time, content: { kind, actor, ...rest } }: Outgoing): void {
-    const id = hash(this.sourceId, key), sequence = this.position.sequence++;
+    const id = hash(this.sourceId, key);
+    const sequence = this.position.sequence++;
     const event = { id, sequence, kind, actor, occurredAt: iso(time), content: [], ...rest };
     const bytes = Buffer.byteLength(JSON.stringify(event));
     if (this.events.length === MOST_EVENTS || this.bytes + bytes > MOST_BYTES) this.flush("delta");
@@ -94,11 +96,15 @@ export class Batcher {
 
   private flush(mode: Batch["mode"]): void {
     const { subject: { deviceId, session, status, projectName }, translator, position, events } = this;
-    const from = position.cursor, to = position.cursor += this.bytes, id = hash(session.agent, nativeId(session));
-    const { replacements } = translator, title = translator.clean(session.title ?? "") || null;
+    const from = position.cursor;
+    const to = from + this.bytes;
+    position.cursor = to;
+    const id = hash(session.agent, nativeId(session));
+    const { replacements } = translator;
+    const title = translator.clean(session.title ?? "") || null;
     const project = translator.clean(projectName) || null;
     translator.replacements = replacements;
-    this.take(seal({
+    this.take(pack({
       mode: from === 0 ? "baseline" : mode,
       cursor: { from, to },
       source: {

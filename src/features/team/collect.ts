@@ -18,7 +18,7 @@ export const COMPLETED_AFTER = HOUR;
 const USAGE_SETTLES_AFTER = 5 * MINUTE;
 
 /** Whether a project's own marker is at the place where aht last saw it. */
-export function isAtHome(project: string, folder: string | undefined): folder is string {
+export function isInPlace(project: string, folder: string | undefined): folder is string {
   return folder !== undefined && markerAt(folder) === project;
 }
 
@@ -36,14 +36,15 @@ function markerAt(folder: string): string | null | undefined {
  * so markers are checked too: neither a folder that took a project's old path nor a copy inside it passes for it.
  */
 export function routedSessions(ledger: Ledger, routes: readonly Route[]): Map<LedgerSession, Route> {
-  const { spelling } = ledger.context.platform, routed = new Map<LedgerSession, Route>();
+  const { spelling } = ledger.context.platform;
+  const routed = new Map<LedgerSession, Route>();
   const byProject = Map.groupBy(sessionsOf(ledger), ({ projectId }) => projectId);
   for (const route of routes) {
     const root = ledger.catalog.owners.folderOf(route.project);
-    if (!isAtHome(route.project, root)) continue;
-    const isOthers = (folder: string) => !spelling.contains(folder, root) && markerAt(folder) !== undefined;
+    if (!isInPlace(route.project, root)) continue;
+    const isOtherProject = (folder: string) => !spelling.contains(folder, root) && markerAt(folder) !== undefined;
     for (const session of byProject.get(route.project) ?? []) {
-      if (!ancestry(session.folder).some(isOthers)) routed.set(session, route);
+      if (!ancestry(session.folder).some(isOtherProject)) routed.set(session, route);
     }
   }
   return routed;
@@ -55,23 +56,27 @@ export async function collect(
   outbox: Outbox,
   { deviceId, routes, progress }: { deviceId: string; routes: readonly Route[]; progress?: Progress },
 ): Promise<void> {
-  const now = ledger.context.now(), routed = [...routedSessions(ledger, routes)];
+  const now = ledger.context.now();
+  const routed = [...routedSessions(ledger, routes)];
   const allowed = new Set(routed.map(([{ listing }]) => listing.key));
   const { owners, listings } = ledger.catalog;
-  // What was rightly queued is still delivered if its agent has deleted it since, or its project is on the move.
+  // A queued session is still delivered if its agent has deleted it since, or if its project's folder has moved.
   outbox.withdraw(({ session, project }) =>
     !routes.some((route) => route.project === project) ||
-    (listings.has(session) && !allowed.has(session) && isAtHome(project, owners.folderOf(project)))
+    (listings.has(session) && !allowed.has(session) && isInPlace(project, owners.folderOf(project)))
   );
   const sources = new Map(outbox.sources().map((source) => [source.id, source]));
   for (const [done, [session, route]] of routed.entries()) {
     progress?.("Reading sessions", done, routed.length);
-    const id = sourceId(deviceId, session), known = sources.get(id), quiet = now - session.ended;
-    const status: SessionStatus = session.archived ? "archived" : quiet < COMPLETED_AFTER ? "active" : "completed";
+    const id = sourceId(deviceId, session);
+    const known = sources.get(id);
+    const quiet = now - session.ended;
+    const status = statusOf(session, quiet);
     const stamp = [session.listing.session.stamp, session.ended, status, quiet < USAGE_SETTLES_AFTER].join(" ");
     if (session.ended < route.since) continue;
-    if (known && (known.stamp === stamp && known.project === route.project || known.not_before > now)) continue;
-    const source = known ?? outbox.enrol(id, session.listing.key, route.project);
+    const isUnchanged = known?.stamp === stamp && known.project === route.project;
+    if (isUnchanged || (known && known.not_before > now)) continue;
+    const source = known ?? outbox.addSource(id, session.listing.key, route.project);
     const subject = { deviceId, session, status, projectName: route.name };
     const facts = { stamp, project: route.project, updated: Math.round(session.ended) };
     try {
@@ -85,17 +90,27 @@ export async function collect(
   }
 }
 
+function statusOf({ archived }: LedgerSession, quietMs: number): SessionStatus {
+  if (archived) return "archived";
+  return quietMs < COMPLETED_AFTER ? "active" : "completed";
+}
+
+/** Rolls back the outbox's transaction. */
 class Rewritten extends Error {}
 
 /** Queues the events that are new. False, with nothing queued, if an earlier one has changed or is gone. */
 async function queue(outbox: Outbox, source: Source, subject: Subject, facts: Partial<Source>, now: number) {
-  const { id, epoch, cursor, sequence } = source, { session, status } = subject, position = { epoch, cursor, sequence };
-  const events = await rawEventsOf(session), translator = new Translator(session);
+  const { id, epoch, cursor, sequence } = source;
+  const { session, status } = subject;
+  const position = { epoch, cursor, sequence };
+  const events = await rawEventsOf(session);
+  const translator = new Translator(session);
   const label = digest("sha256", JSON.stringify([session.title, status]));
   const batcher = new Batcher(subject, translator, position, (batch) => outbox.add(id, batch));
   try {
     outbox.atomically(() => {
-      const missing = outbox.keys(id), keys = [...missing];
+      const missing = outbox.keys(id);
+      const keys = [...missing];
       for (const event of translator.translate(events)) {
         if (missing.delete(event.key)) continue;
         if (event.content.usage && status === "active" && now - event.time < USAGE_SETTLES_AFTER) continue;

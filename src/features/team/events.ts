@@ -23,7 +23,7 @@ export interface Outgoing {
   content: Content;
 }
 
-/** Makes a session's events fit to leave, and keeps count of what it has hidden. */
+/** Turns a session's events into the protocol's, masked and cut, and counts the secrets that it has masked. */
 export class Translator {
   replacements = 0;
   model: string | null = null;
@@ -34,7 +34,8 @@ export class Translator {
 
   /** Masks, and only then cuts. Servers' databases reject U+0000 and half a surrogate pair. */
   clean(text: string, longest = LONGEST.name): string {
-    const secrets = findSecrets(text), masked = mask(text, secrets);
+    const secrets = findSecrets(text);
+    const masked = mask(text, secrets);
     this.replacements += secrets.length;
     const cut = masked.length > longest ? `${masked.slice(0, longest - 1)}…` : masked;
     return cut.replaceAll("\0", "\ufffd").toWellFormed();
@@ -62,11 +63,11 @@ export class Translator {
       yield { key: "session", time: this.session.began, content: plain("session_started", "system") };
     }
     if (event.sidechain) content.attributes.sidechain = true;
-    // Of the masked text: a digest of the original would let the server try out passwords.
-    const print = digest("sha256", JSON.stringify([event.id ?? event.time, content])).slice(0, 20);
-    const earlier = this.repeats.get(print) ?? 0;
-    this.repeats.set(print, earlier + 1);
-    yield { key: earlier === 0 ? print : `${print}.${earlier}`, time, content };
+    // The digest is of the masked text: a digest of the original would let the server try out passwords.
+    const fingerprint = digest("sha256", JSON.stringify([event.id ?? event.time, content])).slice(0, 20);
+    const earlier = this.repeats.get(fingerprint) ?? 0;
+    this.repeats.set(fingerprint, earlier + 1);
+    yield { key: earlier === 0 ? fingerprint : `${fingerprint}.${earlier}`, time, content };
   }
 
   private contentOf(event: Event): Content | undefined {

@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { Failure } from "../../base/errors.ts";
 import { stat, writeAtomic } from "../../base/files.ts";
 import { type Cell, Database } from "../../base/sqlite.ts";
-import type { Position, Sealed } from "./batches.ts";
+import type { PackedBatch, Position } from "./batches.ts";
 
 const FORMAT = 1;
 
@@ -38,7 +38,7 @@ export interface Source extends Position {
   problem: string | null;
 }
 
-export interface Queued extends Sealed {
+export interface Queued extends PackedBatch {
   position: number;
   source: string;
   failures: number;
@@ -87,7 +87,7 @@ export class Outbox implements Disposable {
     return this.database.all<Source>("SELECT * FROM sources WHERE id = ?", id)[0];
   }
 
-  enrol(id: string, session: string, project: string): Source {
+  addSource(id: string, session: string, project: string): Source {
     this.database.run("INSERT INTO sources (id, session, project) VALUES (?, ?, ?)", id, session, project);
     return this.source(id);
   }
@@ -107,7 +107,7 @@ export class Outbox implements Disposable {
     this.database.run("REPLACE INTO queued_events VALUES (?, ?)", source, JSON.stringify(keys));
   }
 
-  add(source: string, { id, body }: Sealed, position: number | null = null): void {
+  add(source: string, { id, body }: PackedBatch, position: number | null = null): void {
     const sql = "INSERT INTO batches (position, source, id, body) VALUES (?, ?, ?, ?)";
     this.database.run(sql, position, source, id, { base64: Buffer.from(body).toString("base64") });
   }

@@ -7,7 +7,7 @@ import { readMarker } from "../../projects/markers.ts";
 import { Owners } from "../../projects/owners.ts";
 import { loadState } from "../../projects/state.ts";
 import { withLedger } from "../ledger/ledger.ts";
-import { isAtHome, routedSessions } from "./collect.ts";
+import { isInPlace, routedSessions } from "./collect.ts";
 import { saveDelivery } from "./health.ts";
 import { changeTeam, readTeam, type Route, routesTo, type Workspace } from "./settings.ts";
 import { lockUploads, openOutbox } from "./upload.ts";
@@ -35,7 +35,7 @@ export function routeRows(context: Context): RouteRow[] {
   const owners = ownersOf(context);
   return (readTeam(context)?.routes ?? []).map((route) => {
     const path = owners.folderOf(route.project);
-    return { ...route, path: path ?? null, present: isAtHome(route.project, path) };
+    return { ...route, path: path ?? null, present: isInPlace(route.project, path) };
   });
 }
 
@@ -43,12 +43,13 @@ export function routeRows(context: Context): RouteRow[] {
 export function unroutedProjects(context: Context): Tracked[] {
   const routed = new Set(readTeam(context)?.routes.map(({ project }) => project));
   return [...loadState(context).registry.projects].map(([project, { real_path: path }]) => ({ project, path }))
-    .filter(({ project, path }) => !routed.has(project) && isAtHome(project, path));
+    .filter(({ project, path }) => !routed.has(project) && isInPlace(project, path));
 }
 
 /** The tracked project whose own folder was typed. One further up is not taken for it, as that would share more. */
 export function projectAt(context: Context, typed: string): Tracked {
-  const path = typedFolder(typed, context), project = readMarker(path);
+  const path = typedFolder(typed, context);
+  const project = readMarker(path);
   const known = project === undefined ? undefined : ownersOf(context).folderOf(project);
   if (project !== undefined && known === path) return { project, path };
   if (known) throw new Refused(`${path} is a copy of ${known}, or has moved from there. Run aht reconcile first.`);
@@ -60,7 +61,8 @@ export function projectAt(context: Context, typed: string): Tracked {
 
 /** A route by its project's folder, which need not exist, or by the project's name or id. */
 export function findRoute(context: Context, typed: string): RouteRow {
-  const rows = routeRows(context), path = realPath(expandPath(typed, context));
+  const rows = routeRows(context);
+  const path = realPath(expandPath(typed, context));
   const there = rows.filter((row) => row.path !== null && context.platform.spelling.contains(row.path, path));
   const named = rows.filter((row) => row.name === typed || row.project === typed);
   const row = there.find((row) => row.path === path) ?? (named.length === 1 ? named[0] : undefined);
@@ -124,7 +126,8 @@ export async function backfill(
 ): Promise<(RouteRow & { sessions: number; extended: boolean })[]> {
   const rows = projects.length > 0 ? projects.map((typed) => findRoute(context, typed)) : routeRows(context);
   if (rows.length === 0) throw new BadInput("No project has a route yet: aht team route PATH");
-  const since = startOf(context, window), routed = await withLedger(context, (ledger) => routedSessions(ledger, rows));
+  const since = startOf(context, window);
+  const routed = await withLedger(context, (ledger) => routedSessions(ledger, rows));
   if (apply) {
     await changeTeam(context, ({ routes }) => {
       for (const route of routes) {

@@ -5,9 +5,12 @@ import { sleep } from "../../base/locks.ts";
 import { mask } from "../../base/mask.ts";
 import { excerpt } from "../../base/text.ts";
 
-const BATCH_TIMEOUT_MS = 45_000, TIMEOUT_MS = 15_000, LONGEST_ERROR = 2000;
+const BATCH_TIMEOUT_MS = 45_000;
+const TIMEOUT_MS = 15_000;
+const LONGEST_ERROR = 2000;
 const CONFLICTS = ["baseline-required", "baseline-conflict", "cursor-gap", "cursor-conflict"];
-const KEY_REFUSED = [401, 403], PASSING = [...KEY_REFUSED, 408, 409, 425, 429];
+const KEY_REFUSED = [401, 403];
+const TEMPORARY = [...KEY_REFUSED, 408, 409, 425, 429];
 
 export interface Login {
   apiUrl: string;
@@ -56,7 +59,8 @@ async function request(
       redirect: "manual",
       signal: AbortSignal.timeout(timeoutMs),
     });
-    const { ok, status } = response, body = parseObject(await response.text());
+    const { ok, status } = response;
+    const body = parseObject(await response.text());
     const said = [asText(body?.error?.code), asText(body?.error?.message)].filter(Boolean).join(": ");
     return { ok, status, body, error: safe(`HTTP ${status} ${said}`) };
   } catch (error) {
@@ -76,7 +80,7 @@ function verdictOf({ ok, status, body, error }: Answer): Verdict {
   if (CONFLICTS.includes(body?.error?.code)) {
     return { is: "conflict", error, expectedEpoch: Math.floor(asCount(body.error.expectedEpoch)) };
   }
-  return status === 0 || status >= 500 || PASSING.includes(status)
+  return status === 0 || status >= 500 || TEMPORARY.includes(status)
     ? { is: "retry", error, keyRefused: KEY_REFUSED.includes(status) }
     : { is: "refused", error };
 }
@@ -86,7 +90,9 @@ export async function identify(login: Login): Promise<{ id: string; slug: string
   const { ok, status, body, error } = await request(login, "/v1/me", {});
   if (KEY_REFUSED.includes(status)) throw new Failure(`${login.apiUrl} does not accept the key (${error}).`);
   if (!ok) throw new Failure(`The login at ${login.apiUrl} failed: ${error}`);
-  const { workspace, principal } = body?.data ?? {}, id = asText(workspace?.id), slug = asText(workspace?.slug) || id;
+  const { workspace, principal } = body?.data ?? {};
+  const id = asText(workspace?.id);
+  const slug = asText(workspace?.slug) || id;
   if (!id) throw new Failure(`${login.apiUrl} named no workspace. Is it the address of the API, and not of the app?`);
   return { id, slug, name: asText(workspace.name) || slug, principal: asText(principal?.name) };
 }
@@ -110,7 +116,8 @@ export async function keyFromBrowser(
   await show(`${appUrl}/cli/authorize?code=${encodeURIComponent(userCode)}`, userCode);
   for (const end = performance.now() + (asCount(expiresIn) || 600) * 1000; performance.now() < end;) {
     await sleep((asCount(interval) || 2) * 1000);
-    const answer = await post("/v1/cli/login/token", { deviceCode }), data = answer.body?.data;
+    const answer = await post("/v1/cli/login/token", { deviceCode });
+    const data = answer.body?.data;
     if (answer.ok && asText(data?.apiKey)) return data.apiKey;
     const verdict = verdictOf(answer);
     if (data?.status !== "pending" && (verdict.is !== "retry" || verdict.keyRefused)) throw failure(answer);

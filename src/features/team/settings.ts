@@ -7,7 +7,8 @@ import { lockFile, retry } from "../../base/locks.ts";
 import { readState } from "../../base/state_file.ts";
 import type { Context } from "../../projects/context.ts";
 
-const FORMAT = 1, LOCK_WAIT_MS = 10_000;
+const FORMAT = 1;
+const LOCK_WAIT_MS = 10_000;
 
 export interface Workspace {
   /** Names its folder. Two servers may use the same id, so this is made from both. */
@@ -58,7 +59,8 @@ export function teamPath({ dataFolder }: Context, ...names: string[]): string {
 
 /** Undefined before the first login. Throws Failure if the file is damaged. */
 export function readTeam(context: Context): Team | undefined {
-  const path = teamPath(context, "team.json"), fix = "Correct it, or delete it and run aht team login.";
+  const path = teamPath(context, "team.json");
+  const fix = "Correct it, or delete it and run aht team login.";
   return stat(path) && readState(path, { schema: schema(), version: FORMAT, fix });
 }
 
@@ -78,7 +80,7 @@ export function routesTo(team: Team | undefined, { key }: Workspace): Route[] {
 }
 
 /** The workspace with a slug, name, id, address or key; if none is typed, the only one. Throws Failure. */
-export function workspaceMeant(team: Team | undefined, typed?: string): Workspace {
+export function findWorkspace(team: Team | undefined, typed?: string): Workspace {
   if (!team?.workspaces.length) throw new Failure("You are not logged in to a workspace: aht team login --api-url URL");
   const fitting = team.workspaces.filter(({ slug, name, id, api_url, key }) =>
     typed === undefined || [slug, name, id, api_url, key].includes(typed)

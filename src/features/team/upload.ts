@@ -5,7 +5,7 @@ import type { Progress } from "../../base/progress.ts";
 import { MINUTE } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
 import { withLedger } from "../ledger/ledger.ts";
-import { standInFor } from "./batches.ts";
+import { emptiedBatch } from "./batches.ts";
 import { collect, COMPLETED_AFTER } from "./collect.ts";
 import { type Delivery, readDelivery, saveDelivery, uploadLock } from "./health.ts";
 import { Outbox, type Queued } from "./outbox.ts";
@@ -44,16 +44,20 @@ export function backOffMs(failures: number): number {
   return Math.round(2 ** Math.min(failures, 8) * 500 * (1 + Math.random()));
 }
 
-/** Queues what is new and sends what waits, and tells how many batches were delivered. Failures go to the health. */
+/**
+ * Queues what is new and sends what waits, and tells how many batches were delivered. A failure is recorded in the
+ * workspace's health, not thrown.
+ */
 export async function upload(context: Context, options: UploadOptions = {}): Promise<number> {
   const team = readTeam(context);
   if (!team?.routes.length) return 0;
   using lock = options.auto ? lockFile(uploadLock(context)) : await lockUploads(context, options.progress);
+  if (!lock) return 0;
   let delivered = 0;
-  for (const workspace of lock ? team.workspaces : []) {
+  for (const workspace of team.workspaces) {
     const { failures, due } = readDelivery(context, workspace);
     if (routesTo(team, workspace).length === 0 || (options.auto && failures > 0 && context.now() < due)) continue;
-    const run = new Run(context, workspace, options, failures);
+    const run = new WorkspaceUpload(context, workspace, options, failures);
     let health: Partial<Delivery>;
     try {
       health = await run.run(team.device_id);
@@ -70,7 +74,7 @@ export async function upload(context: Context, options: UploadOptions = {}): Pro
 }
 
 /** One upload to one workspace. */
-class Run {
+class WorkspaceUpload {
   delivered = 0;
   private readonly began = performance.now();
 
@@ -108,9 +112,12 @@ class Run {
 
   /** Sends until nothing waits or the server is in trouble. Undefined when there are new baselines to be made. */
   private async drain(outbox: Outbox, login: Login): Promise<Partial<Delivery> | undefined> {
-    const { context, workspace, options: { auto, progress, timeoutMs } } = this, { waiting } = outbox.summary();
+    const { context, workspace, options: { auto, progress, timeoutMs } } = this;
+    const { waiting } = outbox.summary();
     let restarted = false;
-    for (let done = 0, batch; (batch = outbox.next()); done++) {
+    for (let done = 0;; done++) {
+      const batch = outbox.next();
+      if (!batch) break;
       progress?.(`Uploading to ${workspace.name}`, done, waiting);
       if (auto && done > 0) {
         if (performance.now() - this.began > AUTO.longestMs) return this.success(AUTO.restMs);
@@ -122,8 +129,8 @@ class Run {
         outbox.withdraw((source) => source.project === project);
         continue;
       }
-      const verdict = await sendBatch(login, batch.id, batch.body, timeoutMs), sent = batch;
-      outbox.atomically(() => this.record(outbox, sent, verdict));
+      const verdict = await sendBatch(login, batch.id, batch.body, timeoutMs);
+      outbox.atomically(() => this.record(outbox, batch, verdict));
       if (verdict.is === "retry") {
         return this.failure(verdict.error, verdict.keyRefused, Math.max(this.failures, batch.failures) + 1);
       }
@@ -134,19 +141,21 @@ class Run {
   }
 
   private record(outbox: Outbox, batch: Queued, verdict: Verdict): void {
-    const { source } = batch, now = this.context.now();
+    const { source } = batch;
+    const now = this.context.now();
     if (verdict.is === "retry") return outbox.countFailure(batch);
     if (verdict.is === "delivered") {
       outbox.remove(batch);
       outbox.update(source, { delivered: now, ...!outbox.isWaiting(source) && { conflicts: 0 } });
       this.delivered++;
     } else if (verdict.is === "refused") {
-      // Without a stand-in, the server would find a gap and ask for a baseline, which holds the same events again.
-      const standIn = standInFor(batch);
+      // A gap would make the server ask for a baseline, which holds the same events again. An empty batch fills it.
+      const emptied = emptiedBatch(batch);
       outbox.quarantine(batch, verdict.error);
-      if (standIn) outbox.add(source, standIn, batch.position);
+      if (emptied) outbox.add(source, emptied, batch.position);
     } else {
-      const conflicts = outbox.source(source).conflicts + 1, not_before = now + 2 ** Math.min(conflicts, 10) * MINUTE;
+      const conflicts = outbox.source(source).conflicts + 1;
+      const not_before = now + 2 ** Math.min(conflicts, 10) * MINUTE;
       outbox.restart(source, verdict.expectedEpoch);
       outbox.update(source, { conflicts, ...conflicts > PROMPT_RESTARTS && { not_before, problem: verdict.error } });
     }

@@ -21,7 +21,8 @@ export const SHELL_NAME = /^-?((ba|da|z|k|mk|c|tc|a|fi)?sh|nu|elvish|xonsh|pwsh)
 const QUESTION = /[[(]y(es)?\/no?[\])]|pass(word|phrase).*:\s*$/i;
 /** A terminal can drop what goes beyond 1,024 bytes in a typed line, which holds a folder and a command. */
 const LONGEST_TYPED = 450;
-const READY_WAIT_MS = 30_000, POLL_MS = 100;
+const READY_WAIT_MS = 30_000;
+const POLL_MS = 100;
 
 /** The line that a person would type. */
 export function lineOf({ platform }: Pick<Context, "platform">, { folder, command, env = {} }: Launch): string {
@@ -42,7 +43,8 @@ export function lineOf({ platform }: Pick<Context, "platform">, { folder, comman
 
 /** Writes a shell script that removes itself as it starts, and gives its path. */
 export function writeScript({ dataFolder }: Context, text: string): string {
-  const folder = join(dataFolder, "run", "launch"), path = join(folder, `${crypto.randomUUID()}.command`);
+  const folder = join(dataFolder, "run", "launch");
+  const path = join(folder, `${crypto.randomUUID()}.command`);
   makeFolder(folder);
   Deno.writeTextFileSync(path, `#!/bin/sh\nrm -f -- "$0"\n${text}\n`, { mode: 0o700 });
   return path;
@@ -60,7 +62,7 @@ async function shellIsReady(terminal: Terminal, pane: string, waitMs: number): P
   return false;
 }
 
-/** Runs a command in a pane once its shell is ready. Throws Failure if it never is: nothing else gets the keys. */
+/** Runs a command in a pane once its shell is ready. Throws Failure, and types nothing, if it never is. */
 export async function typeCommand(
   context: Context,
   { terminal, pane }: { terminal: Terminal; pane: { id: string } },
@@ -73,15 +75,21 @@ export async function typeCommand(
   await terminal.type(pane.id, typedLine(context, launch));
 }
 
-/** A line editor acts on control characters, and shells disagree about some others even in quotes. Those go in a script. */
+/** What is typed to run a command. Any part that is not safe to type comes from a script. */
 function typedLine(context: Context, { folder, command, env = {} }: Launch): string {
-  const isTypable = (words: string[]) =>
-    new TextEncoder().encode(words.map(shellWord).join(" ")).length < LONGEST_TYPED &&
-    !words.some((word) => /[\p{Cc}\\!]|^=/u.test(word));
-  const viaScript = (line: string) => `sh ${shellWord(writeScript(context, line))}`,
-    line = lineOf(context, { command, env });
-  const enter = folder &&
-    (isTypable([folder]) ? shellWord(folder) : `"$(${viaScript(`printf %s ${shellWord(folder)}`)})"`);
-  return [enter && `cd ${enter}`, isTypable([...command, ...Object.values(env)]) ? line : viaScript(line)]
-    .filter(Boolean).join(" && ");
+  const viaScript = (line: string) => `sh ${shellWord(writeScript(context, line))}`;
+  const steps: string[] = [];
+  if (folder) {
+    const word = isTypable([folder]) ? shellWord(folder) : `"$(${viaScript(`printf %s ${shellWord(folder)}`)})"`;
+    steps.push(`cd ${word}`);
+  }
+  const line = lineOf(context, { command, env });
+  steps.push(isTypable([...command, ...Object.values(env)]) ? line : viaScript(line));
+  return steps.filter(Boolean).join(" && ");
+}
+
+/** A line editor acts on control characters, and shells disagree about some others even in quotes. */
+function isTypable(words: string[]): boolean {
+  const bytes = new TextEncoder().encode(words.map(shellWord).join(" ")).length;
+  return bytes < LONGEST_TYPED && !words.some((word) => /[\p{Cc}\\!]|^=/u.test(word));
 }

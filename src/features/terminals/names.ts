@@ -2,7 +2,7 @@ import { excerpt } from "../../base/text.ts";
 
 /** What aht remembers of a session's name. */
 export interface NameRecord {
-  /** The tab's title and the session's name at the last look, by which a rename of either is told. */
+  /** The tab's title and the session's name when they were last read. A difference is a rename. */
   tab?: string;
   seen?: string;
   /** The name that it should have. */

@@ -26,7 +26,8 @@ export interface OpenResult {
 /** The terminals that windows can open in here, the one that the user has chosen, and the one that would be used. */
 export function terminalChoices(context: Context): { installed: string[]; chosen: string | null; used: string | null } {
   const steered = (name: string) => terminalNamed(context, name) ? [name] : [];
-  const apps = [...steered("iTerm"), ...installedTerminalApps(context)], chosen = context.settings.terminal_app;
+  const apps = [...steered("iTerm"), ...installedTerminalApps(context)];
+  const chosen = context.settings.terminal_app;
   return { installed: [...apps, ...steered("tmux")], chosen, used: chosen ?? apps[0] ?? null };
 }
 
@@ -35,7 +36,8 @@ export function terminalChoices(context: Context): { installed: string[]; chosen
  * `terminal_app`, else the one that aht runs in, else the desktop's, else a tmux that somebody is attached to.
  */
 export async function openInTerminal(context: Context, opening: Opening): Promise<OpenResult> {
-  const line = lineOf(context, opening), terminal = await choose(context);
+  const line = lineOf(context, opening);
+  const terminal = await choose(context);
   if (!terminal) return { opened: false, terminal: null, line };
   try {
     await (typeof terminal === "string" ? inWindow(context, terminal, opening) : inTab(context, terminal, opening));
@@ -46,7 +48,8 @@ export async function openInTerminal(context: Context, opening: Opening): Promis
 }
 
 async function choose(context: Context): Promise<Terminal | string | undefined> {
-  const { chosen, used } = terminalChoices(context), own = ownTerminal(context);
+  const { chosen, used } = terminalChoices(context);
+  const own = ownTerminal(context);
   if (own && (!chosen || kindOf(own.name) === chosen)) return own;
   if (used) return terminalNamed(context, used) ?? used;
   return [...(await Panes.read(context)).layouts].find(([, { shown }]) => shown)?.[0];
@@ -60,7 +63,8 @@ async function inTab(context: Context, terminal: Terminal, opening: Opening): Pr
 }
 
 function inWindow(context: Context, app: string, opening: Opening): Promise<void> {
-  const line = lineOf(context, opening), title = opening.title?.replace(/\p{Cc}/gu, " ");
+  const line = lineOf(context, opening);
+  const title = opening.title?.replace(/\p{Cc}/gu, " ");
   // Through the user's own shell, whose start-up files put the agents on the PATH.
   const script = () =>
     writeScript(

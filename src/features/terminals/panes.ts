@@ -4,8 +4,8 @@ import type { Context } from "../../projects/context.ts";
 import { terminalsOf } from "./mod.ts";
 import type { Layout, Pane, Tab, Terminal, Window } from "./terminal.ts";
 
-/** A pane, with all that it is in. */
-export interface Spot {
+/** A pane, with its tab, window and terminal. */
+export interface PaneLocation {
   terminal: Terminal;
   window: Window;
   tab: Tab;
@@ -14,26 +14,27 @@ export interface Spot {
 
 /** The panes of every running terminal, and the processes, at one moment. */
 export class Panes {
-  readonly spots: Spot[];
-  private readonly byRoot: Map<number, Spot>;
+  readonly all: PaneLocation[];
+  private readonly byRoot: Map<number, PaneLocation>;
   private table?: Map<number, Process>;
 
   private constructor(
     private readonly context: Context,
     readonly layouts: ReadonlyMap<Terminal, Layout>,
-    /** What each terminal said that runs but could not be read. */
+    /** The error of each terminal that runs and could not be read. */
     readonly problems: string[],
   ) {
-    this.spots = [...layouts].flatMap(([terminal, { windows }]) =>
+    this.all = [...layouts].flatMap(([terminal, { windows }]) =>
       windows.flatMap((window) =>
         window.tabs.flatMap((tab) => tab.panes.map((pane) => ({ terminal, window, tab, pane })))
       )
     );
-    this.byRoot = new Map(this.spots.map((spot) => [spot.pane.pid, spot]));
+    this.byRoot = new Map(this.all.map((location) => [location.pane.pid, location]));
   }
 
   static async read(context: Context): Promise<Panes> {
-    const terminals = terminalsOf(context), problems: string[] = [];
+    const terminals = terminalsOf(context);
+    const problems: string[] = [];
     const layouts = await Promise.all(
       terminals.map((terminal) => terminal.layout().catch((error) => void problems.push(messageOf(error)))),
     );
@@ -46,16 +47,16 @@ export class Panes {
   }
 
   /** A pid and those of its ancestors, innermost first. */
-  lineOf(pid: number): number[] {
-    const line: number[] = [];
-    for (let next: number | undefined = pid; next && !line.includes(next); next = this.processes.get(next)?.parent) {
-      line.push(next);
+  ancestryOf(pid: number): number[] {
+    const pids: number[] = [];
+    for (let next: number | undefined = pid; next && !pids.includes(next); next = this.processes.get(next)?.parent) {
+      pids.push(next);
     }
-    return line;
+    return pids;
   }
 
-  /** The pane that a process runs in. For an agent's session use `seatsOf`: its process may be a server. */
-  ofProcess(pid: number): Spot | undefined {
-    return this.spots.length > 0 ? this.lineOf(pid).map((pid) => this.byRoot.get(pid)).find(Boolean) : undefined;
+  /** The pane that a process runs in. For an agent's session use `agentsInPanes`: its process may be a server. */
+  ofProcess(pid: number): PaneLocation | undefined {
+    return this.all.length > 0 ? this.ancestryOf(pid).map((pid) => this.byRoot.get(pid)).find(Boolean) : undefined;
   }
 }

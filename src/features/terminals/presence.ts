@@ -24,7 +24,8 @@ export function ownTmuxSocket(env: Environment): string | undefined {
 /** The sockets of the user's tmux servers, its own first. A socket outlives its server. */
 export function tmuxSockets(env: Environment): string[] {
   if (!tmuxProgram(env)) return [];
-  const folder = tmuxFolder(env), own = ownTmuxSocket(env);
+  const folder = tmuxFolder(env);
+  const own = ownTmuxSocket(env);
   const names = (attempt(() => list(folder)) ?? []).map(({ name }) => name).filter((name) => !name.endsWith(".lock"));
   return [...new Set([...own ? [own] : [], ...names.sort().map((name) => join(folder, name))])];
 }

@@ -51,8 +51,9 @@ export class Tmux implements Terminal {
   }
 
   async layout(): Promise<Layout | undefined> {
-    // A folder's name can hold any separator that was chosen beforehand.
-    const mark = `<${Math.random()}>`, format = FIELDS.map((field) => `${mark}#{${field}}`).join("");
+    // The separator is random, since a folder's name could contain any fixed one.
+    const mark = `<${Math.random()}>`;
+    const format = FIELDS.map((field) => `${mark}#{${field}}`).join("");
     const { ok, stdout, stderr, code } = await this.try(
       ["show-options", "-gwv", "window-status-style"],
       ["list-panes", "-a", "-F", `${mark}.${mark}${format}`],
@@ -75,14 +76,16 @@ export class Tmux implements Terminal {
   }
 
   async open(tab: TabPlan, where?: string | WindowPlan): Promise<Opened> {
-    const [first, ...rest] = tab.panes, layout = await this.layout();
+    const [first, ...rest] = tab.panes;
+    const layout = await this.layout();
     if (layout) await this.dropSessionVariables();
     else makeFolder(tmuxFolder(this.context.env));
     const made = await this.must([
       ...creation(layout, where),
       ...["-d", "-P", "-F", "#{session_id} #{pane_id}", "-c", literal(first.folder)],
     ]);
-    const [window, ...panes] = made.trim().split(" "), [target] = panes;
+    const [window, ...panes] = made.trim().split(" ");
+    const [target] = panes;
     for (const { folder } of rest) {
       // Spreading the panes out leaves room for the next split.
       const pane = await this.must(
@@ -91,7 +94,8 @@ export class Tmux implements Terminal {
       );
       panes.push(pane.trim());
     }
-    const style = tab.style ?? (tab.color && `bg=${tab.color}`), active = tab.panes.findIndex((pane) => pane.active);
+    const style = tab.style ?? (tab.color && `bg=${tab.color}`);
+    const active = tab.panes.findIndex((pane) => pane.active);
     if (tab.title) await this.rename(target, tab.title);
     await this.must(
       ["select-pane", "-t", panes[Math.max(0, active)]],
@@ -139,18 +143,19 @@ export class Tmux implements Terminal {
     await this.must(["rename-window", "-t", pane, "--", literal(printable(title))]);
   }
 
-  /** A server that was started from inside an agent would hand that session's marks to every new pane. */
+  /** A server that was started from inside an agent would pass that session's variables on to every new pane. */
   private async dropSessionVariables(): Promise<void> {
     const names = (await this.must(["show-environment", "-g"])).match(/^\w+(?==)/gm) ?? [];
     const kept = outsideAnySession(Object.fromEntries(names.map((name) => [name, ""])));
-    const marks = names.filter((name) => !(name in kept));
-    if (marks.length > 0) await this.must(...marks.map((name) => ["set-environment", "-gu", name]));
+    const inherited = names.filter((name) => !(name in kept));
+    if (inherited.length > 0) await this.must(...inherited.map((name) => ["set-environment", "-gu", name]));
   }
 
   private try(...commands: string[][]) {
     // A word that ends in a semicolon would end the command.
     const words = commands.flatMap((command) => [";", ...command.map((word) => word.replace(/;$/, "\\;"))]).slice(1);
-    const { env, home } = this.context, options = { env: outsideAnySession(env), cwd: home, timeoutMs: TIMEOUT_MS };
+    const { env, home } = this.context;
+    const options = { env: outsideAnySession(env), cwd: home, timeoutMs: TIMEOUT_MS };
     return run([tmuxProgram(env) ?? "tmux", "-u", "-S", this.socket, ...words], options);
   }
 
@@ -169,7 +174,8 @@ export class Tmux implements Terminal {
 function creation(layout: Layout | undefined, where?: string | WindowPlan): string[] {
   if (layout && where === undefined) return ["new-window"];
   if (typeof where === "string") return ["new-window", "-t", `${where}:`];
-  const { name, frame } = where ?? {}, namesake = layout?.windows.find((window) => window.name === name);
+  const { name, frame } = where ?? {};
+  const namesake = layout?.windows.find((window) => window.name === name);
   if (namesake) return ["new-window", "-t", `${namesake.id}:`];
   const size = frame ? ["-x", `${frame[2] - frame[0]}`, "-y", `${frame[3] - frame[1]}`] : [];
   return ["new-session", ...name ? ["-s", literal(name)] : [], ...size];
@@ -181,7 +187,8 @@ function ownTitle(automatic: string, name: string): string | undefined {
 }
 
 function tabOf(rows: Row[], usualStyle: string): Tab {
-  const [row] = rows, style = row["window-status-style"] === usualStyle ? undefined : row["window-status-style"];
+  const [row] = rows;
+  const style = row["window-status-style"] === usualStyle ? undefined : row["window-status-style"];
   return {
     id: row.window_id,
     title: ownTitle(row["automatic-rename"], row.window_name),

@@ -8,7 +8,7 @@ import { localMinute, localStamp, localTime } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
 import { lineOf } from "../terminals/launch.ts";
 import { labelOf, panesOf, type Snapshot, tabsOf } from "./snapshot.ts";
-import { Today } from "./today.ts";
+import { PaneResolver } from "./pane_resolver.ts";
 
 const plain = (text: string): string => printable(text).replace(/[\\`*_[\]<>#|~&$=%]/g, "\\$&");
 
@@ -19,7 +19,8 @@ function fenced(code: string): string {
 
 /** Writes a snapshot as Markdown, with the commands that resume its sessions today, and gives the file's path. */
 export async function exportSnapshot(context: Context, snapshot: Snapshot, folder: string): Promise<string> {
-  const { id, terminal, at, windows } = snapshot, today = await Today.of(context);
+  const { id, terminal, at, windows } = snapshot;
+  const resolver = await PaneResolver.of(context);
   const facts = {
     version: 1,
     snapshot: id,
@@ -39,7 +40,7 @@ export async function exportSnapshot(context: Context, snapshot: Snapshot, folde
     for (const tab of tabs) {
       parts.push(`### ${plain(mask(labelOf(tab)))}`);
       for (const pane of tab.panes) {
-        const { folder, launch, problem } = await today.pane(pane);
+        const { folder, launch, problem } = await resolver.pane(pane);
         const what = `${agentNamed(pane.agent ?? "")?.label ?? "Shell"} in ${folder}`;
         parts.push(plain(problem ? `${what}. ${problem}` : what), ...launch ? [fenced(lineOf(context, launch))] : []);
       }

@@ -12,12 +12,12 @@ import { lockState } from "../../projects/transaction.ts";
 import { lineOf, SHELL_NAME, typeCommand } from "../terminals/launch.ts";
 import { ownTerminal, terminalNamed } from "../terminals/mod.ts";
 import { Panes } from "../terminals/panes.ts";
-import { namesSession } from "../terminals/seats.ts";
+import { namesSession } from "../terminals/pane_agents.ts";
 import { kindOf, type Tab, type Terminal, type Window } from "../terminals/terminal.ts";
 import { asksAboutMoves, IGNORE_ALL, reconcile } from "../tether/reconcile.ts";
 import { workspaceFolder } from "./due.ts";
 import { labelOf, panesOf, type SavedPane, type SavedTab, type Snapshot, tabsOf } from "./snapshot.ts";
-import { type PaneToday, Today } from "./today.ts";
+import { PaneResolver, type ResolvedPane } from "./pane_resolver.ts";
 
 export interface RestoredPane {
   folder: string;
@@ -54,7 +54,7 @@ export interface Restored {
 interface PlannedTab {
   window: Window<SavedPane>;
   tab: SavedTab;
-  today: PaneToday[];
+  resolved: ResolvedPane[];
   report: RestoredTab;
 }
 
@@ -64,18 +64,19 @@ const START_WAIT_MS = 3000;
 
 /** The last snapshot from before the terminal last started. Failing that, the last pinned one, or the last. */
 export async function usualSnapshot(context: Context, all: readonly Snapshot[]): Promise<Snapshot | undefined> {
-  // A tmux server with a socket of its own is often some program's.
+  // A tmux server with a socket of its own often belongs to a program, not to the user.
   const own = ownTerminal(context)?.name;
-  const pool = [all.filter(({ terminal }) => terminal === own), all.filter(({ terminal }) => !terminal.includes(":"))]
-    .find(({ length }) => length > 0) ?? all;
-  const runs = [...(await Panes.read(context)).layouts.values()].map(({ run }) => run);
-  const last = pool.find(({ run }) => !runs.includes(run));
+  const ofOwn = all.filter(({ terminal }) => terminal === own);
+  const ofDefault = all.filter(({ terminal }) => !terminal.includes(":"));
+  const pool = [ofOwn, ofDefault].find(({ length }) => length > 0) ?? all;
+  const { layouts } = await Panes.read(context);
+  const currentRuns = [...layouts.values()].map(({ run }) => run);
+  const last = pool.find(({ run }) => !currentRuns.includes(run));
   if (!last) return pool.find(({ pinned }) => pinned) ?? pool[0];
-  const ending = pool.filter(({ run }) => run === last.run);
-  return ending.findLast(({ pinned }, i) =>
-    pinned === "closed" && i > 0 && last.seen - ending[i - 1].at < SHUTDOWN_MS
-  ) ??
-    last;
+  const ofLastRun = pool.filter(({ run }) => run === last.run);
+  const isBeforeShutdown = ({ pinned }: Snapshot, i: number) =>
+    pinned === "closed" && i > 0 && last.seen - ofLastRun[i - 1].at < SHUTDOWN_MS;
+  return ofLastRun.findLast(isBeforeShutdown) ?? last;
 }
 
 /** Opens a snapshot's tabs again, or those with the given numbers, and resumes their sessions. */
@@ -104,12 +105,12 @@ export async function restoreWorkspace(
 
   const chosen = tabsOf(snapshot).filter((_, i) => numbers?.includes(i + 1) ?? true);
   result.moves = await followMoves(context, panesOf({ windows: [{ id: "", tabs: chosen }] }), apply);
-  const today = await Today.of(context, apply ? undefined : result.moves);
+  const resolver = await PaneResolver.of(context, apply ? undefined : result.moves);
   const open = tabsOf({ windows: (await terminal.layout())?.windows ?? [] }) as Tab[];
-  const planned = await plan(context, snapshot, chosen, today, open);
+  const planned = await planTabs(context, snapshot, chosen, resolver, open);
   result.tabs = planned.map(({ report }) => report);
   const due = planned.filter(({ report }) => report.status === "restore");
-  result.warnings = [...new Set(due.flatMap(({ today }) => today.flatMap(({ problem }) => problem ?? [])))];
+  result.warnings = [...new Set(due.flatMap(({ resolved }) => resolved.flatMap(({ problem }) => problem ?? [])))];
   // tmux measures a frame in cells, and iTerm2 in points.
   const keepsFrames = kindOf(terminal.name) === kindOf(snapshot.terminal);
   if (apply && due.length > 0) {
@@ -130,9 +131,10 @@ async function recordRestore(context: Context, { id }: Snapshot): Promise<void> 
   });
 }
 
-/** Relinks the projects that have moved unseen. Asking for the restore answers the question whether to. */
+/** Relinks the panes' projects that have moved. It does not ask: the user has asked for the restore. */
 async function followMoves(context: Context, panes: SavedPane[], apply: boolean): Promise<Restored["moves"]> {
-  const { registry, claims } = loadState(context), policy = context.settings.move_policy;
+  const { registry, claims } = loadState(context);
+  const policy = context.settings.move_policy;
   const only = panes.flatMap(({ project: saved, folder }) => {
     const project = saved && registry.projects.get(saved.id);
     if (!project) return attempt(() => stat(folder)) ? [] : [folder];
@@ -143,42 +145,64 @@ async function followMoves(context: Context, panes: SavedPane[], apply: boolean)
   return (await reconcile(context, { apply, policies, only })).followed.moves.map(({ from, to }) => ({ from, to }));
 }
 
-async function plan(
+/** What restoring each chosen tab means today. `open` are the tabs that the terminal has now. */
+async function planTabs(
   context: Context,
   snapshot: Snapshot,
   chosen: SavedTab[],
-  finder: Today,
+  resolver: PaneResolver,
   open: Tab[],
 ): Promise<PlannedTab[]> {
-  const taken = new Set<string>(), processes = context.platform.processes.all(), planned: PlannedTab[] = [];
-  const actionFor = async ({ session }: SavedPane, { launch, survey, folder }: PaneToday) => {
-    if (!launch || !session) return launch ? "start" : "shell";
+  const actionFor = actionChooser(context);
+  const unmatched = [...open];
+  const planned: PlannedTab[] = [];
+  for (const tab of chosen) {
+    const resolved: ResolvedPane[] = [];
+    const panes: RestoredPane[] = [];
+    for (const pane of tab.panes) {
+      const found = await resolver.pane(pane);
+      const action = await actionFor(pane, found);
+      const target: ResolvedPane = action === "running" ? { folder: found.folder } : found;
+      const command = target.launch ? lineOf(context, target.launch) : null;
+      resolved.push(target);
+      panes.push({ folder: found.folder, agent: pane.agent ?? null, session: pane.session ?? null, action, command });
+    }
+    const report: RestoredTab = {
+      number: tabsOf(snapshot).indexOf(tab) + 1,
+      title: labelOf({ ...tab, panes }),
+      status: claimOpenTab(unmatched, tab.title, panes) ? "open" : "restore",
+      panes,
+    };
+    const window = snapshot.windows.find(({ tabs }) => tabs.includes(tab))!;
+    planned.push({ window, tab, resolved, report });
+  }
+  return planned;
+}
+
+/** Decides for one pane after another, so that no session is resumed twice. */
+function actionChooser(context: Context): (saved: SavedPane, found: ResolvedPane) => Promise<RestoredPane["action"]> {
+  const resumed = new Set<string>();
+  const processes = context.platform.processes.all();
+  return async ({ session }, { launch, survey, folder }) => {
+    if (!launch) return "shell";
+    if (!session) return "start";
     // A server can hold on to a session for a while after its terminal has gone.
     const inUse = (await survey!.live()).filter(({ release }) => !release);
     // An agent that still asks whether to trust the folder has not registered its session.
-    const isOpen = taken.has(session) || processes.some((process) => namesSession(process, session)) ||
+    const isOpen = resumed.has(session) || processes.some((process) => namesSession(process, session)) ||
       new OpenSessions(inUse, context.platform.spelling).has(session, folder);
-    taken.add(session);
+    resumed.add(session);
     return isOpen ? "running" : "resume";
   };
-  for (const tab of chosen) {
-    const today: PaneToday[] = [], panes: RestoredPane[] = [];
-    for (const pane of tab.panes) {
-      const now = await finder.pane(pane), action = await actionFor(pane, now);
-      today.push(action === "running" ? { folder: now.folder } : now);
-      const command = today.at(-1)!.launch ? lineOf(context, now.launch!) : null;
-      panes.push({ folder: now.folder, agent: pane.agent ?? null, session: pane.session ?? null, action, command });
-    }
-    const has = (wanted: RestoredPane["action"]) => panes.some(({ action }) => action === wanted);
-    const folders = (of: { folder: string }[]) => of.map(({ folder }) => folder).join("\0");
-    const twin = open.findIndex(({ title, panes }) => title === tab.title && folders(panes) === folders(today));
-    const isThere = !has("resume") && (twin >= 0 || has("running"));
-    if (isThere && twin >= 0) open.splice(twin, 1);
-    const number = tabsOf(snapshot).indexOf(tab) + 1, title = labelOf({ ...tab, panes });
-    const window = snapshot.windows.find(({ tabs }) => tabs.includes(tab))!;
-    planned.push({ window, tab, today, report: { number, title, status: isThere ? "open" : "restore", panes } });
-  }
-  return planned;
+}
+
+/** Whether a saved tab is open already. The open tab that matches it is taken out of `unmatched`, so it counts once. */
+function claimOpenTab(unmatched: Tab[], title: string | undefined, panes: RestoredPane[]): boolean {
+  if (panes.some(({ action }) => action === "resume")) return false;
+  const foldersOf = (panes: { folder: string }[]) => panes.map(({ folder }) => folder).join("\0");
+  const index = unmatched.findIndex((tab) => tab.title === title && foldersOf(tab.panes) === foldersOf(panes));
+  if (index >= 0) unmatched.splice(index, 1);
+  return index >= 0 || panes.some(({ action }) => action === "running");
 }
 
 /** A tab or pane that fails holds up no other. */
@@ -189,27 +213,28 @@ async function rebuild(
   result: Restored,
   keepsFrames: boolean,
 ): Promise<void> {
-  const windows = new Map<Window<SavedPane>, string>(), starts: Promise<void>[] = [];
+  const windows = new Map<Window<SavedPane>, string>();
+  const starts: Promise<void>[] = [];
   let front: string | undefined;
-  for (const { window, tab, today, report } of due) {
+  for (const { window, tab, resolved, report } of due) {
     const fail = (error: unknown) => {
       report.status = "failed";
       result.failures.push(`${report.title}: ${messageOf(error)}`);
     };
-    const panes = tab.panes.map((pane, i) => ({ ...pane, folder: today[i].folder }));
+    const panes = tab.panes.map((pane, i) => ({ ...pane, folder: resolved[i].folder }));
     const where = windows.get(window) ?? { name: window.name, frame: keepsFrames ? window.frame : undefined };
     const opened = await terminal.open({ ...tab, panes }, where).catch(fail);
     if (!opened) continue;
     windows.set(window, opened.window);
     if (!front || tab.active) front = opened.panes[Math.max(0, tab.panes.findIndex(({ active }) => active))];
-    starts.push(...today.map((now, i) => start(context, terminal, opened.panes[i], now).catch(fail)));
+    starts.push(...resolved.map((pane, i) => start(context, terminal, opened.panes[i], pane).catch(fail)));
   }
   await Promise.all(starts);
   if (front) result.attach = await terminal.focus(front).catch(() => undefined) ?? null;
 }
 
 /** Waits until the agent shows as a process, so that a restore right after this one sees it. */
-async function start(context: Context, terminal: Terminal, id: string, { launch }: PaneToday): Promise<void> {
+async function start(context: Context, terminal: Terminal, id: string, { launch }: ResolvedPane): Promise<void> {
   if (!launch) return;
   await typeCommand(context, { terminal, pane: { id } }, launch);
   const deadline = performance.now() + START_WAIT_MS;

@@ -34,7 +34,7 @@ export interface Changes {
   closed: string[];
 }
 
-/** So many tabs or sessions that go between two looks were hardly closed one by one. */
+/** When this many tabs or sessions go between two snapshots, they were probably closed by accident. */
 const MANY = 3;
 
 export function tabsOf({ windows }: Pick<Arrangement, "windows">): SavedTab[] {
@@ -56,7 +56,8 @@ export function manyClosed(before: Arrangement, after: Arrangement): boolean {
   const tabs = (of: Arrangement) => new Set(tabsOf(of).map(({ id }) => id));
   const sessions = (of: Arrangement) => new Set(panesOf(of).flatMap(({ session }) => session ?? []));
   return [tabs, sessions].some((idsOf) => {
-    const had = idsOf(before), gone = had.difference(idsOf(after)).size;
+    const had = idsOf(before);
+    const gone = had.difference(idsOf(after)).size;
     return gone >= MANY || (gone > 1 && gone * 2 > had.size);
   });
 }

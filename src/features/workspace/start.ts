@@ -36,7 +36,8 @@ interface Task {
 
 const FIX = /\b(fix(es|ing)?|bugs?|hotfix|broken|crash(es)?|regression|fail(s|ing|ure)?|repair)\b/i;
 const FILLERS = new Set("a an the to of for in on and is it that with please fix feat add".split(" "));
-const BRANCH_WORDS = 5, BRANCH_LENGTH = 48;
+const BRANCH_WORDS = 5;
+const BRANCH_LENGTH = 48;
 /** Leaves room on the shortest command line, that of Windows. */
 const LONGEST_ISSUE = 8000;
 

@@ -10,9 +10,10 @@ import { readState } from "../../base/state_file.ts";
 import { DAY } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
 import { ownTerminal } from "../terminals/mod.ts";
+import type { PaneAgent } from "../terminals/pane_agents.ts";
 import { ownPane } from "../terminals/presence.ts";
 import type { Terminal } from "../terminals/terminal.ts";
-import type { Scene } from "./capture.ts";
+import type { OpenTerminals } from "./capture.ts";
 import { workspaceFolder } from "./due.ts";
 import { asName, lastRenamed, nameAfter, type NameRecord } from "../terminals/names.ts";
 
@@ -35,7 +36,7 @@ export interface Naming {
 }
 
 /** A session in its tab, at one moment. */
-interface Sighting {
+interface SessionInTab {
   session: string;
   terminal: Terminal;
   pane: string;
@@ -46,16 +47,19 @@ interface Sighting {
 
 type Records = Record<string, NameRecord>;
 
-const FORMAT = 1, KEEP_MS = 30 * DAY, LOCK_WAIT_MS = 5000;
+const FORMAT = 1;
+const KEEP_MS = 30 * DAY;
+const LOCK_WAIT_MS = 5000;
 
 async function withRecords<T>(context: Context, save: boolean, work: (records: Records) => Promise<T>): Promise<T> {
   const path = join(workspaceFolder(context), "names.json");
   using lock = save ? await retry(LOCK_WAIT_MS, () => lockFile(`${path}.lock`)) : undefined;
   if (save && !lock) throw new Refused("Another aht is naming sessions. Try again.");
   const schema = v.object({ sessions: v.record(v.string(), v.object({ at: v.number() })) });
-  const records: Records = readState(path, { schema, version: FORMAT, fix: "Delete it to start afresh." })?.sessions ??
-    {};
-  const before = JSON.stringify(records), result = await work(records);
+  const saved = readState(path, { schema, version: FORMAT, fix: "Delete it to start afresh." });
+  const records: Records = saved?.sessions ?? {};
+  const before = JSON.stringify(records);
+  const result = await work(records);
   if (save && JSON.stringify(records) !== before) {
     const sessions = Object.fromEntries(Object.entries(records).filter(([, { at }]) => context.now() - at < KEEP_MS));
     writeAtomic(path, JSON.stringify({ version: FORMAT, sessions }), { durable: false });
@@ -67,13 +71,16 @@ async function withRecords<T>(context: Context, save: boolean, work: (records: R
 async function follow(
   context: Context,
   records: Records,
-  { session, terminal, pane, tab, name, branch }: Sighting,
+  { session, terminal, pane, tab, name, branch }: SessionInTab,
   { openIds, retitle }: { openIds: () => Promise<string[]>; retitle: boolean },
 ): Promise<{ record: NameRecord; newTitle?: string }> {
-  const before = records[session], isNewBranch = branch && !before && tab.title;
+  const before = records[session];
+  const isNewBranch = branch && !before && tab.title;
   const renamed = isNewBranch ? "tab" : lastRenamed(before, tab.title, name);
+  // Renewed at most daily, so that the file is not written at every prompt.
   const at = before && context.now() - before.at < DAY ? before.at : context.now();
-  const record = records[session] = { ...before ?? { name, branch }, tab: tab.title, seen: name ?? before?.seen, at };
+  const record = { ...before ?? { name, branch }, tab: tab.title, seen: name ?? before?.seen, at };
+  records[session] = record;
   if (renamed === "tab") {
     const taken = new Set((await openIds()).filter((id) => id !== session).map((id) => records[id]?.name));
     record.name = nameAfter(tab.title!, taken, record.branch);
@@ -93,20 +100,21 @@ export async function nameAtPrompt(
   context: Context,
   call: TurnCall,
 ): Promise<Record<string, Json>> {
-  const { session } = call,
-    facts = await agentNamed(call.agent)?.naming?.(),
-    terminal = ownTerminal(context),
-    pane = ownPane(context.env);
+  const { session } = call;
+  const facts = await agentNamed(call.agent)?.naming?.();
+  const terminal = ownTerminal(context);
+  const pane = ownPane(context.env);
   if (!context.settings.tab_names || !facts?.isInteractive(context.env) || !terminal || !pane) return {};
-  const tab = await terminal.tabOf(pane), name = facts.chosenName(call.transcript);
+  const tab = await terminal.tabOf(pane);
+  const name = facts.chosenName(call.transcript);
   const openIds = async () => {
-    const { seats } = await (await import("./capture.ts")).lookAround(context);
+    const { agents } = await (await import("./capture.ts")).readTerminals(context);
     // After `/clear` the pane may still show the session that this one follows.
-    return seats.filter((seat) => seat.pane.id !== pane).flatMap(({ session }) => session ?? []);
+    return agents.filter((running) => running.pane.id !== pane).flatMap(({ session }) => session ?? []);
   };
   return await withRecords(context, true, async (records) => {
-    const sighting = { session, terminal, pane, tab, name, branch: call.isBranch || undefined };
-    const { record } = await follow(context, records, sighting, { openIds, retitle: true });
+    const inTab = { session, terminal, pane, tab, name, branch: call.isBranch || undefined };
+    const { record } = await follow(context, records, inTab, { openIds, retitle: true });
     if (!record.pending) return {};
     record.pending = false;
     return facts.hookOutput(call.event, record.name!);
@@ -125,32 +133,45 @@ export interface NamingOptions {
 /** Looks for renames on both sides, and gives each open session that can be named. */
 export function noteRenames(
   context: Context,
-  { seats }: Scene,
+  { agents }: OpenTerminals,
   { apply = true, syncAll, rename }: NamingOptions = {},
 ): Promise<Naming> {
-  const named = seats.filter(({ session, survey }) => session && survey.agent.naming);
+  const named = agents.filter(({ session, survey }) => session && survey.agent.naming);
   if (rename && !named.some(({ session }) => session === rename.session)) {
     throw new BadInput(`No open session ${rename.session} can be named. aht tab-names lists those that can.`);
   }
   if (named.length === 0) return Promise.resolve({ sessions: [], changes: [] });
   const openIds = () => Promise.resolve(named.map(({ session }) => session!));
   return withRecords(context, apply, async (records) => {
-    const rows: NamedSession[] = [];
-    const changes: NameChange[] = [];
-    for (const { survey, terminal, pane, tab: { title, panes }, session: id } of named) {
-      const session = id!, facts = await survey.agent.naming!(), to = rename?.session === id ? rename!.to : undefined;
-      const stored = survey.history.sessions.find(({ id }) => id === session);
-      const name = stored && facts.chosenName(facts.transcriptOf(stored));
-      const nextBefore = records[session]?.pending ? records[session].name : null;
+    const naming: Naming = { sessions: [], changes: [] };
+    for (const running of named) {
+      const inTab = await sessionInTab(running);
+      const { session, name } = inTab;
+      const to = rename?.session === session ? rename.to : undefined;
+      const nextBefore = nextNameOf(records[session]);
       if (syncAll || to === "") records[session] = { branch: records[session]?.branch, seen: name, at: context.now() };
-      const sighting = { session, terminal, pane: pane.id, tab: { title, panes: panes.length }, name };
-      const { record, newTitle } = await follow(context, records, sighting, { openIds, retitle: apply });
+      const { record, newTitle } = await follow(context, records, inTab, { openIds, retitle: apply });
       if (to) Object.assign(record, { name: asName(to), pending: asName(to) !== name });
-      const next = record.pending ? record.name! : null, { name: agent } = survey.agent;
-      if (next !== nextBefore) changes.push({ session, next });
-      if (newTitle) changes.push({ session, title: newTitle });
-      rows.push({ agent, session, folder: pane.folder, tab: record.tab ?? null, name: name ?? null, next });
+
+      const next = nextNameOf(record);
+      if (next !== nextBefore) naming.changes.push({ session, next });
+      if (newTitle) naming.changes.push({ session, title: newTitle });
+      const agent = running.survey.agent.name;
+      const { folder } = running.pane;
+      naming.sessions.push({ agent, session, folder, tab: record.tab ?? null, name: name ?? null, next });
     }
-    return { sessions: rows, changes };
+    return naming;
   });
+}
+
+function nextNameOf(record: NameRecord | undefined): string | null {
+  return record?.pending ? record.name! : null;
+}
+
+/** Only for an agent that has a session and can name it. */
+async function sessionInTab({ survey, terminal, pane, tab, session }: PaneAgent): Promise<SessionInTab> {
+  const naming = await survey.agent.naming!();
+  const stored = survey.history.sessions.find(({ id }) => id === session);
+  const name = stored && naming.chosenName(naming.transcriptOf(stored));
+  return { session: session!, terminal, pane: pane.id, tab: { title: tab.title, panes: tab.panes.length }, name };
 }

@@ -2,7 +2,10 @@
 
 const TIMEOUT_MS = 3000;
 /** Field numbers in iTerm2's api.proto. */
-const INVOKE_FUNCTION = 132, INVOCATION = 5, METHOD = 7, RECEIVER = 1;
+const INVOKE_FUNCTION = 132;
+const INVOCATION = 5;
+const METHOD = 7;
+const RECEIVER = 1;
 
 function varint(value: number): number[] {
   return value < 128 ? [value] : [value & 127 | 128, ...varint(value >>> 7)];
@@ -29,7 +32,8 @@ export async function setTabTitle(socket: string, pass: string, tab: string, tit
     "x-iterm2-disable-auth-ui": "true",
   };
   const connection = new WebSocket("ws://localhost/", { protocols: ["api.iterm2.com"], headers, client });
-  const { promise, resolve } = Promise.withResolvers<boolean>(), timer = setTimeout(() => resolve(false), TIMEOUT_MS);
+  const { promise, resolve } = Promise.withResolvers<boolean>();
+  const timer = setTimeout(() => resolve(false), TIMEOUT_MS);
   connection.onopen = () => connection.send(Uint8Array.from(request));
   connection.onmessage = () => resolve(true);
   connection.onclose = () => resolve(false);

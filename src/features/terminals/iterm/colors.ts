@@ -11,7 +11,8 @@ const CHANNELS = ["Red", "Green", "Blue"];
 
 /** Tab colours by tty. No script can read them, so they come from iTerm2's saved state; none if that is unreadable. */
 export async function tabColors({ platform, env }: Context): Promise<Map<string, string>> {
-  const { Database } = await import("../../../base/sqlite.ts"), colors = new Map<string, string>();
+  const { Database } = await import("../../../base/sqlite.ts");
+  const colors = new Map<string, string>();
   const archives = attempt(() => {
     using state = new Database(join(platform.appDataFolder, "iTerm2", "SavedState", "restorable-state.sqlite"));
     return state.all<Foreign>("SELECT data FROM Node WHERE key = 'Session'").map(({ data }) => asText(data?.base64));

@@ -78,7 +78,8 @@ export class Iterm implements Terminal {
 
   /** Without iTerm2's API, which is off until the user enables it, the title lasts until a program sets another. */
   async rename(pane: string, title: string): Promise<void> {
-    const tab = await this.tell("title", pane, printable(title)), socket = apiSocket(this.context);
+    const tab = await this.tell("title", pane, printable(title));
+    const socket = apiSocket(this.context);
     const pass = socket && await this.tell("cookie").catch(() => undefined);
     if (pass) await setTabTitle(socket, pass, tab, printable(title));
   }

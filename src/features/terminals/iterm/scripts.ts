@@ -1,7 +1,8 @@
-// Every value is an argument, so none is ever read as AppleScript. The first keeps the rest from passing for flags.
+// Every value is an argument, so none is ever read as AppleScript. The first, the action, ends osascript's flags.
 
 /** Fields end with character 31, and records with character 30. */
-export const FIELD = "\x1f", RECORD = "\x1e";
+export const FIELD = "\x1f";
+export const RECORD = "\x1e";
 
 const script = (parameters: string, body: string): string =>
   `on run {${["action", parameters].filter(Boolean).join(", ")}}

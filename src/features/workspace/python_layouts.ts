@@ -5,15 +5,15 @@ import { asList, asText, asTime, type Foreign, parseObject } from "../../base/js
 import type { Snapshot } from "./snapshot.ts";
 
 /** The layouts that the Python aht saved. They are only ever read. */
-export function originalFiles(dataFolder: string): string[] {
+export function pythonLayoutFiles(dataFolder: string): string[] {
   const folder = join(dataFolder, "workspaces");
   return list(folder).filter(({ name }) => name.endsWith(".json")).map(({ name }) => join(folder, name)).sort();
 }
 
 /** Undefined for a file that holds no layout. */
-export function readOriginal(path: string): Omit<Snapshot, "id"> | undefined {
-  const saved = parseObject(attempt(() => readText(path))),
-    rows = asList(saved?.tabs).filter((row) => asText(row?.cwd));
+export function readPythonLayout(path: string): Omit<Snapshot, "id"> | undefined {
+  const saved = parseObject(attempt(() => readText(path)));
+  const rows = asList(saved?.tabs).filter((row) => asText(row?.cwd));
   if (rows.length === 0) return undefined;
   const text = (value: unknown) => asText(value) || undefined;
   const time = (value: unknown) => typeof value === "number" ? Math.round(value * 1000) : asTime(value);

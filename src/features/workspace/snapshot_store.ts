@@ -5,10 +5,12 @@ import { discard, list, makeFolder, stat } from "../../base/files.ts";
 import { DAY, localStamp, localTime } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
 import { workspaceFolder } from "./due.ts";
-import { originalFiles, readOriginal } from "./original.ts";
+import { pythonLayoutFiles, readPythonLayout } from "./python_layouts.ts";
 import type { Snapshot } from "./snapshot.ts";
 
-const FORMAT = 1, KEEP_MS = 30 * DAY, COPIES_KEPT = 7;
+const FORMAT = 1;
+const KEEP_MS = 30 * DAY;
+const COPIES_KEPT = 7;
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS snapshots (
     id INTEGER PRIMARY KEY AUTOINCREMENT, terminal TEXT NOT NULL, run TEXT NOT NULL, at INTEGER NOT NULL,
@@ -22,16 +24,16 @@ const fileOf = (context: Context): string => join(workspaceFolder(context), "sna
 const copiesOf = (context: Context): string => join(workspaceFolder(context), "copies");
 
 /** The stored snapshots. docs/workspace.md describes the format. */
-export class Shelf implements Disposable {
+export class SnapshotStore implements Disposable {
   private readonly connection: DatabaseSync;
 
   private constructor(private readonly context: Context, private readonly path: string) {
-    this.connection = this.naming(() => new DatabaseSync(path));
+    this.connection = this.withClearErrors(() => new DatabaseSync(path));
     try {
       this.rows("PRAGMA busy_timeout = 10000");
       const format = Number(this.rows("PRAGMA user_version")[0].user_version);
       if (format > FORMAT) throw new Failure(`${path} has format ${format}, and this aht knows ${FORMAT}. Update aht.`);
-      if (format === 0) this.naming(() => this.connection.exec(SCHEMA));
+      if (format === 0) this.withClearErrors(() => this.connection.exec(SCHEMA));
     } catch (error) {
       this.connection.close();
       throw error;
@@ -39,17 +41,19 @@ export class Shelf implements Disposable {
   }
 
   /** Unless it is to be written, no file is made while there is nothing to keep. */
-  static open(context: Context, { write = false } = {}): Shelf {
-    const originals = originalFiles(context.dataFolder), path = fileOf(context);
-    if (!write && originals.length === 0 && !stat(path)) return new Shelf(context, ":memory:");
+  static open(context: Context, { write = false } = {}): SnapshotStore {
+    const pythonFiles = pythonLayoutFiles(context.dataFolder);
+    const path = fileOf(context);
+    if (!write && pythonFiles.length === 0 && !stat(path)) return new SnapshotStore(context, ":memory:");
     makeFolder(workspaceFolder(context));
-    const shelf = new Shelf(context, path), known = new Set(shelf.rows("SELECT name FROM imported").map((r) => r.name));
-    for (const file of originals.filter((file) => !known.has(basename(file)))) {
-      const snapshot = readOriginal(file);
-      if (snapshot) shelf.add(snapshot);
-      shelf.rows("INSERT OR IGNORE INTO imported VALUES (?)", basename(file));
+    const store = new SnapshotStore(context, path);
+    const known = new Set(store.rows("SELECT name FROM imported").map((r) => r.name));
+    for (const file of pythonFiles.filter((file) => !known.has(basename(file)))) {
+      const snapshot = readPythonLayout(file);
+      if (snapshot) store.add(snapshot);
+      store.rows("INSERT OR IGNORE INTO imported VALUES (?)", basename(file));
     }
-    return shelf;
+    return store;
   }
 
   /** The days that have a copy, the latest first. */
@@ -60,25 +64,29 @@ export class Shelf implements Disposable {
 
   /** Adds what a daily copy has and the database lacks. A damaged database is set aside first. */
   static recover(context: Context, wanted: string | undefined, apply: boolean) {
-    const days = Shelf.copies(context), day = wanted ?? days[0], path = fileOf(context);
+    const days = SnapshotStore.copies(context);
+    const day = wanted ?? days[0];
+    const path = fileOf(context);
     if (!days.includes(day)) {
       throw new BadInput(days.length > 0 ? `There are copies of ${days.join(", ")} only.` : "There is no daily copy.");
     }
-    using copy = new Shelf(context, join(copiesOf(context), `${day}.sqlite`));
-    let present: Snapshot[] = [], set_aside: string | null = null;
+    using copy = new SnapshotStore(context, join(copiesOf(context), `${day}.sqlite`));
+    let present: Snapshot[] = [];
+    let set_aside: string | null = null;
     try {
-      using shelf = Shelf.open(context);
-      present = shelf.all();
+      using store = SnapshotStore.open(context);
+      present = store.all();
     } catch (error) {
       if (!(error instanceof Damaged)) throw error;
       set_aside = `${path}.damaged-${localStamp(context.now())}`;
     }
-    const key = ({ terminal, run, at }: Snapshot) => `${terminal} ${run} ${at}`, known = new Set(present.map(key));
+    const key = ({ terminal, run, at }: Snapshot) => `${terminal} ${run} ${at}`;
+    const known = new Set(present.map(key));
     const missing = copy.all().filter((snapshot) => !known.has(key(snapshot))).reverse();
     if (apply) {
       if (set_aside) Deno.renameSync(path, set_aside);
-      using shelf = Shelf.open(context, { write: true });
-      shelf.together(() => missing.forEach((snapshot) => shelf.add(snapshot)));
+      using store = SnapshotStore.open(context, { write: true });
+      store.inTransaction(() => missing.forEach((snapshot) => store.add(snapshot)));
     }
     return { applied: apply, copy: day, recovered: missing.length, set_aside };
   }
@@ -109,7 +117,7 @@ export class Shelf implements Disposable {
     this.rows(sql, seen, pinned, JSON.stringify(windows), id);
   }
 
-  together<T>(work: () => T): T {
+  inTransaction<T>(work: () => T): T {
     this.rows("BEGIN IMMEDIATE");
     const result = work();
     this.rows("COMMIT");
@@ -118,8 +126,10 @@ export class Shelf implements Disposable {
 
   /** Drops old snapshots, but never a pinned one or a terminal's last, and makes the day's copy. */
   tidy(): void {
-    const now = this.context.now(), folder = copiesOf(this.context);
-    const copy = join(folder, `${localTime(now).slice(0, 10)}.sqlite`), partial = `${copy}.${Deno.pid}.tmp`;
+    const now = this.context.now();
+    const folder = copiesOf(this.context);
+    const copy = join(folder, `${localTime(now).slice(0, 10)}.sqlite`);
+    const partial = `${copy}.${Deno.pid}.tmp`;
     if (stat(copy)) return;
     this.rows(
       `DELETE FROM snapshots AS old WHERE pinned IS NULL AND seen < ?
@@ -130,7 +140,7 @@ export class Shelf implements Disposable {
     discard(partial);
     this.rows("VACUUM INTO ?", partial);
     Deno.renameSync(partial, copy);
-    for (const day of Shelf.copies(this.context).slice(COPIES_KEPT)) discard(join(folder, `${day}.sqlite`));
+    for (const day of SnapshotStore.copies(this.context).slice(COPIES_KEPT)) discard(join(folder, `${day}.sqlite`));
   }
 
   [Symbol.dispose](): void {
@@ -139,14 +149,14 @@ export class Shelf implements Disposable {
 
   private select(condition: string, values: SQLInputValue[] = [], limit = -1): Snapshot[] {
     return this.rows(`SELECT * FROM snapshots WHERE ${condition} ORDER BY at DESC, id DESC LIMIT ${limit}`, ...values)
-      .map((row) => ({ ...row, windows: this.naming(() => JSON.parse(row.windows as string)) }) as Snapshot);
+      .map((row) => ({ ...row, windows: this.withClearErrors(() => JSON.parse(row.windows as string)) }) as Snapshot);
   }
 
   private rows(sql: string, ...values: SQLInputValue[]) {
-    return this.naming(() => this.connection.prepare(sql).all(...values));
+    return this.withClearErrors(() => this.connection.prepare(sql).all(...values));
   }
 
-  private naming<T>(action: () => T): T {
+  private withClearErrors<T>(action: () => T): T {
     try {
       return action();
     } catch (error) {
