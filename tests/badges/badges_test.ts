@@ -144,3 +144,21 @@ test("an empty folder gets no badge file", async () => {
   await refresh(home);
   assert.ok(home.exists(`code/new/${FILE}`));
 });
+
+test("drawing and clearing have a plan and are operations, and the watcher's upkeep is neither", async () => {
+  await using home = await desktopHome("code/paper");
+  home.write("code/paper/notes.txt", "");
+  const before = home.snapshot();
+  const plan = await home.aht("icons", "--refresh", "--dry-run");
+  assert.deepEqual(plan.planned.draw, [{ path: home.path("code/paper"), marks: ["agent:claude"] }]);
+  assert.deepEqual(home.snapshot(), before);
+
+  const upkeep = await home.aht("icons", "--auto");
+  assert.deepEqual([upkeep.outcome, upkeep.operation, upkeep.badged], ["done", undefined, 1]);
+  const { plan_id, planned } = await home.aht("icons", "--clear", "--dry-run");
+  assert.deepEqual(planned.clear, [home.path("code/paper")]);
+  const cleared = await home.aht("icons", "--clear", "--plan-id", plan_id);
+  assert.match(home.read(`.aht/operations/${cleared.operation}.json`), /"irreversible": "aht icons --refresh/);
+  assert.equal((await home.aht("icons", "--clear")).outcome, "nothing to do");
+  assert.equal((await home.run(["icons", "--refresh", "--plan-id", plan.plan_id])).code, 3);
+});

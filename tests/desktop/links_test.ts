@@ -84,6 +84,13 @@ linux("links and the tray's login entry are registered, and taken back to the by
     assert.deepEqual(await carryOut(home.context(), uninstallDesktop), ["removed", "removed"]);
     assert.deepEqual(home.snapshot(), before);
   }
+  const turn = async (...words) => {
+    const { outcome, enabled } = await home.aht("autostart", ...words);
+    return [outcome, enabled];
+  };
+  assert.deepEqual(await turn("on", "--dry-run"), ["planned", false]);
+  assert.deepEqual(await turn("off"), ["nothing to do", false]);
+  assert.deepEqual(await turn("on"), ["done", true]);
   assert.equal((await home.run(["autostart", "maybe"])).code, 2);
   assert.match((await home.run(["spotlight"])).err, /Only macOS/);
 });

@@ -149,7 +149,7 @@ Deno.test("an unsent team batch that holds the key is withdrawn, and others stay
   {
     using outbox = new Outbox(path);
     for (const [id, text] of Object.entries({ leaking: KEY, clean: "other" })) {
-      outbox.add(outbox.enrol(id, id, "p").id, { id, body: gzipSync(text) });
+      outbox.add(outbox.addSource(id, id, "p").id, { id, body: gzipSync(text) });
     }
   }
   assert.match((await home.aht(...REDACT, "--apply")).out_of_reach.join(), /uploaded to Team/);

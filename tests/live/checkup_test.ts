@@ -55,7 +55,11 @@ posix("closing ends only an open session that does not work, and only with --app
   assert.match(await refusal("--close", pid, "--apply"), /^3 .*It is working/s);
   assert.equal((await home.aht("board")).sessions.length, 1);
   session.is("idle");
-  assert.equal((await home.aht("checkup", "--close", pid, "--apply")).applied, true);
+  const { plan_id } = await home.aht("checkup", "--close", pid);
+  assert.match(await refusal("--close", pid, "--apply", "--plan-id", "0000"), /^3 .*no longer the plan/s);
+  const closed = await home.aht("checkup", "--close", pid, "--apply", "--plan-id", plan_id);
+  assert.deepEqual([closed.applied, closed.outcome], [true, "done"]);
+  assert.match(home.read(`.aht/operations/${closed.operation}.json`), /"irreversible": "A process that has ended/);
   assert.equal(await ended, "SIGTERM");
 });
 

@@ -28,7 +28,7 @@ realTest("tmux takes names, folders and tasks as text, and a picker restores the
   assert.deepEqual((await home.aht("goto", "first")).attach, ["tmux", "attach", "-t", "%0"]);
   assert.equal(await tmux("display", "-p", "-t", "work", "#W"), "first\n");
 
-  const [spot] = (await Panes.read(home.context())).spots;
+  const [spot] = (await Panes.read(home.context())).all;
   await spot.terminal.type(spot.pane.id, "clear; read -p 'Update? [Y/n] '");
   await until(async () => /^Update/.test((await spot.terminal.peek(spot.pane.id)).line), "the question");
   await assert.rejects(typeCommand(home.context(), spot, { command: ["claude"] }, 500), /was not typed/);

@@ -37,10 +37,17 @@ bash("completion offers commands, flags and their values", async () => {
   await using home = fakeHome();
   const script = (await home.run(["completions", "bash"])).out;
   for (
-    const [line, offered] of [["unins", "uninstall"], ["setup --a", "--apply"], ["reconcile --moves d", "decline"], [
-      "shell-init f",
-      "fish",
-    ]]
+    const [line, offered] of [
+      ["unins", "uninstall"],
+      ["help --a", "--all"],
+      ["help unins", "uninstall"],
+      ["setup --a", "--apply"],
+      ["reconcile --moves d", "decline"],
+      [
+        "shell-init f",
+        "fish",
+      ],
+    ]
   ) {
     const complete = `COMP_WORDS=(aht ${line}); COMP_CWORD=${line.split(" ").length}; _aht; echo "\${COMPREPLY[*]}"`;
     assert.equal((await home.exec(["/bin/bash", "-c", script + complete])).out, `${offered}\n`);

@@ -183,3 +183,25 @@ Deno.test("the watcher's job does nothing until there is a route, and then drain
   assert.match(await home.shows("status"), /team\.json is damaged/);
   assert.deepEqual([job.isDue(context), await run(), home.read(".aht/team/team.json")], [false, false, "{"]);
 });
+
+Deno.test("a dry run of a login, a route or a logout changes nothing and sends nothing", async () => {
+  await using home = fakeHome();
+  await using server = await teamServer();
+  home.session("claude", "code/paper", "otter17");
+  await home.aht("adopt", "--apply");
+  const outcome = async (...words) => (await home.aht("team", ...words)).outcome;
+  assert.equal(await outcome("login", "--api-url", server.url, "--dry-run"), "planned");
+  assert.ok(!home.exists(".aht/team"));
+
+  assert.equal((await server.logIn(home)).outcome, "done");
+  const route = ["route", "code/paper", "--backfill", "all"];
+  const { plan_id } = await home.aht("team", ...route, "--dry-run");
+  assert.deepEqual([(await home.aht("team")).routes, server.batches], [[], []]);
+  assert.equal(await outcome(...route, "--plan-id", plan_id), "done");
+  assert.deepEqual(server.prompts(), ["otter17"]);
+  assert.deepEqual([await outcome(...route), await outcome("backfill", "all")], ["nothing to do", "nothing to do"]);
+
+  assert.equal(await outcome("route", "code/paper", "--remove", "--dry-run"), "planned");
+  assert.equal(await outcome("logout", "--dry-run"), "planned");
+  assert.equal((await home.aht("team")).routes.length, 1);
+});

@@ -124,3 +124,15 @@ Deno.test("the swap for Windows puts the old executable back if the new one cann
   swap();
   assert.deepEqual([home.read("aht.exe"), namesIn(home, ".")], ["new", ["aht.exe"]]);
 });
+
+posix("the plan of an update names the release, and is refused for a build that aht does not replace", async () => {
+  await using home = new Home();
+  await using release = serveRelease();
+  const from = ["--from", `${release.origin}/moved/`];
+  const { code, out } = await home.run(["update", ...from, "--dry-run", "--json"]);
+  const { outcome, latest, advice } = JSON.parse(out);
+  assert.deepEqual([code, outcome, latest], [3, "refused", NEXT]);
+  assert.match(advice, /built from a clone/);
+  assert.equal((await home.aht("update", ...from, "--check")).status, "available");
+  assert.ok(!home.exists(".aht/operations"));
+});

@@ -44,7 +44,10 @@ Deno.test(
     titles[0] = "Mine";
     show();
 
-    await home.aht("tab-names", "--rename", ids[1].slice(0, 8), "--to", "Own");
+    const renaming = async (...more) =>
+      (await home.aht("tab-names", "--rename", ids[1].slice(0, 8), "--to", "Own", ...more)).outcome;
+    assert.deepEqual([await renaming("--dry-run"), await prompt(1)], ["planned", ""]);
+    assert.deepEqual([await renaming(), await renaming()], ["done", "nothing to do"]);
     assert.deepEqual([await prompt(1), await prompt(1)], ["Own", ""]);
     assert.deepEqual((await home.aht("tab-names", "--sync-all")).sessions.map(({ next }) => next), [
       null,

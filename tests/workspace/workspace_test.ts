@@ -6,7 +6,7 @@ import { list } from "../../src/base/files.ts";
 import { DAY, MINUTE } from "../../src/base/time.ts";
 import { snapshotIsDue } from "../../src/features/workspace/due.ts";
 import { saveWorkspace } from "../../src/features/workspace/save.ts";
-import { Shelf } from "../../src/features/workspace/shelf.ts";
+import { SnapshotStore } from "../../src/features/workspace/snapshot_store.ts";
 import { openTtys } from "../../src/platform/ttys.ts";
 import { fakeHome } from "../support/fake_home.ts";
 import { itermStandIn, seat } from "./iterm_stand_in.ts";
@@ -73,6 +73,8 @@ test(
     const done = await home.aht("workspace", "--restore", "--apply"), thesis = home.path("code/thesis");
     assert.deepEqual([done.tabs, done.warnings], [planned.tabs, []]);
     assert.deepEqual(home.prompts("claude", "code/thesis"), ["otter17"]);
+    assert.equal(done.outcome, "done");
+    assert.match(home.read(`.aht/operations/${done.operation}.json`), /"irreversible": "It opened tabs/);
     assert.deepEqual(iterm.calls("window"), [["Work", "10", "20", "810", "620"]]);
     assert.deepEqual(iterm.calls("split").map((values) => values[2]), ["right", "below"]);
     assert.equal(iterm.calls("title")[0][1], title);
@@ -101,7 +103,11 @@ test("a session is never resumed twice, and what is gone is named", async (home,
   };
   assert.deepEqual(await actions(), [["resume", "running", "shell"], 1]);
   assert.deepEqual(await actions("1", "--tabs", "2"), [["resume"], 0]);
+  const { plan_id } = await home.aht("workspace", "--restore");
+  assert.equal((await home.aht("workspace", "--restore")).plan_id, plan_id);
   home.addProcess({ name: "claude", args: ["claude", "--resume", twice] });
+  const stale = await home.run(["workspace", "--restore", "--apply", "--plan-id", plan_id]);
+  assert.deepEqual([stale.code, iterm.calls("window"), iterm.calls("tab")], [3, [], []]);
   assert.deepEqual(await actions(), [["running", "running", "shell"], 1]);
   assert.match(await home.shows("workspace", "--restore"), /code\/lost is gone/);
   for (const bad of [["7"], ["1", "--tabs", "4"], ["--save"]]) {
@@ -144,13 +150,13 @@ test(
 
 test("a frame in tmux's cells is not taken for iTerm2's points", async (home, iterm) => {
   {
-    using shelf = Shelf.open(home.context(), { write: true });
+    using store = SnapshotStore.open(home.context(), { write: true });
     const windows = [{
       id: "$0",
       frame: [0, 0, 80, 24],
       tabs: [{ id: "@0", panes: [{ id: "%0", folder: home.dir }] }],
     }];
-    shelf.add({ terminal: "tmux", run: "1", at: 1, seen: 1, pinned: null, windows });
+    store.add({ terminal: "tmux", run: "1", at: 1, seen: 1, pinned: null, windows });
   }
   iterm.start([]);
   assert.equal((await home.aht("workspace", "--restore", "--apply")).terminal, "iterm2");

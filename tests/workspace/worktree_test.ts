@@ -37,3 +37,24 @@ posix("the branch that the repository itself has checked out gets no worktree, a
   const { code, err } = await home.run(["start", "code/paper", "--worktree=main", "--agent=claude"]);
   assert.deepEqual([code, /main is checked out in .* itself/.test(err)], [2, true]);
 });
+
+posix("a worktree is planned without being made, and an agent that no terminal took is left to the user", async () => {
+  await using home = fakeHome();
+  const git = installGit(home);
+  git("code/paper", "init");
+  git("code/paper", "commit", "--allow-empty", "-m", "one");
+  program(home, "claude", "");
+  const words = ["start", "code/paper", "--worktree=docs", "--agent=claude", "--window"];
+  const plan = await home.aht(...words, "--dry-run");
+  assert.deepEqual([plan.outcome, plan.worktree.created, home.exists("code/paper-docs")], ["planned", true, false]);
+
+  git("code/paper", "branch", "docs");
+  assert.equal((await home.run([...words, "--plan-id", plan.plan_id])).code, 3);
+  assert.ok(!home.exists("code/paper-docs"));
+
+  const { plan_id } = await home.aht(...words, "--dry-run");
+  const made = await home.aht(...words, "--plan-id", plan_id);
+  assert.deepEqual([made.outcome, made.opened, home.exists("code/paper-docs")], ["left to you", false, true]);
+  assert.match(home.read(`.aht/operations/${made.operation}.json`), /git worktree remove/);
+  assert.match(await home.shows("start", "code/paper", "--agent=claude"), /&& claude\n\nNo terminal[^]*left to you/);
+});
