@@ -19,6 +19,9 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/prepare
+      - name: Add the shells whose start-up files the tests try
+        if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install --yes zsh fish
       - run: deno task test
 
   install:
