@@ -1,5 +1,6 @@
-// Random moves, copies, deletions, agents' writes, backups and restores beside the real watcher, with kill -9 at random
-// moments. Every session must end whole and with its folder. A seed repeats the actions, though not their timing.
+// Random moves (also across disks), copies, deletions, agents' writes, undos, handovers, backups, flipped bits and
+// restores beside the real watcher, with kill -9 at random moments. Every session must end whole and with its folder, and
+// no file may be lost. Odd seeds run with default settings. A seed repeats the actions, though not their timing.
 // Usage: deno task soak [--actions N] [--seed S] [--agents A,B]
 import { join } from "node:path";
 import { discard } from "../src/base/files.ts";

@@ -28,10 +28,12 @@ for (let played = 0, seed = first; played < total; played += ROUND, seed++) {
   const agents = values.agents?.split(",") ?? [...new Set([pick(["claude", "codex"], seed), pick(names, seed)])];
   const actions = await fc.sample(action, { seed, numRuns: Math.min(ROUND, total - played) }),
     start = performance.now();
-  const round = new Round(program, agents, tally), name = `Seed ${seed} (${agents.join(", ")})`;
+  const hasDefaults = seed % 2 === 1;
+  const round = new Round(program, agents, tally, hasDefaults);
+  const name = `Seed ${seed} (${agents.join(", ")}; ${hasDefaults ? "default" : "automatic"} settings)`;
   try {
     await round.play(actions);
-    await round.home[Symbol.asyncDispose]();
+    for (const home of [round.home, round.remote]) await home?.[Symbol.asyncDispose]();
     console.log(`${name}: ${actions.length} actions in ${((performance.now() - start) / 1000).toFixed(1)} s`);
   } catch (error) {
     Deno.exitCode = 1;

@@ -6,8 +6,9 @@ import { FakeHome } from "../support/fake_home.ts";
 import { until } from "../support/home.ts";
 import { Model, NAMES, pick } from "../support/model.ts";
 import { startWatcher } from "../support/watcher.ts";
+import * as risks from "./risks.ts";
 
-/** How often each action is drawn. Each is a method of `Round`, and gives false when it has nothing to act on. */
+/** How often each action is drawn. Each is a method of `Round` or one of risks.ts, and gives false when it has nothing to act on. */
 export const WEIGHTS = {
   move: 22,
   swap: 8,
@@ -23,6 +24,10 @@ export const WEIGHTS = {
   backup: 3,
   restore: 2,
   killWatcher: 4,
+  acrossDisks: 2,
+  undo: 2,
+  handover: 2,
+  flip: 2,
 };
 
 /** Its process table is never seen half-written, as the system's is not. */
@@ -42,16 +47,19 @@ export class Round {
   home = new BusyHome();
   story = [];
   deleted = 0;
+  /** The other machine's home, from the first handover on. */
+  remote;
+  hasFlipped = false;
 
-  constructor(program, agents, tally) {
-    Object.assign(this, { program, agents, tally, model: new Model(this.home, agents) });
+  /** With `hasDefaults`, the settings are those after `aht setup --apply`. Otherwise aht follows everything unasked. */
+  constructor(program, agents, tally, hasDefaults) {
+    Object.assign(this, { program, agents, tally, hasDefaults, model: new Model(this.home, agents) });
   }
 
   async play(actions) {
     const { home, model } = this;
     for (const [i, folder] of NAMES.slice(0, 3).entries()) model.begin(folder, pick(this.agents, i));
-    await home.aht("adopt", "--apply");
-    home.write(".aht/config.json", { move_policy: "apply", copy_policy: "duplicate" });
+    await this.setUp();
     this.watcher = this.watch();
     try {
       await this.watcher;
@@ -60,7 +68,8 @@ export class Round {
         const choice = { folder, target, other, m, n, chance: chance / 1000 };
         for (const tried of [kind, "turn", "open"]) {
           this.note(`${tried} ${folder} (free: ${target}, other: ${other})`);
-          if (await this[tried](choice) === false) continue;
+          const outcome = tried in risks ? await risks[tried](this, choice) : await this[tried](choice);
+          if (outcome === false) continue;
           this.count(tried);
           break;
         }
@@ -68,12 +77,22 @@ export class Round {
       this.note("the end");
       await this.settled();
       await model.check({ orphans: Infinity });
-      await home.aht("backup");
-      await home.aht("backup", "--verify");
+      await this.backUp();
+      if (!this.hasFlipped) await home.aht("backup", "--verify");
     } finally {
       model.closeAll();
       await (await this.watcher)[Symbol.asyncDispose]();
     }
+  }
+
+  async setUp() {
+    const { home } = this;
+    // An empty folder gets no marker.
+    for (const folder of this.model.used()) home.write(`${folder}/README`, folder);
+    // The round starts and kills the watcher itself.
+    home.write(".aht/config.json", { watcher_owner: "none" });
+    await this.command(0, "setup", "--apply");
+    home.write(".aht/config.json", this.hasDefaults ? {} : { move_policy: "apply", copy_policy: "duplicate" });
   }
 
   async move({ folder, target }) {
@@ -148,13 +167,24 @@ export class Round {
     return this.command(chance, "backup").then(() => true);
   }
 
-  /** The files that are named after a session are deleted, as by an agent's clean-up, and must come back. */
+  async backUp() {
+    const { code, out, err } = await this.home.run(["backup"]);
+    assert.equal(code, 0, `aht backup\n${out}${err}`);
+  }
+
   async restore({ folder, n, chance }) {
-    const { home } = this;
     await this.settled();
-    await home.aht("backup");
-    const { id } = this.offered(folder, n);
-    for (const name of filesBelow(home.dir)) if (name.includes(id) && !name.startsWith(".aht/")) home.remove(name);
+    await this.backUp();
+    await this.loseAndRestore(folder, [n], chance);
+  }
+
+  /** The files that are named after some sessions are deleted, as by an agent's clean-up, and must come back. */
+  async loseAndRestore(folder, numbers, chance) {
+    const { home } = this;
+    const ids = [...numbers].map((n) => this.offered(folder, n).id);
+    for (const name of filesBelow(home.dir)) {
+      if (ids.some((id) => name.includes(id)) && !name.startsWith(".aht/")) home.remove(name);
+    }
     await this.finish(chance, "restore", folder, "--apply");
     await this.model.check({ orphans: Infinity });
   }
