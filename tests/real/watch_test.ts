@@ -80,7 +80,8 @@ realTest("codex: asks before it runs the hook, which then tracks the folder", ["
   home.env.AHT_NO_BACKUP = "1";
   await home.aht("config", "--set", "watcher_owner=none");
   await home.aht("install");
-  const terminal = await home.terminal(home.mkdir("code/paper"), "codex");
+  home.write("code/paper/file", "");
+  const terminal = await home.terminal("code/paper", "codex");
   await terminal.shows(/Hooks need review/);
   await until(async () => (await terminal.press("Down"), /› .*Trust/.test(await terminal.screen())), terminal.screen);
   await terminal.press("Enter");
@@ -104,7 +105,8 @@ for (const agent of ["gemini", "qwen", "copilot", "kimi-code"]) {
 
 realTest("on a terminal, setup asks first, and the shell wrapper asks about a copy", [], async (home) => {
   home.env.AHT_NO_BACKUP = "1";
-  fake.begin(home, home.mkdir("code/paper"), "remember otter17");
+  home.write("code/paper/file", "");
+  fake.begin(home, home.path("code/paper"), "remember otter17");
   home.write("../bin/claude", "#!/bin/sh\necho started\nread line\n", { mode: 0o755 });
   await home.aht("config", "--set", "watcher_owner=none");
   const setup = await home.terminal(".", "aht", "setup");

@@ -5,6 +5,7 @@ import { workedSession } from "../window/made_up.ts";
 
 windowTest("from the welcome to a relink, a copy, lost history and a restore", async (home, open) => {
   const id = home.session("claude", "code/paper", "remember otter17");
+  home.write("code/paper/file", "");
   home.session("codex", "code/lost", "a lost thought");
   home.session("codex", "code/junk", "junk");
   await home.rename("code/lost", "code/found");
