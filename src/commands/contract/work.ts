@@ -1,7 +1,8 @@
 // The three kinds of work that a command can do. The runner treats all work of one kind alike.
 import type { Context } from "../../projects/context.ts";
+import type { Request } from "./answer.ts";
 import type { Drawing, Text } from "./blocks.ts";
-import type { Frontend } from "./frontend.ts";
+import type { Frontend, Prompts, TerminalAccess } from "./frontend.ts";
 import type { Input, Spec } from "./spec.ts";
 
 type Soon<T> = T | Promise<T>;
@@ -13,6 +14,8 @@ export interface LightCall<S extends Spec> extends Frontend {
 
 export interface Call<S extends Spec> extends LightCall<S> {
   context: Context;
+  /** What the caller asked of a change. */
+  request?: Request;
 }
 
 /** What a piece of work found or did. */
@@ -53,6 +56,8 @@ export interface EffectReport<Data> extends Report<Data> {
   effects: Effects;
   /** What `aht operations` calls it, unless the feature records the operation itself. */
   title?: string;
+  /** It is no operation of its own: it only finished an earlier one, or brought aht's records up to date. */
+  isUpkeep?: boolean;
 }
 
 /** Work that only reads. */
@@ -84,6 +89,8 @@ interface ChangeFacts<S extends Spec> {
   locksItself?: boolean;
   /** At a terminal, its plan is followed by this question in place of the advice to run it again. */
   question?: { title: string; yes: string; no: string };
+  /** At a terminal, this takes the place of its plan: it asks, and has the runner apply each answer as a change. */
+  interview?(call: Call<S>, terminal: TerminalAccess, prompts: Prompts): Promise<Report<unknown>>;
 }
 
 /** Work that changes the user's history, files, projects, settings or installation. */

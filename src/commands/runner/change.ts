@@ -73,7 +73,7 @@ async function recorded(
   try {
     const result = await apply();
     const hasChanged = result.effects.changes.length > 0 && !result.effects.blockers?.length;
-    if (hasChanged && !operation) await recordIrreversible(job, result.title);
+    if (hasChanged && !operation && !result.isUpkeep) await recordIrreversible(job, result.title);
     return { ...answerOf(result, "result"), operation };
   } finally {
     context.onOperation = undefined;

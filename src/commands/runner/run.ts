@@ -4,7 +4,7 @@ import { blocksOf } from "../contract/blocks.ts";
 import type { Command, DataOf } from "../contract/command.ts";
 import type { Frontend } from "../contract/frontend.ts";
 import { type Given, isOpenTo, type Spec } from "../contract/spec.ts";
-import type { Work } from "../contract/work.ts";
+import type { Report, Work } from "../contract/work.ts";
 import { checkCombination, isGiven, nameOf, readInput, type Values } from "./input.ts";
 import { answerOf } from "./outcome.ts";
 
@@ -27,22 +27,27 @@ export async function runCommand(
   const load = loaderFor(command, given);
   const input = await readInput(spec, given, frontend);
   const work = await load();
-  if (work.kind === "query") {
-    const report = await work.run({ ...frontend, input });
-    return { ...report, exit: report.exit ?? Exit.done, view: () => blocksOf(report.view()) };
-  }
+  if (work.kind === "query") return plainAnswer(await work.run({ ...frontend, input }));
 
-  const call = { ...frontend, input, context: await frontend.loadContext() };
+  const call = { ...frontend, input, request, context: await frontend.loadContext() };
   if (work.kind === "task") {
     if (request.apply === false || request.planId !== undefined) {
       throw new BadUsage(`This use of aht ${spec.name} acts at once, and has no plan to show.`);
     }
     return answerOf(await work.run(call), "result");
   }
+  const { terminal } = frontend;
+  if (work.interview && terminal?.prompts && !terminal.wantsJson && request.apply === undefined) {
+    return plainAnswer(await work.interview(call, terminal, terminal.prompts));
+  }
   const { runChange } = await import("./change.ts");
   const job = { spec, change: work, call };
   if (!work.question || request.apply !== undefined) return await runChange(job, request);
   return await (await import("./confirm.ts")).askAndApply(job, work.question);
+}
+
+function plainAnswer(report: Report<unknown>): Answer {
+  return { ...report, exit: report.exit ?? Exit.done, view: () => blocksOf(report.view()) };
 }
 
 function loaderFor({ spec, load, modes }: Command, given: Values): () => Promise<Work<Spec>> {
