@@ -11,7 +11,7 @@ async function foldersOfShell(env: Environment): Promise<string[]> {
   if (!env.SHELL) return [];
   // An interactive shell ignores the signal of a timeout, and what it has started may keep its output open.
   const late = Promise.withResolvers<undefined>();
-  const timer = setTimeout(late.resolve, SHELL_WAIT_MS);
+  const timer = setTimeout(() => late.resolve(undefined), SHELL_WAIT_MS);
   const asked = run([env.SHELL, "-l", "-i", "-c", "/usr/bin/env"], { env, cwd: env.HOME, timeoutMs: SHELL_WAIT_MS });
   const answer = await Promise.race([asked, late.promise]);
   clearTimeout(timer);
