@@ -1,3 +1,4 @@
+import type { Buffer } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { filesBelow } from "../../src/base/files.ts";
@@ -10,6 +11,15 @@ interface CompileOptions {
   env?: Record<string, string>;
   /** What Deno is told to take in. No import leads to workers, assets and the chunks that load on demand. */
   included?: string[];
+}
+
+/** Deno stores the files side by side, so only the part around the entry is searched. All of it would take minutes. */
+function filesMissingFrom(executable: Buffer, lib: string): string[] {
+  const files = new Map(filesBelow(lib).map((name) => [name, readFileSync(join(lib, name))]));
+  const size = files.values().reduce((sum, { length }) => sum + length, 0);
+  const entryAt = executable.lastIndexOf(files.get(EXECUTABLE_ENTRY)!);
+  const around = executable.subarray(Math.max(0, entryAt - size), entryAt + size);
+  return [...files].filter(([, content]) => !around.includes(content)).map(([name]) => name);
 }
 
 /**
@@ -34,7 +44,6 @@ export async function compile(
         "Deno's runtime for the target. Where it cannot be downloaded, use: deno task build:portable",
     );
   }
-  const bytes = readFileSync(output);
-  const missing = filesBelow(lib).filter((file) => !bytes.includes(readFileSync(join(lib, file))));
+  const missing = filesMissingFrom(readFileSync(output), lib);
   if (missing.length > 0) throw new Error(`The executable for ${target.name} lacks ${missing.join(", ")}.`);
 }
