@@ -3,7 +3,10 @@ import type { Command, DataOf } from "./contract/command.ts";
 import type { Given } from "./contract/spec.ts";
 import { desktop } from "./desktop/mod.ts";
 import { guide } from "./guide/mod.ts";
+import { insight } from "./insight/mod.ts";
+import { ledger } from "./ledger/mod.ts";
 import { live } from "./live/mod.ts";
+import { overview } from "./overview/mod.ts";
 import { settings } from "./settings/mod.ts";
 import { team } from "./team/mod.ts";
 import { update } from "./update/mod.ts";
@@ -12,11 +15,14 @@ import { workspace } from "./workspace/mod.ts";
 /** Every command, in the order that help shows them. */
 export const COMMAND_GROUPS = [
   guide,
+  ledger,
+  insight,
   live,
   workspace,
   team,
   desktop,
   badges,
+  overview,
   settings,
   update,
 ] as const;

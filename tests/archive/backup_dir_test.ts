@@ -81,7 +81,7 @@ Deno.test("the archive waits for a target that is not connected", async () => {
   await archived(home, "otter");
   assert.match(await setDir(home, "../disk/backups"), /stay where they are/);
   assert.deepEqual([await found(home, "otter"), (await home.run(["backup"])).code], [true, 1]);
-  assert.match(await home.shows("status"), /out of reach: Connect its disk/);
+  assert.match(await home.shows("status"), /out of reach\. Connect its disk/);
   home.mkdir("../disk");
   await home.aht("backup");
   assert.deepEqual([filesBelow(home.path(".aht/backups")), await restored(home)], [[], ["otter"]]);

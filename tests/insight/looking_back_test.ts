@@ -159,7 +159,7 @@ Deno.test("limits lists the sessions that got no answer since, and sets the swit
   assert.deepEqual(await marks(), []);
 
   home.write(".claude/settings.json", '\uFEFF{\r\n  // mine\r\n  "model": "opus"\r\n}\r\n');
-  assert.deepEqual(await home.aht("limits", "--auto-continue", "on"), { auto_continue: { claude: true } });
+  assert.deepEqual((await home.aht("limits", "--auto-continue", "on")).auto_continue, { claude: true });
   assert.match(
     home.read(".claude/settings.json"),
     /\/\/ mine\r\n {2}"model": "opus",\r\n {2}"autoContinueAtUsageLimit": true/,

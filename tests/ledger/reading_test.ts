@@ -31,7 +31,7 @@ Deno.test("sessions are listed latest first, and named by any unique beginning",
     WINDOWS
       ? `cd -LiteralPath '${home.path("code/it''s mine")}' -ErrorAction Stop; & 'claude' '--resume' '${id}'\n`
       : `cd ~/'code/it'\\''s mine' && claude --resume ${id}\n`;
-  assert.equal((await home.run(["resume-here"], { cwd: project })).out, line("aaaaaaaa-2222"));
+  assert.equal((await home.run(["resume-here", "--print"], { cwd: project })).out, line("aaaaaaaa-2222"));
   assert.equal(await home.shows("resume-here", project, "--session", "aaaaaaaa-1", "--print"), line("aaaaaaaa-1111"));
   assert.match(await home.shows("resume-here", project, "--agent", "codex"), /has no codex session/);
   home.remove(project);

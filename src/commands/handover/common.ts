@@ -1,4 +1,4 @@
-import { BadInput, messageOf, Refused } from "../../base/errors.ts";
+import { messageOf } from "../../base/errors.ts";
 import { writeAtomic } from "../../base/files.ts";
 import { expandPath, typedFolder } from "../../base/typed_path.ts";
 import type { Reach } from "../../features/handover/remote/connection.ts";
@@ -13,18 +13,6 @@ const FORMAT = 1, STATUS_EVERY_MS = 250;
 export function folderOf({ args }: Invocation, context: Context): string {
   const folder = typedFolder(args.operands[0] ?? ".", context);
   return args.operands.length > 0 ? folder : projectAround(context, folder)?.folder ?? folder;
-}
-
-/** For `resume-here --handed-over`. */
-export async function handedOverSession(invocation: Invocation): Promise<string> {
-  const context = await invocation.context(), folder = folderOf(invocation, context);
-  const { away, returned } = projectAround(context, folder)?.entry ?? {};
-  if (invocation.args.has("session")) invocation.args.fail("Give --handed-over or --session, not both.");
-  if (away) {
-    throw new Refused(`${folder} is still on ${away.remote}. aht attach opens it, and aht reclaim takes it back.`);
-  }
-  if (!returned?.handed_over) throw new BadInput(`No session of ${folder} has been handed over.`);
-  return returned.handed_over;
 }
 
 export function remotePath({ args }: Invocation): string | undefined {

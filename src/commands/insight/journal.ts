@@ -1,51 +1,70 @@
 import { count, excerpt } from "../../base/text.ts";
-import { typedFolder } from "../../base/typed_path.ts";
-import { type Day, journal } from "../../features/insight/journal.ts";
+import { localMinute } from "../../base/time.ts";
+import { type Day, journal as readJournal } from "../../features/insight/journal.ts";
 import { shownPath } from "../../features/insight/user_files.ts";
 import { notesOf } from "../../features/ledger/ledger.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
-import type { View } from "../../frontends/cli/view.ts";
+import {
+  type Block,
+  type Drawing,
+  group,
+  lines,
+  nextStep,
+  paragraph,
+  pathText,
+  t,
+  table,
+  type Text,
+  toned,
+} from "../contract/blocks.ts";
+import { type Call, query } from "../contract/work.ts";
 import { fromLedger } from "../ledger/query.ts";
-import { minuteOf, sinceOf } from "./flags.ts";
+import { reconcile } from "../unported.ts";
+import { sinceOf } from "./input.ts";
+import { journal } from "./specs.ts";
 
-const USUAL_DAYS = 14, MOST_FILES = 12;
+const USUAL_DAYS = 14;
+const MOST_FILES = 12;
 
-export const journalCommand: Handler = async (invocation) => {
-  const { args } = invocation, context = await invocation.context(), since = sinceOf(args, context.now());
-  const project = args.operands[0] ?? context.cwd, folder = args.has("write") && typedFolder(project, context);
-  const latest = since === undefined && !folder ? USUAL_DAYS : Infinity;
-  const data = await fromLedger(invocation, (ledger) => ({
-    ...journal(ledger, project, { since, latest }),
+export type Journal = ReturnType<typeof readJournal> & { notes: string[] };
+
+export const showJournal = query(journal, async (call) => {
+  const data = await journalFor(call);
+  const { days, earlier_days, notes, project } = data;
+  return {
+    data: { ...data, written: null },
+    view: () => [
+      days.map((day) => dayBlock(day, (path) => shownPath(call.context, project, path))),
+      days.length === 0 && nothingAsked(call),
+      earlier_days > 0 && paragraph(toned("muted", `${count(earlier_days, "earlier day")}; --since DATE shows more.`)),
+      lines(notes),
+    ],
+  };
+});
+
+export function journalFor(call: Call<typeof journal>): Promise<Journal> {
+  const { context, input } = call;
+  const since = sinceOf(input, context.now());
+  const latest = since === undefined && !input.write ? USUAL_DAYS : Infinity;
+  return fromLedger(call, (ledger) => ({
+    ...readJournal(ledger, input.path ?? context.cwd, { since, latest }),
     notes: notesOf(ledger),
   }));
-  const { days, earlier_days, notes } = data;
-  const written = folder && days.length > 0
-    ? await (await import("../../features/insight/journal_file.ts")).writeJournal(context, folder, days)
-    : null;
-  const advice = since === undefined ? "If the folder was moved, run aht reconcile." : "Try a longer time.";
-  return {
-    data: { ...data, written },
-    text: (view) =>
-      view.paragraphs(
-        ...written
-          ? [`Wrote ${count(days.length, "day")} to ${view.path(written)}.`]
-          : days.map((day) => linesOf(view, day, (path) => shownPath(context, data.project, path))),
-        days.length === 0 && `Nothing was asked in ${view.path(project)}${since ? " in that time" : ""}. ${advice}`,
-        earlier_days > 0 && view.style("dim", `${count(earlier_days, "earlier day")}; --since DATE shows more.`),
-        notes,
-      ),
-  };
-};
+}
 
-function linesOf(view: View, { day, agents, asked, files, ended }: Day, shown: (path: string) => string): string[] {
-  const more = files.length > MOST_FILES ? ` and ${files.length - MOST_FILES} more` : "";
-  const row = (lead: string, text: string) => `  ${view.style("dim", lead.padEnd(7))}  ${text}`;
-  return [
-    `${view.style("bold", `${new Date(`${day}T12:00`).toDateString().slice(0, 3)} ${day}`)}  ${
-      view.style("dim", agents.join(", "))
-    }`,
-    ...asked.map(({ time, text }) => row(minuteOf(time).slice(11), excerpt(text, 100))),
-    ...files.length > 0 ? [row("changed", files.slice(0, MOST_FILES).map(shown).join(", ") + more)] : [],
-    ...ended ? [row("ended", excerpt(ended, 200))] : [],
-  ];
+export function nothingAsked({ context, input }: Call<typeof journal>): Drawing {
+  const nothing = t`Nothing was asked in ${pathText(input.path ?? context.cwd)}`;
+  const hasPeriod = input.days !== undefined || input.since !== undefined;
+  if (hasPeriod) return paragraph([nothing, " in that time. Try a longer time."]);
+  return group(paragraph([nothing, "."]), nextStep("If the folder was moved", reconcile, {}));
+}
+
+function dayBlock({ day, agents, asked, files, ended }: Day, nameOf: (path: string) => string): Block {
+  const weekday = new Date(`${day}T12:00`).toDateString().slice(0, 3);
+  const more = files.length > MOST_FILES && ` and ${files.length - MOST_FILES} more`;
+  const row = (lead: string, text: Text) => [toned("muted", lead.padEnd("changed".length)), text];
+  return table([
+    ...asked.map(({ time, text }) => row(localMinute(time * 1000).split(" ")[1], excerpt(text, 100))),
+    files.length > 0 && row("changed", [files.slice(0, MOST_FILES).map(nameOf).join(", "), more]),
+    ended ? row("ended", excerpt(ended, 200)) : false,
+  ], t`${toned("strong", `${weekday} ${day}`)}  ${toned("muted", agents.join(", "))}`);
 }

@@ -5,40 +5,67 @@ import { LIMIT_HOURS } from "../../features/insight/limit_stop.ts";
 import { autoContinueOf, limitStops, setAutoContinue } from "../../features/insight/limits.ts";
 import { notesOf } from "../../features/ledger/ledger.ts";
 import { shortIds } from "../../features/ledger/sessions.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
+import { type Block, type Drawing, lines, nextStep, paragraph, pathText, table, toned } from "../contract/blocks.ts";
+import { query, rehearsedChange } from "../contract/work.ts";
 import { fromLedger } from "../ledger/query.ts";
+import { resumeHere } from "../ledger/specs.ts";
 import { resetWords } from "./reset_words.ts";
+import { limits } from "./specs.ts";
 
-export const limits: Handler = async (invocation) => {
-  const { args } = invocation, context = await invocation.context(), now = context.now();
-  const hours = args.count("hours") ?? LIMIT_HOURS, wanted = args.one("auto-continue");
-  if (wanted) await setAutoContinue(context, wanted === "on");
-  const auto_continue = await autoContinueOf(context);
-  const switches = Object.entries(auto_continue).filter(([, on]) => on !== null).map(([name, on]) =>
-    `${agentNamed(name)!.label} ${on ? "goes on by itself" : "waits for you"} when a limit resets.`
-  );
-  if (wanted) return { data: { auto_continue }, text: () => switches };
-  const { stops, shortId, notes } = await fromLedger(invocation, (ledger) => ({
+export const showLimits = query(limits, async (call) => {
+  const now = call.context.now();
+  const hours = call.input.hours ?? LIMIT_HOURS;
+  const auto_continue = await autoContinueOf(call.context);
+  const { stops, shortId, notes } = await fromLedger(call, (ledger) => ({
     stops: limitStops(ledger, now - hours * HOUR),
     shortId: shortIds(ledger),
     notes: notesOf(ledger),
   }));
   return {
     data: { limits: stops, auto_continue, notes },
-    text: (view) =>
-      view.paragraphs(
-        view.table(stops.map(({ session, agent, project, at, until, resets }) => [
-          view.style("green", shortId(session)),
-          agent,
-          view.path(project),
-          `stopped ${ago(at * 1000, now)}`,
-          view.style("yellow", until ? resetWords(until, now) : excerpt(resets, 80)),
-        ])),
-        stops.length === 0
-          ? `No session stopped at a usage limit in the last ${count(hours, "hour")}. --hours N looks further back.`
-          : view.style("dim", "aht resume-here --session ID goes on with one."),
-        switches,
-        notes,
-      ),
+    view: () => [
+      table(stops.map(({ session, agent, project, at, until, resets }) => [
+        toned("good", shortId(session)),
+        agent,
+        pathText(project),
+        `stopped ${ago(at * 1000, now)}`,
+        toned("warning", until ? resetWords(until, now) : excerpt(resets, 80)),
+      ])),
+      advice(stops.map(({ session }) => shortId(session)), hours),
+      switchLines(auto_continue),
+      lines(notes),
+    ],
   };
-};
+});
+
+export const changeAutoContinue = rehearsedChange(limits, {
+  verb: "set it",
+  irreversible: "Set it the other way with aht limits --auto-continue instead.",
+  async run({ context, input }, apply) {
+    const on = input.autoContinue === "on";
+    const switched = await setAutoContinue(context, on, { apply });
+    const auto_continue = await autoContinueOf(context);
+    const wanted = Object.fromEntries(switched.map((agent) => [agent, on]));
+    return {
+      data: { auto_continue },
+      effects: { changes: Object.entries(wanted) },
+      view: () => apply || switched.length === 0 ? switchLines(auto_continue) : switchLines(wanted, { planned: true }),
+    };
+  },
+});
+
+function advice(sessions: string[], hours: number): Drawing {
+  if (sessions.length === 1) return nextStep("Go on with it", resumeHere, { session: sessions[0] });
+  if (sessions.length > 1) return paragraph(toned("muted", "aht resume-here --session ID goes on with one."));
+  return `No session stopped at a usage limit in the last ${count(hours, "hour")}. --hours N looks further back.`;
+}
+
+function switchLines(settings: Record<string, boolean | null>, { planned = false } = {}): Block {
+  const [goesOn, waits] = planned ? ["would go on", "would wait"] : ["goes on", "waits"];
+  return lines(
+    Object.entries(settings).map(([name, on]) =>
+      on !== null &&
+      `${agentNamed(name)!.label} ${on ? `${goesOn} by itself` : `${waits} for you`} when a limit resets.`
+    ),
+  );
+}

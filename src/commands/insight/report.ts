@@ -1,39 +1,45 @@
+import { BadUsage } from "../../base/errors.ts";
 import { parsePeriod } from "../../base/time.ts";
-import { type Grouping, report } from "../../features/insight/report.ts";
+import { report as workOut } from "../../features/insight/report.ts";
 import { reportAsCsv } from "../../features/insight/report_csv.ts";
 import { shortIds } from "../../features/ledger/sessions.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
-import { filterOf, fromLedger, narrowedBy } from "../ledger/query.ts";
+import { lines } from "../contract/blocks.ts";
+import { type Call, query } from "../contract/work.ts";
+import { filterOf, fromLedger, noSessionsFound } from "../ledger/query.ts";
 import { costNotes, tableOf } from "./report_table.ts";
+import { report } from "./specs.ts";
 
-export const reportCommand: Handler = async (invocation) => {
-  const { args } = invocation, context = await invocation.context(), now = context.now(), typed = args.one("until");
-  const until = typed === undefined ? undefined : parsePeriod(typed, now).end;
-  const query = { ...filterOf(args, now), until, by: (args.one("by") ?? "project") as Grouping };
-  if (args.has("csv") && (args.has("json") || args.has("statement"))) {
-    args.fail("--csv goes with neither --json nor --statement.");
+const NO_AREAS = `No areas are set. For example: aht config --set 'report_areas={"Work": "~/work"}'`;
+
+export const showReport = query(report, async (call) => {
+  const { context, input, terminal } = call;
+  if (input.csv && (terminal?.wantsJson || input.statement)) {
+    throw new BadUsage("--csv goes with neither --json nor --statement.");
   }
-  const { data, shortId } = await fromLedger(invocation, async (ledger) => {
-    const found = await report(ledger, query);
-    const statement = args.has("statement") && found.totals.sessions > 0
-      ? (await import("../../features/insight/statement.ts")).statementOf(ledger, query, found)
-      : null;
-    return { data: { ...found, statement }, shortId: query.by === "session" ? shortIds(ledger) : String };
-  });
-  const narrowed = [narrowedBy(args), typed && "--until"].filter(Boolean).join(" or ");
-  const noAreas = query.by === "area" && Object.keys(context.settings.report_areas).length === 0;
-  if (args.has("csv")) { for (const note of data.notes) invocation.terminal.err(`aht: ${JSON.stringify(note)}\n`); }
+  const { data, shortId } = await read(call);
+  for (const note of input.csv ? data.notes : []) terminal?.say(`aht: ${note}`);
+  const lacksAreas = data.by === "area" && Object.keys(context.settings.report_areas).length === 0;
+  function figures() {
+    if (data.totals.sessions === 0) return noSessionsFound(input);
+    return data.statement ?? [tableOf(data, shortId), costNotes(data)];
+  }
   return {
     data,
-    raw: args.has("csv") ? reportAsCsv(data) : undefined,
-    text: (view) =>
-      view.paragraphs(
-        data.totals.sessions === 0
-          ? `No sessions found. ${narrowed ? `Try without ${narrowed}.` : "aht backends shows where aht looks."}`
-          : data.statement ?? tableOf(view, data, shortId),
-        data.totals.sessions > 0 && !data.statement && costNotes(view, data),
-        noAreas && `No areas are set. For example: aht config --set 'report_areas={"Work": "~/work"}'`,
-        data.notes,
-      ),
+    raw: input.csv ? reportAsCsv(data) : undefined,
+    view: () => [figures(), lacksAreas && NO_AREAS, lines(data.notes)],
   };
-};
+});
+
+function read(call: Call<typeof report>) {
+  const { context, input } = call;
+  const now = context.now();
+  const until = input.until === undefined ? undefined : parsePeriod(input.until, now).end;
+  const wanted = { ...filterOf(input, now), until, by: input.by ?? "project" };
+  return fromLedger(call, async (ledger) => {
+    const found = await workOut(ledger, wanted);
+    const statement = input.statement && found.totals.sessions > 0
+      ? (await import("../../features/insight/statement.ts")).statementOf(ledger, wanted, found)
+      : null;
+    return { data: { ...found, statement }, shortId: wanted.by === "session" ? shortIds(ledger) : String };
+  });
+}

@@ -1,14 +1,14 @@
 import { excerpt, shellWord } from "../../base/text.ts";
 import { duration } from "../../features/insight/active_time.ts";
 import { allTokens, type Figures, type Report, type Row } from "../../features/insight/report.ts";
-import type { View } from "../../frontends/cli/view.ts";
+import { type Block, group, lines, paragraph, pathText, table, toned } from "../contract/blocks.ts";
 
 const BAR = 16;
 const EIGHTHS = " ▏▎▍▌▋▊▉";
 const TITLE_LENGTH = 32;
 const HEADINGS = ["sessions", "active", "input", "output", "cache read", "cache write", "cost"];
 
-export function tableOf(view: View, report: Report, shortId: (id: string) => string): string[] {
+export function tableOf(report: Report, shortId: (id: string) => string): Block {
   const { by, rows, totals, first_day, last_day } = report;
   const size = measureOf(report);
   const most = rows.reduce((most, row) => Math.max(most, size(row)), 0) || 1;
@@ -18,26 +18,26 @@ export function tableOf(view: View, report: Report, shortId: (id: string) => str
   const labelsOf = (row: Row) =>
     by === "session"
       ? [shortId(row.name!), excerpt(row.title ?? "(untitled)", TITLE_LENGTH)]
-      : [view.path(row.name ?? `(no ${by})`), view.style("green", bar(size(row) / most))];
-  return [
-    view.style("bold", first_day === last_day ? first_day! : `${first_day} to ${last_day}`),
-    ...view.table([
-      [by === "week" ? "week from" : by, "", ...aligned[0]].map((cell) => view.style("dim", cell)),
+      : [pathText(row.name ?? `(no ${by})`), toned("good", bar(size(row) / most))];
+  return group(
+    paragraph(toned("strong", first_day === last_day ? first_day : `${first_day} to ${last_day}`)),
+    table([
+      [by === "week" ? "week from" : by, "", ...aligned[0]].map((cell) => toned("muted", cell)),
       ...rows.map((row, i) => [...labelsOf(row), ...aligned[i + 1]]),
-      ["total", "", ...aligned.at(-1)!].map((cell) => view.style("bold", cell)),
+      ["total", "", ...aligned.at(-1)!].map((cell) => toned("strong", cell)),
     ]),
-  ];
+  );
 }
 
-export function costNotes(view: View, { totals: { cost, unpriced_models } }: Report): string[] {
-  const meaning = cost === null ? [] : [view.style("dim", "Cost is the API price, not what a subscription costs.")];
-  if (unpriced_models.length === 0) return meaning;
+export function costNotes({ totals: { cost, unpriced_models } }: Report): Block {
+  const meaning = cost !== null && toned("muted", "Cost is the API price, not what a subscription costs.");
+  if (unpriced_models.length === 0) return paragraph(meaning);
   const example = `model_prices={${JSON.stringify(unpriced_models[0])}: {"input": 3, "output": 15}}`;
-  return [
-    ...meaning,
+  return lines([
+    meaning,
     `No price is known for ${unpriced_models.join(", ")}${cost === null ? "" : ", so a cost with + is too low"}.`,
     `Give one, in dollars for a million tokens: aht config --set ${shellWord(example)}`,
-  ];
+  ]);
 }
 
 /** What the bars show. */

@@ -1,94 +1,53 @@
 import { count } from "../../base/text.ts";
+import { localMinute } from "../../base/time.ts";
 import { listSecrets } from "../../features/insight/secrets/list.ts";
-import type { Redaction } from "../../features/insight/secrets/redact.ts";
 import { notesOf } from "../../features/ledger/ledger.ts";
 import { shortIds } from "../../features/ledger/sessions.ts";
-import type { Handler, Invocation, Output } from "../../frontends/cli/command.ts";
-import { progressLine } from "../../frontends/cli/progress.ts";
-import type { View } from "../../frontends/cli/view.ts";
+import { type Block, group, lines, nextStep, paragraph, pathText, t, table, toned } from "../contract/blocks.ts";
+import { query } from "../contract/work.ts";
 import { fromLedger } from "../ledger/query.ts";
-import { exitOf, minuteOf, requireWith } from "./flags.ts";
+import { secrets } from "./specs.ts";
 
-const MOST_SESSIONS = 5, MOST_FILES = 20;
+const MOST_SESSIONS = 5;
 
-export const secrets: Handler = async (invocation) => {
-  const { args, terminal } = invocation, fingerprint = args.one("redact");
-  requireWith(args, "redact", "apply", "everywhere");
-  if (fingerprint === undefined) return await list(invocation);
-  const { redact } = await import("../../features/insight/secrets/redact.ts");
-  using progress = progressLine(terminal);
-  const options = { apply: args.has("apply"), everywhere: args.has("everywhere"), progress };
-  const data = await redact(await invocation.context(), fingerprint, options);
-  return { data, exit: exitOf(data), text: (view) => redactionLines(view, data) };
-};
+type Secret = ReturnType<typeof listSecrets>[number];
 
-async function list(invocation: Invocation): Promise<Output> {
-  const [project] = invocation.args.operands;
-  const { shortId, ...data } = await fromLedger(invocation, (ledger) => ({
-    secrets: listSecrets(ledger, project),
+export const showSecrets = query(secrets, async (call) => {
+  const { path } = call.input;
+  const { shortId, ...data } = await fromLedger(call, (ledger) => ({
+    secrets: listSecrets(ledger, path),
     notes: notesOf(ledger),
     shortId: shortIds(ledger),
   }));
   return {
     data,
-    text: (view) =>
-      view.paragraphs(
-        ...data.secrets.map(({ fingerprint, masked, sessions }) => [
-          `${view.style("green", fingerprint)}  ${view.style("bold", masked)} in ${count(sessions.length, "session")}`,
-          ...view.table(
-            sessions.slice(0, MOST_SESSIONS).map(({ agent, session, project, roles, last, archived }) => [
-              minuteOf(last),
-              agent,
-              shortId(session),
-              view.path(project),
-              view.style("dim", roles.join(", ") + (archived ? " (only in the archive)" : "")),
-            ]),
-            "  ",
-          ),
-          ...sessions.length > MOST_SESSIONS ? [`  and ${sessions.length - MOST_SESSIONS} more; --json lists all`] : [],
-        ]),
-        data.secrets.length === 0
-          ? `Nothing looks like a key${project ? ` in ${view.path(project)}. Try without a path.` : " in any session."}`
-          : "Revoke each key that is real. aht secrets --redact FINGERPRINT removes one from history.",
-        data.notes,
-      ),
+    view: () => [
+      data.secrets.map((secret) => secretBlock(secret, shortId)),
+      data.secrets.length > 0 ? "Revoke each key that is real." : noneFound(path),
+      lines(data.notes),
+    ],
   };
+});
+
+function secretBlock({ fingerprint, masked, sessions }: Secret, shortId: (id: string) => string): Block {
+  const rows = sessions.slice(0, MOST_SESSIONS).map(({ agent, session, project, roles, last, archived }) => [
+    localMinute(last * 1000),
+    agent,
+    shortId(session),
+    pathText(project),
+    toned("muted", [roles.join(", "), archived && " (only in the archive)"]),
+  ]);
+  return group(
+    table(rows, t`${toned("good", fingerprint)}  ${toned("strong", masked)} in ${count(sessions.length, "session")}`),
+    sessions.length > MOST_SESSIONS && `  and ${sessions.length - MOST_SESSIONS} more; --json lists all`,
+    nextStep("Remove it from history", secrets, { redact: fingerprint }),
+  );
 }
 
-function redactionLines(view: View, data: Redaction): string[] {
-  const { applied, fingerprint, kind, files, blockers, failed, warnings, saved, copies } = data;
-  const key = `The ${kind} ${fingerprint}`, purge = `aht secrets --redact ${fingerprint} --everywhere --apply`;
-  return view.paragraphs(
-    [
-      files.length === 0
-        ? `${key} ${failed.length > 0 ? "cannot be removed from any" : "is in none"} of the agents' files.`
-        : `${key} ${applied ? "was overwritten" : "is"} in ${count(files.length, "file")}:`,
-      ...view.table(
-        files.slice(0, MOST_FILES).map(({ agent, path, places }) => [
-          agent,
-          places > 0 ? count(places, "place") : "unused space",
-          view.path(path),
-        ]),
-        "  ",
-      ),
-      ...files.length > MOST_FILES ? [`  and ${files.length - MOST_FILES} more; --json lists all`] : [],
-    ],
-    copies !== null &&
-      `It ${applied ? "was overwritten" : "is"} in ${count(copies.saved, "saved copy", "saved copies")}, ` +
-        `${count(copies.checkpoints, "file")} in checkpoints and ${count(copies.archived, "file")} in the backups.`,
-    [...blockers, ...failed].map((line) => view.style("red", line)),
-    warnings,
-    data.out_of_reach.map((line) => view.style("yellow", line)),
-    applied && !copies && [
-      saved
-        ? `The earlier files are kept for 30 days in ${
-          view.path(saved)
-        }. They still hold the key, as does any backup in the archive.`
-        : "The copies that aht keeps and the archive may still hold the key.",
-      `To purge those too: ${purge}`,
-    ],
-    applied
-      ? "Revoke the key as well: the model's provider has seen it."
-      : `Nothing changed.${blockers.length > 0 ? "" : " Run again with --apply to overwrite it."}`,
+function noneFound(project: string | undefined): Block {
+  if (project === undefined) return paragraph("Nothing looks like a key in any session.");
+  return group(
+    paragraph(t`Nothing looks like a key in ${pathText(project)}.`),
+    nextStep("Look in all projects", secrets, {}),
   );
 }

@@ -1,41 +1,38 @@
 // What the commands that read the ledger share.
+import type { Progress } from "../../base/progress.ts";
 import { parsePeriod } from "../../base/time.ts";
-import { type Ledger, withLedger } from "../../features/ledger/ledger.ts";
+import { type Ledger, type LedgerOptions, withLedger } from "../../features/ledger/ledger.ts";
 import type { SessionFilter } from "../../features/ledger/sessions.ts";
-import type { Arguments } from "../../frontends/cli/arguments.ts";
-import type { Invocation } from "../../frontends/cli/command.ts";
-import { progressLine } from "../../frontends/cli/progress.ts";
+import type { Context } from "../../projects/context.ts";
+import { type Drawing, group, nextStep } from "../contract/blocks.ts";
+import { flagName } from "../contract/fields.ts";
+import { backends } from "../settings/specs.ts";
+
+const FILTER_FIELDS = ["project", "agent", "since", "until", "file"] as const;
+
+export type Filters = Partial<Record<(typeof FILTER_FIELDS)[number], string>>;
 
 /** Runs `use` on the ledger, and shows progress while it is brought up to date. */
-export async function fromLedger<T>(
-  invocation: Invocation,
+export function fromLedger<T>(
+  { context, progress }: { context: Context; progress?: Progress },
   use: (ledger: Ledger) => T | Promise<T>,
-  { afresh = false } = {},
+  options?: LedgerOptions,
 ): Promise<T> {
-  const { args, terminal } = invocation;
-  if (args.has("no-update") && (args.has("update") || args.has("rebuild"))) {
-    args.fail(`--no-update and --${args.has("update") ? "update" : "rebuild"} contradict each other.`);
-  }
-  using progress = args.has("quiet") ? undefined : progressLine(terminal);
-  return await withLedger(await invocation.context(), use, {
-    progress,
-    update: !args.has("no-update"),
-    rebuild: args.has("rebuild"),
-    afresh: afresh || args.has("update"),
-  });
+  return withLedger(context, use, { progress, ...options });
 }
 
-/** From the flags `--project`, `--agent` and `--since`. */
-export function filterOf(args: Arguments, now: number): SessionFilter {
-  const since = args.one("since");
-  return {
-    project: args.one("project"),
-    agent: args.one("agent"),
-    since: since === undefined ? undefined : parsePeriod(since, now).start,
-  };
+export function filterOf({ project, agent, since }: Filters, now: number): SessionFilter {
+  return { project, agent, since: since === undefined ? undefined : parsePeriod(since, now).start };
 }
 
-/** The filter flags that were given, for the advice under an empty result. */
-export function narrowedBy(args: Arguments): string {
-  return ["project", "agent", "since", "file"].filter((flag) => args.has(flag)).map((flag) => `--${flag}`).join(" or ");
+/** The advice under an empty result, if filters were given. */
+export function widerAdvice(filters: Filters): string | undefined {
+  const given = FILTER_FIELDS.filter((key) => filters[key] !== undefined);
+  return given.length > 0 ? `Try without ${given.map(flagName).join(" or ")}.` : undefined;
+}
+
+export function noSessionsFound(filters: Filters): Drawing {
+  const advice = widerAdvice(filters);
+  if (advice) return `No sessions found. ${advice}`;
+  return group("No sessions found.", nextStep("See where aht looks", backends, {}));
 }

@@ -1,4 +1,6 @@
-import { shellWord } from "../../base/text.ts";
+import { projectAround } from "../../features/handover/entries.ts";
+import { handedOverSession } from "../../features/handover/handed_over.ts";
+import { openStateOf } from "../../features/ledger/open_state.ts";
 import {
   checkResumable,
   foreignStoreOf,
@@ -6,48 +8,109 @@ import {
   resumptionOf,
   sessionToResume,
 } from "../../features/ledger/resume.ts";
-import { lineOf } from "../../features/terminals/launch.ts";
+import type { LedgerSession } from "../../features/ledger/sessions.ts";
+import { openInTerminal } from "../../features/terminals/open.ts";
 import type { Context } from "../../projects/context.ts";
-import type { Handler, Invocation, Output } from "../../frontends/cli/command.ts";
-import { type View, viewFor } from "../../frontends/cli/view.ts";
+import { code, nextStep, pathText, t, type Text } from "../contract/blocks.ts";
+import type { TerminalAccess } from "../contract/frontend.ts";
+import { type EffectReport, type Report, task } from "../contract/work.ts";
+import { answerOf } from "../runner/outcome.ts";
+import { goto } from "../workspace/specs.ts";
 import { fromLedger } from "./query.ts";
+import { resumeLine } from "./resume_line.ts";
+import { resumeHere } from "./specs.ts";
 
-export const resumeHere: Handler = async (invocation) => {
-  const { args, terminal } = invocation;
-  const id = args.has("handed-over")
-    ? await (await import("../handover/common.ts")).handedOverSession(invocation)
-    : args.one("session");
-  const filter = {
-    project: args.operands[0] ?? (id === undefined ? terminal.cwd : undefined),
-    agent: args.one("agent"),
+export interface Resumed {
+  agent: string;
+  session: string;
+  project: string;
+  command: string[];
+  /** It was brought back from the archive first. */
+  restored: boolean;
+  /** The agent was started, here or in a new terminal. */
+  opened: boolean;
+}
+
+interface Caller {
+  context: Context;
+  terminal?: TerminalAccess;
+}
+
+export const resumeSession = task(resumeHere, async (call) => {
+  const { context, input, terminal } = call;
+  const id = input.handedOver ? handedOverSession(context, input.path) : input.session;
+  const filter = { project: input.path ?? (id === undefined ? context.cwd : undefined), agent: input.agent };
+  const resumption = await fromLedger(call, (ledger) => resumptionOf(ledger, sessionToResume(ledger, id, filter)));
+  return await resume(call, resumption, { onlyPrints: input.print || terminal?.wantsJson === true });
+});
+
+/** For a query in which a person has picked a session. */
+export async function resumeFromList(caller: Caller, resumption: Resumption): Promise<Report<Resumed>> {
+  return answerOf(await resume(caller, resumption, { onlyPrints: false }), "result");
+}
+
+async function resume(
+  { context, terminal }: Caller,
+  resumption: Resumption,
+  { onlyPrints }: { onlyPrints: boolean },
+): Promise<EffectReport<Resumed>> {
+  const { session } = resumption;
+  const command = checkResumable(resumption);
+  const { agent, id, folder } = session;
+  const data = { agent, session: id, project: folder, command, restored: false, opened: false };
+  const openState = await openStateOf(context, session);
+  if (openState === "open" && !onlyPrints) return alreadyOpen(data);
+
+  const away = projectAround(context, folder)?.entry.away;
+  const warnings = [
+    openState === "open" && "This session is open already. A second process on it can lose turns.",
+    openState === "maybe" && t`${session.listing.keeper.agent.label} runs in this folder, perhaps with this session.`,
+    away && t`${pathText(folder)} is away on ${away.remote}, so this is not its latest state.`,
+    foreignStoreWarning(context, session),
+  ].filter(Boolean);
+  // Standard output is for the line alone, and a warning must come before the agent takes the terminal.
+  for (const warning of warnings) terminal?.say(warning);
+  // An agent that fills the screen would hide the warning at once.
+  if (away && !onlyPrints && terminal?.prompts && !await terminal.prompts.confirm("Go on with it here?")) {
+    return { data, effects: { changes: [] }, view: () => [] };
+  }
+
+  if (session.archived) await session.listing.keeper.restore!(session.listing.session);
+  const ready = { ...data, restored: session.archived };
+  const report = onlyPrints ? printed(context, ready) : await start({ context, terminal }, ready);
+  return { ...report, effects: { ...report.effects, warnings: terminal ? [] : warnings } };
+}
+
+function foreignStoreWarning(context: Context, session: LedgerSession): Text {
+  const store = foreignStoreOf(context, session);
+  return store && t`It is in ${pathText(store)}, where ${session.agent} does not look as this shell is set up.`;
+}
+
+function alreadyOpen(data: Resumed): EffectReport<Resumed> {
+  return {
+    data,
+    effects: { changes: [], blockers: [`The session ${data.session} is open already.`] },
+    view: () => nextStep("Go to its tab", goto, { target: data.session }),
   };
-  return await resume(
-    invocation,
-    await fromLedger(invocation, (ledger) => resumptionOf(ledger, sessionToResume(ledger, id, filter))),
-  );
-};
+}
 
-export function resumeLine({ platform }: Context, view: View, folder: string, command: readonly string[]): string {
-  if (platform.name === "windows") return lineOf({ platform }, { folder, command: [...command] });
-  return `cd ${view.word(folder)} && ${command.map(shellWord).join(" ")}`;
+function printed(context: Context, data: Resumed): EffectReport<Resumed> {
+  return {
+    data,
+    effects: { changes: data.restored ? [{ restored: data.session }] : [] },
+    view: () => code(resumeLine(context, data.project, data.command)),
+  };
 }
 
 /** Runs the agent where a person is at the terminal, otherwise in a new window, and failing that gives the line. */
-export async function resume(invocation: Invocation, resumption: Resumption): Promise<Output> {
-  const { args, terminal } = invocation, { session } = resumption, { agent, id, folder, archived } = session;
-  const context = await invocation.context(), command = checkResumable(resumption);
-  const store = foreignStoreOf(context, session),
-    warning = `It is in ${store}, where ${agent} does not look as this shell is set up.`;
-  if (store) terminal.err(viewFor(terminal, context.home).render([warning]));
-  if (archived) await session.listing.keeper.restore!(session.listing.session);
-  const data = { agent, session: id, project: folder, command, restored: archived };
-  const printed: Output = { data, text: (view) => [resumeLine(context, view, folder, command)] };
-  if (args.has("print") || args.has("json")) return printed;
-  if (!terminal.isInteractive) {
-    const { openInTerminal } = await import("../../features/terminals/open.ts");
-    const result = await openInTerminal(context, { folder, command });
-    return result.opened ? { data, text: () => [`Resumed in ${result.terminal}.`] } : printed;
-  }
-  const { runAgent } = await import("../../frontends/cli/foreground.ts");
-  return { data, text: () => [], exit: await runAgent(command, folder, terminal.env) };
+async function start({ context, terminal }: Caller, data: Resumed): Promise<EffectReport<Resumed>> {
+  const { project: folder, command } = data;
+  const started = { data: { ...data, opened: true }, effects: { changes: [{ started: data.session }] } };
+  if (terminal?.prompts) return { ...started, exit: await terminal.runProgram(command, folder), view: () => [] };
+
+  const result = await openInTerminal(context, { folder, command });
+  if (result.opened) return { ...started, view: () => `Resumed in ${result.terminal}.` };
+  const report = printed(context, data);
+  const cause = result.problem ?? "No terminal was found to open it in.";
+  return { ...report, effects: { ...report.effects, leftToYou: [`${cause} Run this line in one.`] } };
 }

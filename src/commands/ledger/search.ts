@@ -1,91 +1,81 @@
-import { shellWord } from "../../base/text.ts";
-import { ago } from "../../base/time.ts";
+import { BadUsage } from "../../base/errors.ts";
 import { notesOf } from "../../features/ledger/ledger.ts";
-import { isInPlace, type Resumption, resumptionOf } from "../../features/ledger/resume.ts";
-import { describeHit, type Hit, search } from "../../features/ledger/search.ts";
-import type { Context } from "../../projects/context.ts";
-import type { Handler, Invocation, Output } from "../../frontends/cli/command.ts";
-import { type View, viewFor } from "../../frontends/cli/view.ts";
-import { filterOf, fromLedger, narrowedBy } from "./query.ts";
-import { resume, resumeLine } from "./resume.ts";
-import { sync } from "./sync.ts";
+import { resumptionOf } from "../../features/ledger/resume.ts";
+import { describeHit, search as findHits } from "../../features/ledger/search.ts";
+import { type Drawing, group, lines, nextStep, paragraph, toned } from "../contract/blocks.ts";
+import type { Prompts } from "../contract/frontend.ts";
+import { type Call, query, type Report } from "../contract/work.ts";
+import { hitBlocks, type ResumableHit } from "./hits_view.ts";
+import { filterOf, fromLedger, widerAdvice } from "./query.ts";
+import { search, sessions } from "./specs.ts";
+import type { Indexed } from "./sync.ts";
 
-export const searchCommand: Handler = (invocation) => {
-  const { args } = invocation, onlyIndexing = args.has("update") || args.has("rebuild");
-  return args.operands.length === 0 && !args.has("file") && onlyIndexing
-    ? sync(invocation)
-    : searchFor(invocation, args.operands);
-};
+const USUAL_LIMIT = 20;
 
-export async function searchFor(invocation: Invocation, operands: string[]): Promise<Output> {
-  const { args, terminal } = invocation, context = await invocation.context();
-  const file = args.one("file"), limit = args.count("limit") ?? 20, filter = filterOf(args, context.now());
-  if (operands.length === 0 && file === undefined) args.fail("Give some words to search for, or --file PATH.");
+type SearchCall = Call<typeof search>;
+
+export interface Found {
+  hits: ReturnType<typeof describeHit>[];
+  notes: string[];
+}
+
+export const searchSessions = query(search, searchReport);
+
+/** With nothing to look for, it only brings the index up to date. */
+export const indexAndSearch = query(search, async (call): Promise<Report<Found | Indexed>> => {
+  const { words, file } = call.input;
+  if (words.length > 0 || file !== undefined) return await searchReport(call);
+  const { updateIndex } = await import("./sync.ts");
+  return await updateIndex(call);
+});
+
+export async function searchReport(call: SearchCall): Promise<Report<Found>> {
+  const { context, input, terminal } = call;
+  const { hits, notes } = await find(call);
+  const data = { hits: hits.map(describeHit), notes };
+  const view = () => [hitBlocks(context, hits), footer(call, hits.length), lines(notes)];
+  if (!terminal?.prompts || terminal.wantsJson || input.quiet || hits.length === 0) return { data, view };
+
+  await terminal.show(view());
+  const picked = await pick(terminal.prompts, hits);
+  if (!picked) return { data, view: () => [] };
+  const { resumeFromList } = await import("./resume.ts");
+  return { ...await resumeFromList(call, picked.resumption), data };
+}
+
+function find(call: SearchCall): Promise<{ hits: ResumableHit[]; notes: string[] }> {
+  const { context, input } = call;
+  const { file, limit = USUAL_LIMIT } = input;
+  const filter = filterOf(input, context.now());
+  if (input.words.length === 0 && file === undefined) {
+    throw new BadUsage("Give some words to search for, or --file PATH.");
+  }
   // The shell has taken the quotes off a phrase. Its words in a row rank first all the same.
-  const words = operands.join(" ");
-  const { hits, resumptions, notes } = await fromLedger(invocation, async (ledger) => {
-    const hits = await search(ledger, { ...filter, words, file, limit });
-    const resumptions = await Promise.all(hits.map(({ session }) => resumptionOf(ledger, session)));
-    return { hits, resumptions, notes: notesOf(ledger) };
-  });
-  const data = { hits: hits.map(describeHit), notes }, narrowed = narrowedBy(args);
-  const text = (view: View) =>
-    view.paragraphs(
-      ...hits.map((hit, i) =>
-        hitLines(context, view, hit, resumptions[i], `${i + 1}.`.padEnd(`${hits.length}`.length + 2))
-      ),
-      hits.length > 0
-        ? view.style("dim", `aht show ID reads a session.${hits.length === limit ? " --limit N shows more." : ""}`)
-        : `No session ${words ? `has ${words}` : `changed ${file}`}. ` +
-          (narrowed ? `Try without ${narrowed}.` : "Try fewer words, or see aht sessions."),
-      notes,
-    );
-  if (!terminal.isInteractive || args.has("json") || args.has("quiet") || hits.length === 0) return { data, text };
-
-  const view = viewFor(terminal, context.home);
-  terminal.out(view.render(text(view)));
-  const picked = await pick(hits.length);
-  return picked === undefined ? { data, text: () => [] } : await resume(invocation, resumptions[picked]);
+  const words = input.words.join(" ");
+  return fromLedger(call, async (ledger) => {
+    const found = await findHits(ledger, { ...filter, words, file, limit });
+    const hits = found.map(async (hit) => ({ ...hit, resumption: await resumptionOf(ledger, hit.session) }));
+    return { hits: await Promise.all(hits), notes: notesOf(ledger) };
+  }, { update: !input.noUpdate, rebuild: input.rebuild, afresh: input.update });
 }
 
-function hitLines(
-  context: Context,
-  view: View,
-  hit: Hit,
-  { session: root, command }: Resumption,
-  label: string,
-): string[] {
-  const { session, snippet, highlights, role, time } = hit, indent = " ".repeat(label.length);
-  const facts = [
-    session.listing.keeper.agent.label + (session.parent ? " subagent" : ""),
-    view.path(session.folder),
-    ago(time, context.now()),
-    session.archived && "only in the archive",
-  ];
-  const marked = highlights.reduceRight(
-    (text, [start, end]) => text.slice(0, start) + view.style("yellow", text.slice(start, end)) + text.slice(end),
-    role === "edit" ? view.path(snippet) : snippet,
+function footer({ input }: SearchCall, hits: number): Drawing {
+  const isCut = hits === (input.limit ?? USUAL_LIMIT);
+  if (hits > 0) return paragraph(toned("muted", ["aht show ID reads a session.", isCut && " --limit N shows more."]));
+  const words = input.words.join(" ");
+  const none = words ? `No session has ${words}.` : `No session changed ${input.file}.`;
+  const advice = widerAdvice(input);
+  if (advice) return `${none} ${advice}`;
+  return group(`${none} Try fewer words.`, nextStep("List the sessions", sessions, {}));
+}
+
+/** The hit to resume. Enter alone picks none. */
+async function pick(prompts: Prompts, hits: ResumableHit[]): Promise<ResumableHit | undefined> {
+  const range = hits.length > 1 ? `1-${hits.length}` : "1";
+  const hitAt = (typed = "") => /^\d+$/.test(typed) ? hits[Number(typed) - 1] : undefined;
+  const answer = await prompts.text(
+    `Resume one? Type its number (${range}), or Enter to leave`,
+    (typed) => typed === "" || hitAt(typed) ? undefined : `Type ${range}, or nothing.`,
   );
-  const next = !command
-    ? `aht show ${shellWord(session.id)}`
-    : isInPlace(root)
-    ? resumeLine(context, view, root.folder, command)
-    : `aht resume-here --session ${shellWord(root.id)}`;
-  return [
-    `${label}${view.style("bold", session.title ?? "(untitled)")}`,
-    indent + view.style("dim", facts.filter(Boolean).join(" · ")),
-    `${indent}${view.style("dim", `${role}:`)} ${marked}`,
-    indent + view.style("green", next),
-  ];
-}
-
-/** The index of the hit to resume. Enter alone picks none. */
-async function pick(hits: number): Promise<number | undefined> {
-  const { isCancel, text } = await import("@clack/prompts"), range = hits > 1 ? `1-${hits}` : "1";
-  const answer = await text({
-    message: `Resume one? Type its number (${range}), or Enter to leave`,
-    validate: (typed = "") =>
-      typed === "" || (/^\d+$/.test(typed) && +typed >= 1 && +typed <= hits) ? undefined : `Type ${range}, or nothing.`,
-  });
-  return isCancel(answer) || !answer ? undefined : Number(answer) - 1;
+  return hitAt(answer);
 }

@@ -1,57 +1,74 @@
+import { BadUsage } from "../../base/errors.ts";
 import { count, excerpt } from "../../base/text.ts";
 import { ago } from "../../base/time.ts";
 import { notesOf } from "../../features/ledger/ledger.ts";
-import { describeSession, sessionsOf, shortIds } from "../../features/ledger/sessions.ts";
-import type { Handler, Invocation, Output } from "../../frontends/cli/command.ts";
-import { filterOf, fromLedger, narrowedBy } from "./query.ts";
+import { describeSession, type LedgerSession, sessionsOf, shortIds } from "../../features/ledger/sessions.ts";
+import {
+  type Drawing,
+  group,
+  lines,
+  nextStep,
+  paragraph,
+  pathText,
+  table,
+  type Text,
+  toned,
+} from "../contract/blocks.ts";
+import type { Input } from "../contract/spec.ts";
+import { query } from "../contract/work.ts";
+import { reconcile } from "../unported.ts";
+import { filterOf, type Filters, fromLedger, noSessionsFound, widerAdvice } from "./query.ts";
+import { sessions } from "./specs.ts";
 
-export const sessions: Handler = async (invocation) => {
-  const { args } = invocation, [action, ...rest] = args.operands;
-  if (action === "search") return await (await import("./search.ts")).searchFor(invocation, rest);
-  if (args.has("file")) args.fail("--file goes with a search: aht search --file PATH.");
-  if (action === "show") {
-    if (rest.length !== 1) args.fail("aht sessions show takes one session id.");
-    return await (await import("./show.ts")).showSession(invocation, rest[0]);
-  }
-  const projects = action === "list" ? rest : args.operands;
-  if (projects.length + Number(args.has("project")) > 1) {
-    args.fail("Give one project. Put a path with spaces in quotes.");
-  }
-  return await list(invocation, projects[0] ?? args.one("project"));
-};
+const USUAL_LIMIT = { forPerson: 30, forProgram: 500 };
+const TITLE_LENGTH = 60;
 
-async function list(invocation: Invocation, project: string | undefined): Promise<Output> {
-  const { args, terminal } = invocation, now = (await invocation.context()).now();
-  const limit = args.count("limit") ?? (terminal.isTerminal && !args.has("json") ? 30 : 500);
-  const filter = { ...filterOf(args, now), project };
-  const { all, shortId, notes } = await fromLedger(invocation, (ledger) => ({
-    all: sessionsOf(ledger, filter).filter(({ parent }) => parent === undefined),
+export const listSessions = query(sessions, async (call) => {
+  const { context, input, terminal } = call;
+  if (input.file !== undefined) throw new BadUsage("--file goes with a search: aht search --file PATH.");
+  const now = context.now();
+  const project = projectOf(input);
+  const limit = input.limit ?? (terminal?.hasReader ? USUAL_LIMIT.forPerson : USUAL_LIMIT.forProgram);
+  const { all, shortId, notes } = await fromLedger(call, (ledger) => ({
+    all: sessionsOf(ledger, { ...filterOf(input, now), project }).filter(({ parent }) => parent === undefined),
     shortId: shortIds(ledger),
     notes: notesOf(ledger),
   }));
-  const shown = all.slice(0, limit), narrowed = narrowedBy(args);
-  const advice = narrowed
-    ? `Try without ${narrowed}.`
-    : project
-    ? "If the folder was moved, run aht reconcile."
-    : "aht backends shows where aht looks.";
+  const shown = all.slice(0, limit);
   return {
     data: { sessions: shown.map(describeSession), total: all.length, notes },
-    text: (view) =>
-      view.paragraphs(
-        view.table(shown.map(({ id, agent, ended, folder, title, archived }) => [
-          view.style("green", shortId(id)),
-          ago(ended, now),
-          agent,
-          view.style("dim", view.path(folder)),
-          excerpt(title ?? "(untitled)", 60) + (archived ? view.style("yellow", " (only in the archive)") : ""),
-        ])),
-        all.length === 0 ? `No sessions found. ${advice}` : view.style(
-          "dim",
-          (all.length > limit ? `${limit} of ${count(all.length, "session")}; --limit N shows more. ` : "") +
-            "aht show ID reads one, and aht resume-here --session ID goes on with it.",
-        ),
-        notes,
-      ),
+    view: () => [
+      table(shown.map((session) => rowOf(session, shortId(session.id), now))),
+      all.length === 0 ? noneFound(input, project) : footer(shown.length, all.length),
+      lines(notes),
+    ],
   };
+});
+
+function projectOf({ action, words, project }: Input<typeof sessions>): string | undefined {
+  const given = [action === "list" ? undefined : action, ...words, project].filter((word) => word !== undefined);
+  if (given.length > 1) throw new BadUsage("Give one project. Put a path with spaces in quotes.");
+  return given[0];
+}
+
+function rowOf({ agent, ended, folder, title, archived }: LedgerSession, id: string, now: number): Text[] {
+  return [
+    toned("good", id),
+    ago(ended, now),
+    agent,
+    toned("muted", pathText(folder)),
+    [excerpt(title ?? "(untitled)", TITLE_LENGTH), archived && toned("warning", " (only in the archive)")],
+  ];
+}
+
+function noneFound(filters: Filters, project: string | undefined): Drawing {
+  if (project === undefined || widerAdvice(filters)) return noSessionsFound(filters);
+  return group("No sessions found.", nextStep("If the folder was moved", reconcile, {}));
+}
+
+function footer(shown: number, total: number): Drawing {
+  return paragraph(toned("muted", [
+    total > shown && `${shown} of ${count(total, "session")}; --limit N shows more. `,
+    "aht show ID reads one, and aht resume-here --session ID goes on with it.",
+  ]));
 }

@@ -1,17 +1,39 @@
 import { count } from "../../base/text.ts";
-import { notesOf } from "../../features/ledger/ledger.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
+import { type Ledger, notesOf } from "../../features/ledger/ledger.ts";
+import { joined, lines, paragraph, t, type Text } from "../contract/blocks.ts";
+import { type Call, type EffectReport, task } from "../contract/work.ts";
 import { fromLedger } from "./query.ts";
+import { sync } from "./specs.ts";
 
-export const sync: Handler = async (invocation) => {
-  const data = await fromLedger(invocation, (ledger) => {
-    const { catalog: { listings }, updated, removed } = ledger;
-    const archived = listings.values().filter(({ keeper }) => keeper.archived).toArray().length;
-    return { sessions: listings.size, archived, updated, removed, notes: notesOf(ledger) };
-  }, { afresh: true });
-  const { sessions, archived, updated, removed, notes } = data;
-  const done = [updated > 0 && `read ${updated}`, removed > 0 && `dropped ${removed}`].filter(Boolean).join(", ");
-  const summary = `The index has ${count(sessions, "session")}${archived ? `, ${archived} only in the archive` : ""}` +
-    ` (${done || "nothing new"}).`;
-  return { data, text: (view) => view.paragraphs(!invocation.args.has("quiet") && summary, notes) };
-};
+export interface Indexed {
+  sessions: number;
+  archived: number;
+  updated: number;
+  removed: number;
+  notes: string[];
+}
+
+export const syncIndex = task(sync, updateIndex);
+
+export async function updateIndex(call: Call<typeof sync>): Promise<EffectReport<Indexed>> {
+  const { rebuild, quiet } = call.input;
+  const data = await fromLedger(call, countsOf, { afresh: true, rebuild });
+  const { updated, removed, notes } = data;
+  return {
+    data,
+    effects: { changes: updated + removed > 0 ? [{ updated, removed }] : [] },
+    view: () => [!quiet && paragraph(summaryOf(data)), lines(notes)],
+  };
+}
+
+function countsOf(ledger: Ledger): Indexed {
+  const { catalog: { listings }, updated, removed } = ledger;
+  const archived = listings.values().filter(({ keeper }) => keeper.archived).toArray().length;
+  return { sessions: listings.size, archived, updated, removed, notes: notesOf(ledger) };
+}
+
+function summaryOf({ sessions, archived, updated, removed }: Indexed): Text {
+  const held = joined([count(sessions, "session"), archived > 0 && `${archived} only in the archive`]);
+  const done = joined([updated > 0 && `read ${updated}`, removed > 0 && `dropped ${removed}`]);
+  return t`The index has ${held} (${done.length > 0 ? done : "nothing new"}).`;
+}

@@ -1,33 +1,39 @@
 import { Exit } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
-import { doctor as examine } from "../../features/overview/doctor.ts";
+import { type Checked, doctor as checkEverything } from "../../features/overview/doctor.ts";
 import { openMissingPermission } from "../../features/setup/denied_folders.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
+import { table, type Text, toned } from "../contract/blocks.ts";
+import { query, task } from "../contract/work.ts";
+import { doctor } from "./specs.ts";
 
-export const doctor: Handler = async (invocation) => {
-  if (invocation.args.has("self-test")) {
-    return await (await import("./self_test.ts")).selfTestOutput(await invocation.context());
-  }
-  if (invocation.args.has("open-privacy")) {
-    const permission = await openMissingPermission(await invocation.context()) ?? null;
-    const line = permission ? `Allow aht in ${permission.name}.` : "The watcher reports no missing permission.";
-    return { data: { permission }, text: () => [line] };
-  }
-  const data = await examine(await invocation.context()), failures = data.checks.filter(({ ok }) => !ok).length;
+export const runChecks = query(doctor, async ({ context }) => {
+  const data = await checkEverything(context);
+  const failures = data.checks.filter(({ ok }) => !ok).length;
   return {
     data,
     exit: data.ok ? Exit.done : Exit.failed,
-    text: (view) =>
-      view.paragraphs(
-        view.table(data.checks.flatMap(({ check, ok, warning, detail, fix }) => [
-          [
-            view.style(!ok ? "red" : warning ? "yellow" : "green", !ok ? "FAIL" : warning ? "note" : "ok"),
-            check,
-            detail,
-          ],
-          ...fix ? [["", "", view.style("bold", `→ ${fix}`)]] : [],
-        ])),
-        data.ok ? "Every piece works." : `${count(failures, "check")} failed.`,
-      ),
+    view: () => [
+      table(data.checks.flatMap(rowsOf)),
+      data.ok ? "Every piece works." : `${count(failures, "check")} failed.`,
+    ],
   };
-};
+});
+
+export const openPrivacy = task(doctor, async ({ context }) => {
+  const permission = await openMissingPermission(context) ?? null;
+  return {
+    data: { permission },
+    effects: { changes: [], leftToYou: permission ? [`Allow aht in ${permission.name}.`] : [] },
+    view: () => !permission && "The watcher reports no missing permission.",
+  };
+});
+
+function rowsOf(checked: Checked): Text[][] {
+  const finding = [verdictOf(checked), checked.check, checked.detail];
+  return checked.fix ? [finding, ["", "", toned("strong", `→ ${checked.fix}`)]] : [finding];
+}
+
+function verdictOf({ ok, warning }: Checked): Text {
+  if (!ok) return toned("bad", "FAIL");
+  return warning ? toned("warning", "note") : toned("good", "ok");
+}

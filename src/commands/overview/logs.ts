@@ -1,13 +1,18 @@
 import { isProblem } from "../../base/log.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
+import { code, paragraph, pathText, t } from "../contract/blocks.ts";
+import { query } from "../contract/work.ts";
+import { logs } from "./specs.ts";
 
-export const logs: Handler = async (invocation) => {
-  const { args } = invocation, { log } = await invocation.context();
-  const wanted = log.lines().filter((line) => !args.has("errors") || isProblem(line))
-    .filter((line) => !args.has("watcher") || line.includes("] watcher: "));
-  const lines = wanted.slice(Math.max(0, wanted.length - (args.count("lines") ?? 50)));
+const USUAL_LINES = 50;
+
+export const showLog = query(logs, ({ context: { log }, input }) => {
+  const wanted = log.lines()
+    .filter((line) => !input.errors || isProblem(line))
+    .filter((line) => !input.watcher || line.includes("] watcher: "));
+  const lines = wanted.slice(Math.max(0, wanted.length - (input.lines ?? USUAL_LINES)));
   return {
     data: { path: log.path, lines },
-    text: (view) => wanted.length > 0 ? lines : [`There are no such lines in ${view.path(log.path)}.`],
+    view: () =>
+      wanted.length > 0 ? code(lines.join("\n")) : paragraph(t`There are no such lines in ${pathText(log.path)}.`),
   };
-};
+});

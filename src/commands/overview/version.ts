@@ -1,8 +1,9 @@
 import { VERSION } from "../../base/version.ts";
 import { SYSTEM_NAME } from "../../platform/system_name.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
+import { lightQuery } from "../contract/work.ts";
+import { version } from "./specs.ts";
 
-export const version: Handler = () => ({
+export const showVersion = lightQuery(version, () => ({
   data: { version: VERSION, platform: SYSTEM_NAME, deno: Deno.version.deno },
-  text: () => [`aht ${VERSION} (${SYSTEM_NAME}, Deno ${Deno.version.deno})`],
-});
+  view: () => `aht ${VERSION} (${SYSTEM_NAME}, Deno ${Deno.version.deno})`,
+}));

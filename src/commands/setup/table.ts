@@ -17,15 +17,6 @@ export const setup: CommandGroup = {
       load: async () => (await import("./first_run.ts")).preflight,
     },
     {
-      name: "doctor",
-      summary: "Check every piece, and say how to fix what is wrong",
-      flags: {
-        "self-test": { help: "Try a move, a hook, a backup, a search and the window in a scratch folder" },
-        "open-privacy": { help: "On macOS, open the pane of the permission that the watcher lacks" },
-      },
-      load: async () => (await import("../overview/doctor.ts")).doctor,
-    },
-    {
       name: "install",
       summary: "Start the watcher at login, add the hooks and shell functions, and put aht on the PATH",
       details: "Run it again after you have installed another agent. It changes only what is missing.",

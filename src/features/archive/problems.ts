@@ -5,17 +5,24 @@ import type { BeyondHealing, DamagedItem } from "./layout.ts";
 const MOST_NAMED = 3;
 
 export interface BackupProblem {
+  kind: "damaged" | "left out" | "out of reach";
   detail: string;
   fix: string;
 }
 
 /** What is wrong with the backups, for `status` and `doctor`. */
 export function backupProblems({ beyond_healing, not_backed_up, not_connected }: BackupStatus): BackupProblem[] {
-  return [
-    ...beyond_healing ? [{ detail: describeBeyondHealing(beyond_healing), fix: "aht backup --verify" }] : [],
-    ...not_backed_up.length > 0 ? [{ detail: `Not backed up: ${firstFew(not_backed_up)}`, fix: "aht backup" }] : [],
-    ...not_connected.map((path) => ({ detail: `The backups in ${path} are out of reach`, fix: "Connect its disk" })),
-  ];
+  const problems: BackupProblem[] = [];
+  if (beyond_healing) {
+    problems.push({ kind: "damaged", detail: describeBeyondHealing(beyond_healing), fix: "aht backup --verify" });
+  }
+  if (not_backed_up.length > 0) {
+    problems.push({ kind: "left out", detail: `Not backed up: ${firstFew(not_backed_up)}`, fix: "aht backup" });
+  }
+  for (const path of not_connected) {
+    problems.push({ kind: "out of reach", detail: `The backups in ${path} are out of reach`, fix: "Connect its disk" });
+  }
+  return problems;
 }
 
 export function describeBeyondHealing({ items, snapshots }: BeyondHealing): string {

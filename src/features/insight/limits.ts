@@ -7,7 +7,7 @@ import type { Ledger } from "../ledger/ledger.ts";
 import { sessionsOf } from "../ledger/sessions.ts";
 import { type LimitStop, limitStop } from "./limit_stop.ts";
 import { byRow } from "./projects.ts";
-import { applySteps } from "./user_files.ts";
+import { applyToFiles } from "./user_files.ts";
 
 /** The sessions that got no answer after a limit, if that was since some time or still holds. The latest first. */
 export function limitStops(ledger: Ledger, since: number): (LimitStop & { project: string; title: string | null })[] {
@@ -47,9 +47,18 @@ export async function autoContinueOf(context: Context): Promise<Record<string, b
   }));
 }
 
-/** Throws BadInput if an agent's settings are broken. */
-export async function setAutoContinue(context: Context, on: boolean): Promise<void> {
-  const steps = (await switches(context)).map(({ read }) => read()).filter(({ value }) => value !== on)
-    .flatMap(({ set }) => set(on).steps);
-  if (steps.length > 0) await applySteps(context, () => steps);
+/** Gives the agents whose setting is, or would be, changed. Throws BadInput if an agent's settings are broken. */
+export async function setAutoContinue(context: Context, on: boolean, { apply }: { apply: boolean }): Promise<string[]> {
+  const present = (await switches(context)).map(({ agent, read }) => ({ agent: agent.name, ...read() }));
+  const differing = present.filter(({ value }) => value !== on);
+  const steps = differing.flatMap(({ set }) => set(on).steps);
+  if (apply && steps.length > 0) {
+    await applyToFiles(context, () => ({
+      kind: "limits",
+      title: `Auto-continue ${on ? "on" : "off"}`,
+      irreversible: `Run aht limits --auto-continue ${on ? "off" : "on"} instead.`,
+      steps,
+    }));
+  }
+  return differing.map(({ agent }) => agent);
 }

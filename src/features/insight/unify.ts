@@ -5,13 +5,15 @@ import { realPath } from "../../base/typed_path.ts";
 import type { Context } from "../../projects/context.ts";
 import { endOfLine, savedText } from "../setup/file_steps.ts";
 import { importsOf, isFile, ruledAgents, sharedFile, textWithout } from "./rules.ts";
-import { applySteps, keepAndChange } from "./user_files.ts";
+import { applyToFiles, keepAndChange } from "./user_files.ts";
 
 export interface Unified {
   applied: boolean;
   changes: { path: string; action: "write" | "import" | "remove" }[];
   blockers: string[];
   warnings: string[];
+  /** The values for `prefer`, when the files differ and none was given. */
+  choices: string[];
   /** The folder that has the earlier files. */
   backup: string | null;
 }
@@ -43,11 +45,12 @@ export async function unify(
   if (texts.length === 0) blockers.push(`${folder} has no rules to unify. Write them in ${name} first.`);
   if (texts.length > 1 && prefer === undefined) {
     const names = sources.map(({ path }) => basename(path)).join(" and ");
-    blockers.push(`${names} differ. Choose with --prefer ${choices.join(", --prefer ")}.`);
+    blockers.push(`${names} differ. Choose whose rules to keep.`);
   } else if (texts.length > 1 && !choices.includes(prefer!)) {
     throw new BadInput(`--prefer must be one of ${choices.join(", ")} here, not ${prefer}.`);
   }
-  if (blockers.length > 0) return { applied: false, changes: [], blockers, warnings: [], backup: null };
+  const open = texts.length > 1 && prefer === undefined ? choices : [];
+  if (blockers.length > 0) return { applied: false, changes: [], blockers, warnings: [], choices: open, backup: null };
 
   const text = preferred?.text ?? texts.join("\n\n"), eol = endOfLine(savedText(sources[0].path)!);
   const settled = isFile(shared) && textWithout(shared, []) === text;
@@ -67,18 +70,18 @@ export async function unify(
   });
   if (/^@\S+$/m.test(text)) warnings.push(`The rules import other files with @, which only some agents follow.`);
   if (!apply || changes.length === 0 || blockers.length > 0) {
-    return { applied: false, changes, blockers, warnings, backup: null };
+    return { applied: false, changes, blockers, warnings, choices: [], backup: null };
   }
 
   const contents = { write: { text: `${text}\n`.replaceAll("\n", eol) }, import: { text: `@${name}${eol}` } };
   const backups = (id: string) => join(context.dataFolder, "rules-backups", `${id}-${basename(folder)}`);
-  const id = await applySteps(
-    context,
-    (id) =>
-      changes.flatMap(({ path, action }) =>
-        keepAndChange(path, action === "remove" ? undefined : contents[action], backups(id))
-      ),
-    { kind: "rules", title: `One set of rules in ${folder}` },
-  );
-  return { applied: true, changes, blockers, warnings, backup: lstat(backups(id)) ? backups(id) : null };
+  const id = await applyToFiles(context, (id) => ({
+    kind: "rules",
+    title: `One set of rules in ${folder}`,
+    irreversible: `The files that it replaced are in ${backups(id)}. Copy them back.`,
+    steps: changes.flatMap(({ path, action }) =>
+      keepAndChange(path, action === "remove" ? undefined : contents[action], backups(id))
+    ),
+  }));
+  return { applied: true, changes, blockers, warnings, choices: [], backup: lstat(backups(id)) ? backups(id) : null };
 }

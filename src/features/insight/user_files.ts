@@ -5,24 +5,48 @@ import { stampOf, stat } from "../../base/files.ts";
 import { tilde } from "../../base/text.ts";
 import type { Content, Step } from "../../plan/steps.ts";
 import type { Context } from "../../projects/context.ts";
-import type { Operation } from "../../projects/operations.ts";
-import { changeText, savedText } from "../setup/file_steps.ts";
+import { savedText } from "../setup/file_steps.ts";
+
+/** Steps on the user's files, and what the list of operations says about them. */
+export interface FileOperation {
+  kind: string;
+  title: string;
+  /** What takes it back, since `aht rollback` does not. */
+  irreversible: string;
+  steps: Step[];
+}
+
+/** What giving a file a new text comes to. */
+export interface Rewrite {
+  path: string;
+  /** The new text is not the present one. */
+  differs: boolean;
+  /** The file's stamp beforehand, if it exists. */
+  before?: string;
+  /** The hash of the new text. */
+  after: string;
+}
 
 /** A path relative to a project that it lies in. */
 export function shownPath({ home, platform }: Context, folder: string, path: string): string {
   return platform.spelling.contains(folder, path) ? relative(folder, path) : tilde(path, home);
 }
 
-/** Applies steps as one unit, and gives the id of the operation, which `plan` gets too. Throws Failure. */
-export async function applySteps(
-  context: Context,
-  plan: (id: string) => Step[],
-  operation?: Pick<Operation, "kind" | "title">,
-): Promise<string> {
+/** Changes whenever the file does. Undefined if there is none. */
+export function stampAt(path: string): string | undefined {
+  const info = stat(path);
+  return info && stampOf(info);
+}
+
+/** Applies an operation as one unit, and gives its id, which `plan` gets too. Throws Failure. */
+export async function applyToFiles(context: Context, plan: (id: string) => FileOperation): Promise<string> {
   const { transact } = await import("../../projects/transaction.ts");
   return await transact(context, { apply: true }, async (transaction) => {
-    if (operation) transaction.describe(operation);
-    const result = await transaction.apply(() => ({ steps: plan(transaction.id) }));
+    const result = await transaction.apply(() => {
+      const { steps, ...operation } = plan(transaction.id);
+      transaction.describe(operation);
+      return { steps };
+    });
     if (result.status !== "done") throw new Failure(result.reason);
     return transaction.id;
   });
@@ -40,15 +64,14 @@ export function keepAndChange(path: string, content: Content | undefined, backup
   ];
 }
 
-/** Gives a text file the text that `change` makes of it, after any other `steps`. Throws BadInput for another kind. */
-export async function rewriteText(
-  context: Context,
-  path: string,
-  change: (text: string | undefined) => string,
-  steps: (operation: string) => Step[] = () => [],
-): Promise<void> {
-  if (stat(path) && !(stat(path)!.isFile && attempt(() => savedText(path)) !== undefined)) {
+/** Works out what `change` makes of a text file, and writes nothing. Throws BadInput for another kind of file. */
+export async function planRewrite(path: string, change: (text: string | undefined) => string): Promise<Rewrite> {
+  const info = stat(path);
+  const present = info?.isFile ? attempt(() => savedText(path)) : undefined;
+  if (info && present === undefined) {
     throw new BadInput(`${path} is not a file of UTF-8 text that aht can read, so it was left alone.`);
   }
-  await applySteps(context, (id) => [...steps(id), ...changeText(path, change, 0o644)]);
+  const text = change(present);
+  const hash = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text));
+  return { path, differs: text !== present, before: info && stampOf(info), after: new Uint8Array(hash).toHex() };
 }

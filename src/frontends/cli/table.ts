@@ -1,10 +1,7 @@
 import type { CommandGroup } from "./command.ts";
 import { archive } from "../../commands/archive/table.ts";
 import { handover } from "../../commands/handover/table.ts";
-import { insight } from "../../commands/insight/table.ts";
-import { ledger } from "../../commands/ledger/table.ts";
 import { orphans } from "../../commands/orphans/table.ts";
-import { overview } from "../../commands/overview/table.ts";
 import { relay } from "../../commands/relay/table.ts";
 import { setup } from "../../commands/setup/table.ts";
 import { tether } from "../../commands/tether/table.ts";
@@ -15,9 +12,6 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
   tether,
   orphans,
   archive,
-  ledger,
-  insight,
   relay,
   handover,
-  overview,
 ];

@@ -3,7 +3,7 @@ import { BadInput, Refused } from "../../../base/errors.ts";
 import { lstat, stat } from "../../../base/files.ts";
 import { expandPath, realPath } from "../../../base/typed_path.ts";
 import type { Context } from "../../../projects/context.ts";
-import { applySteps, keepAndChange, shownPath } from "../user_files.ts";
+import { applyToFiles, keepAndChange, shownPath } from "../user_files.ts";
 import type { Changes, FileChange } from "./changes.ts";
 import { diffSince } from "./diff.ts";
 import { earlierOf } from "./earlier.ts";
@@ -48,12 +48,14 @@ export async function revert(
   if (!apply || isSame) return planned;
 
   const backups = (id: string) => join(context.dataFolder, "changes-backups", id);
-  const id = await applySteps(
-    context,
-    (id) => keepAndChange(path, content ? { base64: content.toString("base64") } : undefined, backups(id)),
-    { kind: "changes", title: `Revert of ${path}` },
-  );
-  return { ...planned, applied: true, kept_at: now && join(backups(id), basename(path)) };
+  const keptAt = (id: string) => now && join(backups(id), basename(path));
+  const id = await applyToFiles(context, (id) => ({
+    kind: "changes",
+    title: `Revert of ${path}`,
+    irreversible: now ? `The file as it was until then is ${keptAt(id)}. Copy that back.` : `Delete ${path} instead.`,
+    steps: keepAndChange(path, content ? { base64: content.toString("base64") } : undefined, backups(id)),
+  }));
+  return { ...planned, applied: true, kept_at: keptAt(id) };
 }
 
 function fileMeant(context: Context, { files, project }: Changes, typed: string): FileChange {

@@ -16,6 +16,8 @@ import { type Identified, identify } from "./identify.ts";
 import { listSecrets } from "./list.ts";
 import { outOfReach } from "./out_of_reach.ts";
 
+export const REDACTION_IS_FINAL = "A key that was removed is not put back. Nothing else in the sessions was changed.";
+
 export interface Redaction {
   applied: boolean;
   fingerprint: string;
@@ -116,7 +118,11 @@ async function redactStores(transaction: Transaction, found: Identified, result:
   }
   if (!apply || result.blockers.length > 0 || work.length === 0) return;
 
-  transaction.describe({ kind: "secrets", title: `Redaction of the ${needle.kind} ${needle.fingerprint}` });
+  transaction.describe({
+    kind: "secrets",
+    title: `Redaction of the ${needle.kind} ${needle.fingerprint}`,
+    irreversible: REDACTION_IS_FINAL,
+  });
   result.saved = join(context.dataFolder, "saved", transaction.id);
   const databases: string[] = [];
   for (const { path, records } of work) {

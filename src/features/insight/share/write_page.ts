@@ -1,21 +1,39 @@
 import { basename, join } from "node:path";
-import { attempt } from "../../../base/errors.ts";
-import { readText, stat } from "../../../base/files.ts";
+import { stat } from "../../../base/files.ts";
+import type { Step } from "../../../plan/steps.ts";
 import type { Context } from "../../../projects/context.ts";
-import { rewriteText } from "../user_files.ts";
+import { changeText } from "../../setup/file_steps.ts";
+import { applyToFiles, planRewrite, type Rewrite } from "../user_files.ts";
 
-/** Whether writing a page there would replace a file that holds something else. */
-export function wouldReplace(path: string, page: string): boolean {
-  return Boolean(stat(path)?.size) && attempt(() => readText(path)) !== page;
+export interface WrittenPage extends Rewrite {
+  /** A file that holds something else is in the way. */
+  replaces: boolean;
+  /** Where that file is kept for good, once it has been replaced. */
+  keptAt: string | null;
 }
 
-/** Writes a page, and gives the place where a file that it replaced is kept for good. Throws BadInput. */
-export async function writePage(context: Context, path: string, page: string): Promise<string | null> {
+/** Throws BadInput. */
+export async function writePage(
+  context: Context,
+  path: string,
+  page: string,
+  { apply }: { apply: boolean },
+): Promise<WrittenPage> {
+  const rewrite = await planRewrite(path, () => page);
+  const replaces = rewrite.differs && Boolean(stat(path)?.size);
+  if (!apply || !rewrite.differs) return { ...rewrite, replaces, keptAt: null };
+
   let keptAt: string | null = null;
-  await rewriteText(context, path, () => page, (operation) => {
-    if (!wouldReplace(path, page)) return [];
-    keptAt = join(context.dataFolder, "kept", operation, basename(path));
-    return [{ do: "create", path: keptAt, content: { file: path } }];
+  await applyToFiles(context, (id) => {
+    // Looked at again, since the wait for aht's lock can be long.
+    keptAt = stat(path)?.size ? join(context.dataFolder, "kept", id, basename(path)) : null;
+    const keeping: Step[] = keptAt ? [{ do: "create", path: keptAt, content: { file: path } }] : [];
+    return {
+      kind: "share",
+      title: `Shared page ${path}`,
+      irreversible: keptAt ? `The file that it replaced is ${keptAt}. Copy that back.` : `Delete ${path} instead.`,
+      steps: [...keeping, ...changeText(path, () => page, 0o644)],
+    };
   });
-  return keptAt;
+  return { ...rewrite, replaces, keptAt };
 }

@@ -1,0 +1,64 @@
+import { ago } from "../../base/time.ts";
+import { isInPlace, type Resumption } from "../../features/ledger/resume.ts";
+import type { Hit } from "../../features/ledger/search.ts";
+import type { Context } from "../../projects/context.ts";
+import {
+  type Block,
+  group,
+  joined,
+  lines,
+  nextStep,
+  paragraph,
+  pathText,
+  type Text,
+  toned,
+} from "../contract/blocks.ts";
+import { resumeLine } from "./resume_line.ts";
+import { resumeHere, show } from "./specs.ts";
+
+export interface ResumableHit extends Hit {
+  resumption: Resumption;
+}
+
+/** A numbered block for each hit. */
+export function hitBlocks(context: Context, hits: readonly ResumableHit[]): Block[] {
+  const indent = " ".repeat(`${hits.length}. `.length);
+  return hits.map((hit, i) =>
+    group(
+      lines([
+        [`${i + 1}.`.padEnd(indent.length), toned("strong", hit.session.title ?? "(untitled)")],
+        [indent, toned("muted", factsOf(hit, context.now()))],
+        [indent, toned("muted", `${hit.role}:`), " ", snippetOf(hit)],
+      ]),
+      wayBack(context, hit, indent),
+    )
+  );
+}
+
+function factsOf({ session, time }: Hit, now: number): Text {
+  return joined([
+    [session.listing.keeper.agent.label, session.parent !== undefined && " subagent"],
+    pathText(session.folder),
+    ago(time, now),
+    session.archived && "only in the archive",
+  ], " · ");
+}
+
+function snippetOf({ snippet, highlights, role }: Hit): Text {
+  if (role === "edit") return pathText(snippet);
+  const parts: Text[] = [];
+  let position = 0;
+  for (const [start, end] of highlights) {
+    parts.push(snippet.slice(position, start), toned("warning", snippet.slice(start, end)));
+    position = end;
+  }
+  return [parts, snippet.slice(position)];
+}
+
+/** The agent's own command where that works as it is, and otherwise aht's. */
+function wayBack(context: Context, hit: ResumableHit, indent: string): Block {
+  const { session, command } = hit.resumption;
+  if (!command) return nextStep("Read it", show, { session: hit.session.id });
+  if (!isInPlace(session)) return nextStep("Go on with it", resumeHere, { session: session.id });
+  return paragraph([indent, toned("good", resumeLine(context, session.folder, command))]);
+}
