@@ -108,7 +108,7 @@ Deno.test("the user hears of it when many sessions vanish, but not when a store 
   assert.match(await home.shows("backup"), /10 sessions have left the store of Claude Code/);
   assert.equal(backupStatus(home.context()).vanished.sessions, 10);
   assert.match(await home.shows("backup", "--list"), /Only in the backups: 10 sessions/);
-  const [, advice] = /stores at once: aht (.*) brings/.exec(await home.shows("status"));
+  const [, advice] = /stores at once\.\nBring them back: aht (.*)/.exec(await home.shows("status"));
   assert.equal((await home.aht(...advice.split(" "))).added, 10);
 });
 

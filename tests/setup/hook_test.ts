@@ -50,7 +50,10 @@ Deno.test("a hook respects decline, ignore and an earlier no, and leaves a copy'
   await hook(home, "code/a");
   home.copy("code/a", "code/twin");
   assert.match(await hook(home, "code/twin"), /copy of ~\/code\/a.*aht reconcile --apply --only/);
-  assert.match(await home.shows("status"), /~\/code\/twin is a copy of ~\/code\/a .*: aht reconcile --apply --only/);
+  assert.match(
+    await home.shows("status"),
+    /~\/code\/twin is a copy of ~\/code\/a\.\n.*: aht reconcile --only \S+ --apply/,
+  );
   await home.aht("reconcile", "--apply", "--copies", "independent", "--only", "code/twin");
   assert.deepEqual((await home.aht("status")).undecided_copies, []);
 

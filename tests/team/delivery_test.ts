@@ -97,7 +97,7 @@ Deno.test("a passing failure resends the same batch after a growing wait, and sh
   server.fault = inTurn(...PASSING, 401);
   for (const _ of [...PASSING, 401]) await sync();
   assert.deepEqual([health().failures, health().waiting, health().quarantined], [PASSING.length + 2, 1, 0]);
-  assert.match(await home.shows("status"), /Team +acme: 1 project, .* 1 batch waits[^]*HTTP 401.*aht team login/);
+  assert.match(await home.shows("status"), /Team +acme: 1 project, .* 1 batch waits[^]*HTTP 401.*\n.*aht team login/);
   const { checks } = JSON.parse((await home.run(["doctor", "--json"])).out);
   assert.ok(checks.some(({ check, warning, detail }) => check === "team upload" && warning && /401/.test(detail)));
   assert.deepEqual([await sync({ auto: true }), await sync({ auto: true }, 256_000)], [0, 1]);

@@ -72,7 +72,7 @@ Deno.test("a question waits in status; a pause, broken settings and new settings
   await watcher.until(() => watcher.log().includes("No answer"), "the question");
   assert.match(
     await home.shows("status"),
-    new RegExp(`~/code/a has moved to ~/code/b: aht reconcile --apply --only ${typed(home, "code/b")}`),
+    new RegExp(`~/code/a has moved to ~/code/b.\n.*: aht reconcile --only ${typed(home, "code/b")} --apply`),
   );
 
   assert.deepEqual(await home.aht("pause"), { paused: true, running: true });

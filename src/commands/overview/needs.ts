@@ -17,9 +17,11 @@ import {
 import { orphans } from "../unported.ts";
 import { install, resume, setup } from "../unported.ts";
 import { reconcile, rollback } from "../unported.ts";
+import { team } from "../team/specs.ts";
 import { doctor, logs } from "./specs.ts";
 
 const APPLY = { apply: true };
+const TEAM_STEPS = { status: "Then check it", login: "Log in again", sync: "Upload now" };
 
 export function needsOf(status: Status): Drawing {
   return [
@@ -126,10 +128,12 @@ function backupNeeds({ backups }: Status): Drawing {
   });
 }
 
-function otherMachineNeeds({ handover, team }: Status): Drawing {
-  const behind = handover.mirrored.filter(({ status = "ok" }) => status !== "ok");
+function otherMachineNeeds(status: Status): Drawing {
+  const behind = status.handover.mirrored.filter(({ status = "ok" }) => status !== "ok");
   return [
     behind.map(({ project, status }) => need(t`The mirror of ${pathText(project)} is behind: ${status}`)),
-    team.problems.map(({ detail, fix }) => need(`${detail}: ${fix}`)),
+    status.team.problems.map(({ detail, fix_input }) =>
+      need(detail, nextStep(TEAM_STEPS[fix_input.action], team, fix_input))
+    ),
   ];
 }

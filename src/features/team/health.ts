@@ -32,7 +32,14 @@ export interface WorkspaceStatus extends Workspace, Delivery {
 
 export interface TeamStatus {
   workspaces: WorkspaceStatus[];
-  problems: { detail: string; fix: string }[];
+  problems: TeamProblem[];
+}
+
+export interface TeamProblem {
+  detail: string;
+  fix: string;
+  /** The same fix, as the input of `aht team`. */
+  fix_input: { action: "status" | "login" | "sync"; apiUrl?: string; retry?: boolean };
 }
 
 const NOTHING_YET: Delivery = {
@@ -68,17 +75,32 @@ export function teamStatus(context: Context): TeamStatus {
     }));
     return { workspaces, problems: workspaces.flatMap(problemsOf) };
   } catch (error) {
-    return { workspaces: [], problems: [{ detail: messageOf(error), fix: "Then run aht team status" }] };
+    const problem: TeamProblem = {
+      detail: messageOf(error),
+      fix: "Then run aht team status",
+      fix_input: { action: "status" },
+    };
+    return { workspaces: [], problems: [problem] };
   }
 }
 
-function problemsOf({ name, api_url, error, key_refused, incomplete }: WorkspaceStatus): TeamStatus["problems"] {
-  const fix = key_refused ? `aht team login --api-url ${api_url}` : "aht team sync";
-  const lacking = `${name} lacks part of ${count(incomplete.length, "session")} (${incomplete[0]})`;
-  return [
-    ...error === null ? [] : [{ detail: `The upload to ${name} fails (${error})`, fix }],
-    ...incomplete.length === 0 ? [] : [{ detail: lacking, fix: "aht team sync --retry" }],
-  ];
+function problemsOf({ name, api_url, error, key_refused, incomplete }: WorkspaceStatus): TeamProblem[] {
+  const problems: TeamProblem[] = [];
+  if (error !== null) {
+    problems.push({
+      detail: `The upload to ${name} fails (${error})`,
+      fix: key_refused ? `aht team login --api-url ${api_url}` : "aht team sync",
+      fix_input: key_refused ? { action: "login", apiUrl: api_url } : { action: "sync" },
+    });
+  }
+  if (incomplete.length > 0) {
+    problems.push({
+      detail: `${name} lacks part of ${count(incomplete.length, "session")} (${incomplete[0]})`,
+      fix: "aht team sync --retry",
+      fix_input: { action: "sync", retry: true },
+    });
+  }
+  return problems;
 }
 
 /** A workspace's delivery in a few words. */
