@@ -10,6 +10,7 @@ const named = <Flags extends Fields = Record<never, never>>(name: string, flags 
 export const adopt = named("adopt");
 export const backup = named("backup", { verify: flag("") });
 export const install = named("install");
+export const mirror = named("mirror", { operand0: text("", ""), run: flag("") });
 export const orphans = named("orphans", { match: flag("") });
 export const reconcile = named("reconcile", { notify: flag(""), copies: text("", ""), only: many(text("", "")) });
 export const restore = named("restore", { all: flag("") });

@@ -33,7 +33,7 @@ Deno.test("a session that is open is not started again", async () => {
   await using home = fakeHome();
   const closed = home.session("claude", "code/paper", "heron23");
   const session = home.session("claude", "code/paper", "otter17");
-  await using _open = await home.open("claude", "code/paper", session);
+  await home.open("claude", "code/paper", session);
   const terminal = personWho(true);
   const refused = await resume(home, { session }, terminal);
   assert.deepEqual([refused.outcome, refused.exit, terminal.ran], ["refused", 3, []]);

@@ -14,6 +14,7 @@ import {
   type Text,
   toned,
 } from "../contract/blocks.ts";
+import { mirror } from "../unported.ts";
 import { orphans } from "../unported.ts";
 import { install, resume, setup } from "../unported.ts";
 import { reconcile, rollback } from "../unported.ts";
@@ -131,7 +132,12 @@ function backupNeeds({ backups }: Status): Drawing {
 function otherMachineNeeds(status: Status): Drawing {
   const behind = status.handover.mirrored.filter(({ status = "ok" }) => status !== "ok");
   return [
-    behind.map(({ project, status }) => need(t`The mirror of ${pathText(project)} is behind: ${status}`)),
+    behind.map(({ project, status }) =>
+      need(
+        t`The mirror of ${pathText(project)} is behind: ${status}`,
+        nextStep("Sync it now", mirror, { operand0: project, run: true }),
+      )
+    ),
     status.team.problems.map(({ detail, fix_input }) =>
       need(detail, nextStep(TEAM_STEPS[fix_input.action], team, fix_input))
     ),
