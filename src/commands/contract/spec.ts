@@ -22,6 +22,8 @@ export interface Spec {
   exclusive?: readonly (readonly string[])[];
   /** Fields that mean nothing without one of some others. */
   goesWith?: Readonly<Record<string, readonly string[]>>;
+  /** Modes that do what other modes would, which may then be given too. */
+  implies?: Readonly<Record<string, readonly string[]>>;
   /** Another program runs it and must not be held up, so it exits with 0 whatever happens. */
   neverFails?: boolean;
 }

@@ -126,11 +126,14 @@ export function change<S extends Spec, Plan, Result>(
   return { kind: "change", ...work };
 }
 
-/** A change whose feature takes the same path in a dry run, with only the writes left out. */
+/**
+ * A change whose feature takes the same path in a dry run, with only the writes left out. Where a plan was shown,
+ * `run` gets it, so that the feature can refuse to go beyond it.
+ */
 export function rehearsedChange<S extends Spec, Data>(
   _spec: S,
-  { run, ...facts }: ChangeFacts<S> & { run(call: Call<S>, apply: boolean): Soon<EffectReport<Data>> },
+  { run, ...facts }: ChangeFacts<S> & { run(call: Call<S>, apply: boolean, plan?: Data): Soon<EffectReport<Data>> },
 ): Change<S, Data, Data> {
-  const apply = (call: Call<S>) => run(call, true);
+  const apply = (call: Call<S>, plan?: Data) => run(call, true, plan);
   return { kind: "change", ...facts, plan: (call) => run(call, false), apply, planAndApply: apply };
 }

@@ -54,7 +54,8 @@ function loaderFor({ spec, load, modes }: Command, given: Values): () => Promise
   // A flag can have the name of an action, as in `team route --backfill`.
   const actions = spec.operands?.action?.choices ?? [];
   const isChosen = (mode: string) => given.action === mode || (!actions.includes(mode) && isGiven(given[mode]));
-  const chosen = Object.keys(modes).filter(isChosen);
+  const named = Object.keys(modes).filter(isChosen);
+  const chosen = named.filter((mode) => !named.some((other) => spec.implies?.[other]?.includes(mode)));
   const rival = chosen.find((mode) => modes[mode] !== modes[chosen[0]]);
   if (rival) throw new BadUsage(`Give ${nameOf(spec, chosen[0])} or ${nameOf(spec, rival)}, not both.`);
   return chosen.length > 0 ? modes[chosen[0]] : load;
