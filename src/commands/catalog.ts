@@ -3,6 +3,7 @@ import type { Command, DataOf } from "./contract/command.ts";
 import type { Given } from "./contract/spec.ts";
 import { desktop } from "./desktop/mod.ts";
 import { guide } from "./guide/mod.ts";
+import { handover } from "./handover/mod.ts";
 import { insight } from "./insight/mod.ts";
 import { ledger } from "./ledger/mod.ts";
 import { live } from "./live/mod.ts";
@@ -19,6 +20,7 @@ export const COMMAND_GROUPS = [
   insight,
   live,
   workspace,
+  handover,
   team,
   desktop,
   badges,

@@ -1,52 +1,95 @@
+import { Exit } from "../../base/errors.ts";
 import { mask } from "../../base/mask.ts";
 import { excerpt } from "../../base/text.ts";
 import { localMinute } from "../../base/time.ts";
 import { advanceShifts, cancelShift, listShifts, planShift, type Shift } from "../../features/handover/night_shift.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
-import type { View } from "../../frontends/cli/view.ts";
-import { folderOf } from "./common.ts";
+import { type Block, type Drawing, lines, nextStep, pathText, t, toned } from "../contract/blocks.ts";
+import { type Effects, query, rehearsedChange, task } from "../contract/work.ts";
+import { projectFolderOf } from "./project.ts";
+import { nightShift } from "./specs.ts";
 
-export const nightShift: Handler = async (invocation) => {
-  const { args } = invocation, context = await invocation.context(), task = args.one("task"), id = args.one("cancel");
-  if (task === undefined) {
-    if (["start", "back", "to", "apply"].some((flag) => args.has(flag)) && !id) args.fail("A shift needs a --task.");
-    const shifts = id
-      ? [await cancelShift(context, id)]
-      : args.has("due")
-      ? await advanceShifts(context)
-      : listShifts(context);
-    const none = args.has("due") ? "No shift has begun or ended." : "There is no night shift. Plan one with --task.";
-    return {
-      data: { shifts },
-      text: (view) => shifts.length > 0 ? shifts.flatMap((shift) => lines(view, shift)) : [none],
-    };
-  }
-  const applied = args.has("apply"), times = { start: args.one("start") ?? "now", back: args.one("back") ?? "07:00" };
-  const planned = await planShift(context, folderOf(invocation, context), {
-    task,
-    ...times,
-    to: args.one("to"),
-    apply: applied,
-  });
-  if (applied) await advanceShifts(context);
-  const shift = listShifts(context).find(({ id }) => id === planned.id) ?? planned;
+export const listNightShifts = query(nightShift, ({ context }) => {
+  const shifts = listShifts(context);
+  return { data: { shifts }, view: () => listView(shifts, "There is no night shift.") };
+});
+
+export const advanceNightShifts = task(nightShift, async ({ context }) => {
+  const shifts = await advanceShifts(context);
+  const { failed = [], advanced = [] } = Object.groupBy(shifts, (shift) => hasFailed(shift) ? "failed" : "advanced");
   return {
-    data: { applied, blockers: [], warnings: [], shift },
-    text: (view) =>
-      view.paragraphs(
-        lines(view, shift),
-        applied
-          ? `The watcher sees to it while this machine is awake. aht night-shift --cancel ${shift.id} calls it off.`
-          : "Nothing changed. Run again with --apply to plan it.",
-      ),
+    data: { shifts },
+    effects: {
+      changes: advanced.map(({ id, state }) => ({ id, state })),
+      failures: failed.map(({ id }) => `Shift ${id} did not take place.`),
+    },
+    // The watcher reads a failure as a reason to rest, and each shift has its own outcome on record.
+    exit: Exit.done,
+    view: () => listView(shifts, "No shift has begun or ended."),
   };
-};
+});
 
-function lines(view: View, { id, state, project, remote, start_at, back_at, task, log }: Shift): string[] {
-  const [start, back] = [start_at, back_at].map((seconds) => localMinute(seconds * 1000));
-  return [
-    `${view.style("green", id)}  ${view.path(project)} → ${remote}, ${start} to ${back}: ${state}`,
+export const scheduleNightShift = rehearsedChange(nightShift, {
+  verb: "plan it",
+  irreversible:
+    "The shift may have begun. aht night-shift --cancel calls it off, and aht reclaim takes the project back.",
+  locksItself: true,
+  async run(call, apply) {
+    const { context, input } = call;
+    const { start = "now", back = "07:00", to } = input;
+    const planned = await planShift(context, projectFolderOf(call), { task: input.task!, start, back, to, apply });
+    if (apply) await advanceShifts(context, { only: planned.id });
+    const shift = listShifts(context).find(({ id }) => id === planned.id) ?? planned;
+    const { project, remote, back_at } = shift;
+    const leaves = start.trim() === "now" ? "now" : shift.start_at;
+    return {
+      data: { applied: apply, blockers: [] as string[], warnings: [] as string[], shift },
+      effects: { changes: [{ project, remote, leaves, back_at }], ...problemsOf(shift) },
+      title: `Night shift ${shift.id} of ${project} on ${remote}`,
+      view: () => [
+        shiftView(shift, { withId: apply }),
+        "The watcher sees to it while this machine is awake.",
+        apply && nextStep("Call it off", nightShift, { cancel: shift.id }),
+      ],
+    };
+  },
+});
+
+export const cancelNightShift = rehearsedChange(nightShift, {
+  verb: "call it off",
+  actsAtOnce: () => true,
+  irreversible: "A shift that was called off is over. aht night-shift --task plans another.",
+  locksItself: true,
+  async run({ context, input }, apply) {
+    const shift = await cancelShift(context, input.cancel!, { apply });
+    return {
+      data: { shifts: [shift] },
+      effects: { changes: [{ id: shift.id, state: shift.state }] },
+      title: `Called off night shift ${shift.id}`,
+      view: () => shiftView(shift),
+    };
+  },
+});
+
+function hasFailed({ state }: Shift): boolean {
+  return state === "failed" || state === "missed";
+}
+
+/** Of a shift that was planned just now, and has been tried if it was due. */
+function problemsOf(shift: Shift): Pick<Effects, "failures" | "waiting"> {
+  if (hasFailed(shift)) return { failures: ["The project has not left."] };
+  return shift.state === "starting" ? { waiting: ["The project has not left yet. The watcher tries again."] } : {};
+}
+
+function listView(shifts: Shift[], ifNone: string): Drawing {
+  return shifts.length > 0 ? shifts.map((shift) => shiftView(shift)) : ifNone;
+}
+
+function shiftView({ id, state, project, remote, start_at, back_at, task, log }: Shift, { withId = true } = {}): Block {
+  const times = `${localMinute(start_at * 1000)} to ${localMinute(back_at * 1000)}`;
+  const news = log?.at(-1);
+  return lines([
+    [withId && t`${toned("good", id)}  `, t`${pathText(project)} → ${remote}, ${times}: ${state}`],
     `  ${excerpt(mask(task ?? ""), 100)}`,
-    ...(log ?? []).slice(-1).map((entry) => view.style("dim", `  ${entry}`)),
-  ];
+    news && toned("muted", `  ${news}`),
+  ]);
 }

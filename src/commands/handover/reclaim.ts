@@ -3,59 +3,85 @@ import { count } from "../../base/text.ts";
 import type { Conflict } from "../../features/handover/files/merge.ts";
 import { reclaim as takeBack, type Reclaimed } from "../../features/handover/reclaim.ts";
 import { some } from "../../features/trees/warnings.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
-import type { View } from "../../frontends/cli/view.ts";
-import { exitFor, objectionLines } from "../relay/report.ts";
-import { folderOf, reaching } from "./common.ts";
+import { type Drawing, nextStep, paragraph, pathText, t, table, type Text, toned } from "../contract/blocks.ts";
+import { type Call, type EffectReport, type Effects, rehearsedChange } from "../contract/work.ts";
+import { resumeHere } from "../ledger/specs.ts";
+import { projectFolderOf } from "./project.ts";
+import { reclaim } from "./specs.ts";
+import { withStatusFile } from "./status_file.ts";
 
-const SESSIONS = {
+const ARRIVALS = {
   continued: "continued",
   added: "new",
   diverged: "continued on both sides, so kept as a second session",
 };
 
-export const reclaim: Handler = async (invocation) => {
-  const { args } = invocation, context = await invocation.context(), folder = folderOf(invocation, context);
-  const options = {
-    apply: args.has("apply"),
-    from: args.one("from"),
-    stop: args.has("stop"),
-    prefer: args.one("prefer") as "here" | "there" | undefined,
-    release: args.has("release"),
-    allowProcesses: args.has("allow-processes"),
-    ignoreVersion: args.has("ignore-version"),
-  };
-  const data = await reaching(invocation, (reach) => takeBack(context, folder, { ...options, ...reach }));
+export const reclaimProject = rehearsedChange(reclaim, { verb: "take it back", locksItself: true, run });
+
+async function run(call: Call<typeof reclaim>, apply: boolean, plan?: Reclaimed): Promise<EffectReport<Reclaimed>> {
+  const { from, stop, prefer, release, allowProcesses, ignoreVersion } = call.input;
+  const options = { apply, from, stop, prefer, release, allowProcesses, ignoreVersion, agreed: plan?.fingerprint };
+  const folder = projectFolderOf(call);
+  const data = await withStatusFile(call, (reach) => takeBack(call.context, folder, { ...options, ...reach }));
+  const effects = effectsOf(data);
   return {
     data,
-    exit: exitFor(data),
-    text: (view) => view.paragraphs(overview(view, data), objectionLines(view, data), nextSteps(view, data)),
+    effects,
+    view: () => [
+      release ? releaseView(data) : overview(data),
+      data.applied && effects.changes.length > 0 && nextSteps(data),
+    ],
   };
-};
+}
 
-function overview(view: View, result: Reclaimed): string[] {
-  const { remote, path, project, sessions, conflicts } = result;
-  const listed = (title: string, names: string[]) => names.length > 0 ? [[title, some(names)]] : [];
+function effectsOf(result: Reclaimed): Effects {
+  const { project, remote, was_away, git, conflicts, stopped, fingerprint, blockers, not_fetched } = result;
+  const changesFiles = git || [result.updated, result.new, result.deleted, conflicts].some(({ length }) => length > 0);
+  const changes = [
+    was_away && { project, backFrom: remote },
+    changesFiles && { fingerprint },
+    stopped > 0 && { stopped },
+    ...arrivals(result).map(({ agent, was, as }) => ({ agent, was, as })),
+  ];
+  return {
+    changes: changes.filter(Boolean),
+    blockers,
+    warnings: result.warnings.filter((warning) => !not_fetched.includes(warning)),
+    leftToYou: not_fetched,
+  };
+}
+
+function arrivals({ sessions }: Reclaimed): Reclaimed["sessions"] {
+  return sessions.filter(({ as }) => as !== "present");
+}
+
+function releaseView({ project, remote, was_away, applied }: Reclaimed): Drawing {
+  if (!was_away) return paragraph(t`${pathText(project)} is not away.`);
+  return paragraph(t`${pathText(project)} ${applied ? "counts" : "would count"} as back from ${remote}.`);
+}
+
+function overview(result: Reclaimed): Drawing {
+  const { remote, path, project, conflicts, stopped, applied } = result;
+  const listed = (title: string, names: string[]) => names.length > 0 && [title, some(names)];
   const rows = [
-    ...listed("Changed", result.updated),
-    ...listed("New", result.new),
-    ...listed("Deleted", result.deleted),
-    ...result.git ? [["Git", `commits and refs from ${remote}`]] : [],
-    ...conflicts.map((conflict) => [view.style("yellow", "Both sides"), conflictText(conflict, remote)]),
-    ...[...Map.groupBy(sessions.filter(({ as }) => as !== "present"), ({ agent }) => agent)].map(([agent, own]) => [
-      agentNamed(agent)!.label,
-      [...Map.groupBy(own, ({ as }) => as as keyof typeof SESSIONS)]
-        .map(([as, { length }]) => `${count(length, "session")} ${SESSIONS[as]}`).join(", "),
-    ]),
-    ...result.stopped > 0
-      ? [[result.applied ? "Ended" : "Ends", `${count(result.stopped, "idle session")} there`]]
-      : [],
-  ];
+    listed("Changed", result.updated),
+    listed("New", result.new),
+    listed("Deleted", result.deleted),
+    result.git && ["Git", `commits and refs from ${remote}`],
+    ...conflicts.map((conflict) => [toned("warning", "Both sides"), conflictText(conflict, remote)]),
+    ...sessionRows(result),
+    stopped > 0 && [applied ? "Ended" : "Ends", `${count(stopped, "idle session")} there`],
+  ].filter(Boolean);
   if (!path || (rows.length === 0 && result.blockers.length > 0)) return [];
-  return [
-    `${remote}:${path} → ${view.path(project)}`,
-    ...view.table(rows.length ? rows : [["No changes there"]], "  "),
-  ];
+  return table(rows.length > 0 ? rows : [["No changes there"]], t`${remote}:${path} → ${pathText(project)}`);
+}
+
+function sessionRows(result: Reclaimed): Text[][] {
+  return [...Map.groupBy(arrivals(result), ({ agent }) => agent)].map(([agent, sessions]) => {
+    const byKind = Map.groupBy(sessions, ({ as }) => as as keyof typeof ARRIVALS);
+    const counts = [...byKind].map(([kind, { length }]) => `${count(length, "session")} ${ARRIVALS[kind]}`);
+    return [agentNamed(agent)!.label, counts.join(", ")];
+  });
 }
 
 function conflictText({ name, kept, copy, deleted }: Conflict, remote: string): string {
@@ -64,20 +90,13 @@ function conflictText({ name, kept, copy, deleted }: Conflict, remote: string): 
   return `${name}: deleted ${deleted} and changed on the other side, so ${kept === deleted ? "set aside" : "kept"}`;
 }
 
-function nextSteps(view: View, result: Reclaimed): string[] {
-  const { applied, blockers, project, session, handed_over, set_aside } = result, word = view.word(project);
-  if (!applied) {
-    return [blockers.length > 0 ? "Nothing changed." : "Nothing changed. Run again with --apply to take it back."];
-  }
-  const folder = set_aside[0]?.keptAt.replace(/(?<=\/kept\/[^/]+)\/.*/s, "");
+function nextSteps({ project: path, session, handed_over, set_aside }: Reclaimed): Drawing {
+  const keptFolder = set_aside[0]?.keptAt.replace(/(?<=\/kept\/[^/]+)\/.*/s, "");
   return [
-    ...folder ? [`Set aside: ${count(set_aside.length, "file")}, in ${view.path(folder)}`] : [],
-    ...result.operation ? ["aht rollback puts the files here back as they were."] : [],
-    ...handed_over && session !== handed_over
-      ? [
-        `The latest session is not the one that was handed over. aht resume-here --handed-over ${word} opens that one.`,
-      ]
-      : [],
-    `It is back. aht resume-here ${word} goes on with the latest session.`,
+    keptFolder && paragraph(t`Set aside: ${count(set_aside.length, "file")}, in ${pathText(keptFolder)}`),
+    "It is back.",
+    nextStep("Go on with the latest session", resumeHere, { path }),
+    handed_over && session !== handed_over &&
+    nextStep("Go on with the session that was handed over", resumeHere, { path, handedOver: true }),
   ];
 }

@@ -1,88 +1,145 @@
-import { Exit } from "../../base/errors.ts";
-import { didYouMean } from "../../base/text.ts";
+import { BadUsage, Exit } from "../../base/errors.ts";
+import type { Check, Checked } from "../../features/handover/remote/check.ts";
 import {
-  addRemote,
+  additionOf,
+  defaultChoiceOf,
+  type Discovered,
   discoverRemotes,
   listRemotes,
   remoteNamed,
-  removeRemote,
-  setDefaultRemote,
+  removalOf,
 } from "../../features/handover/remote/remotes.ts";
-import { loadSettings } from "../../base/config.ts";
-import type { Handler, Invocation, Output } from "../../frontends/cli/command.ts";
+import { applySettings, type ConfigChange, planSettings } from "../../features/settings/change.ts";
+import { type Context, withSettings } from "../../projects/context.ts";
+import { type Block, type Drawing, nextStep, table, type Text, toned } from "../contract/blocks.ts";
+import type { Input } from "../contract/spec.ts";
+import { type Call, type Change, query, rehearsedChange, type Report } from "../contract/work.ts";
+import { remote } from "./specs.ts";
+import { reachOf } from "./status_file.ts";
 
-/** For each action, the fewest and the most words after it. */
-const ACTIONS = { list: [0, 0], add: [1, 2], remove: [1, 1], default: [1, 1], check: [0, 1], discover: [0, 0] };
+type RemoteCall = Call<typeof remote>;
 
-export const remote: Handler = async (invocation) => {
-  const { args } = invocation, context = await invocation.context(), [action = "list", ...words] = args.operands;
-  const names = Object.keys(ACTIONS), [name, ssh] = words;
-  if (!names.includes(action)) args.fail(`ACTION is one of ${names.join(", ")}.${didYouMean(action, names)}`);
-  const [fewest, most] = ACTIONS[action as keyof typeof ACTIONS];
-  if (words.length < fewest) args.fail(`aht remote ${action} needs a NAME.`);
-  if (words.length > most) args.fail(`${words[most]} is one word too many.`);
-  if (action === "check") return await check(invocation, name);
-  if (action === "discover") return await discover(invocation);
-  if (action === "add") await addRemote(context, name, ssh, { replace: args.has("replace") });
-  if (action === "remove") await removeRemote(context, name);
-  if (action === "default") await setDefaultRemote(context, name);
+export interface Machines {
+  remotes: ReturnType<typeof listRemotes>;
+  default: string | null;
+}
 
-  const remotes = listRemotes({ ...context, settings: loadSettings(context.configFile) });
-  return {
-    data: { remotes, default: remotes.find((remote) => remote.default)?.name ?? null },
-    text: (view) =>
-      view.paragraphs(
-        view.table(
-          remotes.map((remote) => [remote.name, remote.ssh, remote.default ? view.style("dim", "default") : ""]),
-        ),
-        remotes.length === 0 &&
-          "No machine is set up. aht remote discover finds some, and aht remote add NAME USER@HOST adds one.",
-        action === "add" && `aht remote check ${name} tells whether it has all that a handover needs.`,
-      ),
-  };
-};
+export const listMachines = query(remote, ({ context, input }) => {
+  refuseExtraWord(input.name);
+  return machinesReport(context);
+});
 
-async function check(invocation: Invocation, name: string | undefined): Promise<Output> {
-  const context = await invocation.context(), { checkRemote } = await import("../../features/handover/remote/check.ts");
-  const all = name === "all" ? listRemotes(context).map(({ name }) => name) : [], machines = [];
-  for (const one of all.length > 0 ? all : [name === "all" ? undefined : name]) {
-    machines.push(
-      await checkRemote(context, remoteNamed(context, one), { interactive: invocation.terminal.isInteractive }),
-    );
+export const addMachine = machinesChange(
+  "add it",
+  ({ context, input }) => additionOf(context, nameIn(input), input.address, { replace: input.replace }),
+);
+
+export const removeMachine = machinesChange("remove it", ({ context, input }) => {
+  refuseExtraWord(input.address);
+  return removalOf(context, nameIn(input));
+});
+
+export const chooseDefaultMachine = machinesChange("make it the default", ({ context, input }) => {
+  refuseExtraWord(input.address);
+  return defaultChoiceOf(context, nameIn(input));
+});
+
+export const checkMachines = query(remote, async (call) => {
+  const { context, input } = call;
+  refuseExtraWord(input.address);
+  const { checkRemote } = await import("../../features/handover/remote/check.ts");
+  const machines: Checked[] = [];
+  for (const name of namesToCheck(context, input.name)) {
+    machines.push(await checkRemote(context, remoteNamed(context, name), reachOf(call)));
   }
-  const data = { machines, ok: machines.every(({ ok }) => ok) };
+  const ok = machines.every((machine) => machine.ok);
+  return { data: { machines, ok }, exit: ok ? Exit.done : Exit.failed, view: () => machines.map(checkedView) };
+});
+
+export const discoverMachines = query(remote, async ({ context, input }) => {
+  refuseExtraWord(input.name);
+  const machines = await discoverRemotes(context);
+  return { data: { machines }, view: () => discoveredView(machines) };
+});
+
+/** A change to the settings that list the machines. Its plan shows the list as it will be. */
+function machinesChange(
+  verb: string,
+  wanted: (call: RemoteCall) => ConfigChange,
+): Change<typeof remote, Machines, Machines> {
+  return rehearsedChange(remote, {
+    verb,
+    async run(call, apply) {
+      const { context, input: { action, name } } = call;
+      const plan = planSettings(context, wanted(call));
+      if (apply) await applySettings(context, plan);
+      const { data, view } = machinesReport(withSettings(context, plan.settings));
+      return {
+        data,
+        effects: { changes: plan.changes },
+        view: () => [
+          plan.changes.length === 0 ? "The machines are like that already." : !apply && "The machines would be:",
+          view(),
+          apply && action === "add" &&
+          nextStep("Check that it is ready for a handover", remote, { action: "check", name }),
+        ],
+      };
+    },
+  });
+}
+
+function nameIn({ action, name }: Input<typeof remote>): string {
+  if (name === undefined) throw new BadUsage(`aht remote ${action} needs a NAME.`);
+  return name;
+}
+
+function refuseExtraWord(word: string | undefined): void {
+  if (word !== undefined) throw new BadUsage(`${word} is one word too many.`);
+}
+
+/** Undefined stands for the default machine. */
+function namesToCheck(context: Context, name: string | undefined): (string | undefined)[] {
+  if (name !== "all") return [name];
+  const names = listRemotes(context).map((machine) => machine.name);
+  return names.length > 0 ? names : [undefined];
+}
+
+function machinesReport(context: Context): Report<Machines> {
+  const remotes = listRemotes(context);
   return {
-    data,
-    exit: data.ok ? Exit.done : Exit.failed,
-    text: (view) =>
-      view.paragraphs(...data.machines.map(({ name, ok, checks }) => [
-        `${name} ${ok ? "is ready" : "is not ready"}`,
-        ...view.table(
-          checks.flatMap(({ check, ok, optional, detail, fix }) => [
-            [ok ? view.style("green", "✓") : view.style(optional ? "yellow" : "red", "✗"), check, detail],
-            ...fix ? [["", "", fix]] : [],
-          ]),
-          "  ",
-        ),
-      ])),
+    data: { remotes, default: remotes.find((machine) => machine.default)?.name ?? null },
+    view: () => [
+      table(remotes.map((machine) => [machine.name, machine.ssh, machine.default && toned("muted", "default")])),
+      remotes.length === 0 && [
+        "No machine is set up. aht remote add NAME USER@HOST adds one.",
+        nextStep("Find some", remote, { action: "discover" }),
+      ],
+    ],
   };
 }
 
-async function discover(invocation: Invocation): Promise<Output> {
-  const machines = await discoverRemotes(await invocation.context()), free = machines.find(({ added }) => !added);
-  return {
-    data: { machines },
-    text: (view) =>
-      view.paragraphs(
-        view.table(machines.map(({ name, ssh, source, online, added }) => [
-          name,
-          ssh === name ? "" : ssh,
-          view.style("dim", source),
-          added ? "added" : online === false ? "offline" : "",
-        ])),
-        machines.length === 0 &&
-          "Neither ~/.ssh/config nor Tailscale knows a machine. aht remote add NAME USER@HOST adds any.",
-        free && `To add one: aht remote add ${free.name} ${free.ssh}`,
-      ),
-  };
+function checkedView({ name, ok, checks }: Checked): Block {
+  return table(checks.flatMap(checkRows), `${name} ${ok ? "is ready" : "is not ready"}`);
+}
+
+function checkRows({ check, ok, optional, detail, fix }: Check): Text[][] {
+  const cross = toned(optional ? "warning" : "bad", "✗");
+  const row = [ok ? toned("good", "✓") : cross, check, detail];
+  return fix ? [row, ["", "", fix]] : [row];
+}
+
+function discoveredView(machines: Discovered[]): Drawing {
+  if (machines.length === 0) {
+    return "Neither ~/.ssh/config nor Tailscale knows a machine. aht remote add NAME USER@HOST adds any.";
+  }
+  const free = machines.find(({ added }) => !added);
+  return [
+    table(machines.map(({ name, ssh, source, online, added }) => [
+      name,
+      ssh !== name && ssh,
+      toned("muted", source),
+      added ? "added" : online === false && "offline",
+    ])),
+    free && nextStep(`Add ${free.name}`, remote, { action: "add", name: free.name, address: free.ssh }),
+  ];
 }

@@ -1,6 +1,7 @@
 import { MINUTE } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
 import { readMarker } from "../../projects/markers.ts";
+import type { Operation } from "../../projects/operations.ts";
 import { type Project, Registry } from "../../projects/registry.ts";
 import { transact } from "../../projects/transaction.ts";
 
@@ -61,9 +62,16 @@ export function handoverEntries(registry: Registry): Map<string, HandoverEntry> 
   return registry.projects as Map<string, HandoverEntry>;
 }
 
-export function updateEntry(context: Context, id: string, change: (entry: HandoverEntry) => void): Promise<void> {
-  return transact(context, { apply: true }, ({ registry }) => {
-    const entry = handoverEntries(registry).get(id);
+/** With `operation`, the change goes into the list of operations. */
+export function updateEntry(
+  context: Context,
+  id: string,
+  change: (entry: HandoverEntry) => void,
+  operation?: Pick<Operation, "kind" | "title" | "irreversible">,
+): Promise<void> {
+  return transact(context, { apply: true }, (transaction) => {
+    if (operation) transaction.describe(operation);
+    const entry = handoverEntries(transaction.registry).get(id);
     if (entry) change(entry);
   });
 }

@@ -9,7 +9,7 @@ import { brief, placeSummary } from "./session/arrival.ts";
 import { type Away, type TrackedProject, trackedProjects, updateEntry } from "./entries.ts";
 import { checkedExtra } from "./files/extras.ts";
 import { multiplexerOf } from "./remote/machine.ts";
-import { keysIn, type Outbound, planOutbound, sendOutbound, type Volume, volumeOf } from "./outbound.ts";
+import { fingerprintOf, keysIn, type Outbound, planOutbound, sendOutbound, type Volume, volumeOf } from "./outbound.ts";
 import { remoteNamed } from "./remote/remotes.ts";
 import { processBlockers, runningHere, runningThere, sessionBlocker } from "./session/running.ts";
 import type { PackedItem } from "./history/send.ts";
@@ -33,6 +33,8 @@ export interface HandoverOptions extends CopyOptions {
   task?: string;
   start?: boolean;
   allowProcesses?: boolean;
+  /** The user asked for it, so it goes into the list of operations. */
+  isOperation?: boolean;
 }
 
 export interface HandedOver extends Partial<Volume> {
@@ -51,6 +53,10 @@ export interface HandedOver extends Partial<Volume> {
   started: boolean;
   window?: string;
   summary?: string;
+  /** The warning that says what the user has to do before the session goes on. */
+  left_to_you?: string;
+  /** Only in a dry run: it stands for all that would be sent. */
+  fingerprint?: string;
   /** Only in a dry run: finding them means reading everything. */
   keys?: ReturnType<typeof keysIn>;
 }
@@ -111,12 +117,13 @@ export async function handOver(context: Context, folder: string, options: Handov
   warnings.push(...outbound.warnings);
   const session = choice?.packed?.item.id, agent = choice?.agent.name, window = start ? windowOf(copy) : undefined;
   Object.assign(result, { path: copy.there, agent, session, window, ...volumeOf(outbound) });
-  if (!apply) return { ...result, started: start, keys: keysIn(outbound) };
+  if (!apply) return { ...result, started: start, keys: keysIn(outbound), fingerprint: fingerprintOf(outbound) };
   if (blockers.length > 0) return result;
 
   const stamp = finishing?.starting ?? localStamp(context.now());
   const briefing = brief(copy, stamp, { packed: choice?.packed, left: result.left_behind!, task });
   await together(underWay || sendOutbound(copy, outbound), placeSummary(copy, briefing));
+  const operation = options.isOperation ? operationOf(copy) : undefined;
   const record = (starting?: string) =>
     updateEntry(context, copy.id, (entry) => {
       const since = finishing?.since ?? localTime(context.now()), mux = start ? multiplexerOf(copy.machine) : undefined;
@@ -124,14 +131,25 @@ export async function handOver(context: Context, folder: string, options: Handov
       entry.away = { ...where, since, agent, session, window, mux, task: task && mask(task), starting } satisfies Away;
       entry.extras = result.extras.length > 0 ? result.extras : undefined;
       entry.returned = undefined;
-    });
+    }, starting || !start ? operation : undefined);
   if (start) {
     await record(stamp);
-    warnings.push(...await startSession(copy, choice!, briefing));
+    const { notes, leftToYou } = await startSession(copy, choice!, briefing);
+    warnings.push(...notes);
+    if (leftToYou) warnings.push(leftToYou);
+    result.left_to_you = leftToYou;
   }
   await record();
   context.log.write("info", `Handed ${folder} to ${remote.name}:${copy.there}`);
   return { ...result, applied: true, started: start, summary: briefing.name };
+}
+
+function operationOf({ folder, remote }: RemoteCopy) {
+  return {
+    kind: "handover",
+    title: `Handover of ${folder} to ${remote.name}`,
+    irreversible: `Work may have been done on ${remote.name} since. aht reclaim takes the project back with that work.`,
+  };
 }
 
 /** A project inside this one or around it shares its files, so it counts too. */

@@ -118,11 +118,11 @@ export async function planShift(context: Context, folder: string, request: Shift
 }
 
 /** A project that has left already stays where it is. */
-export function cancelShift(context: Context, id: string): Promise<Shift> {
+export async function cancelShift(context: Context, id: string, { apply }: { apply: boolean }): Promise<Shift> {
   const shift = listShifts(context).find((shift) => shift.id === id);
   if (!shift) throw new BadInput(`There is no shift ${id}. aht night-shift --list shows them.`);
   if (!isActive(shift)) throw new BadInput(`Shift ${id} is over: it is ${shift.state}.`);
-  return save(context, shift, { state: "cancelled" }, "Cancelled.");
+  return apply ? await save(context, shift, { state: "cancelled" }, "Cancelled.") : shift;
 }
 
 const isToLeave = ({ state }: Shift): boolean => state === "planned" || state === "starting";
@@ -136,11 +136,12 @@ export function dueShifts(context: Context): Shift[] {
 }
 
 /** Starts and ends the shifts that are due, and gives those whose state has changed. All it knows is on disk. */
-export async function advanceShifts(context: Context): Promise<Shift[]> {
+export async function advanceShifts(context: Context, { only }: { only?: string } = {}): Promise<Shift[]> {
   const now = context.now() / 1000, changed: Shift[] = [];
 
   using lock = await retry(1000, () => lockFile(join(context.dataFolder, "handover", "night-shift.lock")));
   for (const shift of lock ? dueShifts(context) : []) {
+    if (only !== undefined && shift.id !== only) continue;
     const folder = new Registry(context).projects.get(shift.uuid!)?.real_path ?? shift.project;
     const next = await (isToLeave(shift) ? begin : end)(context, shift, folder).catch(
       (error) => save(context, shift, { tried_at: now }, messageOf(error).split("\n")[0]),

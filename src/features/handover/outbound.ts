@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { digest } from "../../base/builtins.ts";
 import { attempt } from "../../base/errors.ts";
 import { blocks } from "../../base/lines.ts";
 import { findSecrets } from "../../base/mask.ts";
@@ -99,6 +100,19 @@ export function volumeOf({ sendPlans, staged, leftOut }: Outbound): Volume {
     })),
     left_behind: leftOut.filter(({ reason }) => reason !== "login").map(({ name }) => name).sort(),
   };
+}
+
+/** The same for as long as the same files would be sent and removed, and the same sessions would travel. */
+export function fingerprintOf({ sendPlans, staged }: Outbound): string {
+  const files = sendPlans.map(({ thereRoot, here, send, remove }) => ({
+    thereRoot,
+    send: send.map((name) => [name, here.get(name)!.sum]),
+    remove,
+  }));
+  const history = staged.flatMap(({ packedItems }) => packedItems).map(({ item }) =>
+    "id" in item ? item.id : item.kind
+  );
+  return digest("sha256", JSON.stringify([files, history]));
 }
 
 /** How many different credentials the files and the history hold, and in which files. */

@@ -7,8 +7,15 @@ import type { Kept } from "../../plan/perform.ts";
 import type { Context } from "../../projects/context.ts";
 import { transact, type Transaction } from "../../projects/transaction.ts";
 import { isWorthNaming, type LeftOut } from "../trees/left_out.ts";
-import { bring, changesGit, downloadReturn, planReturn, type Return } from "./files/bring.ts";
-import { bringHistory, type FetchedHistory, fetchHistory, type ReturnedSession, writersOf } from "./history/bring.ts";
+import { bring, changesGit, downloadReturn, fingerprintOf, planReturn, type Return } from "./files/bring.ts";
+import {
+  bringHistory,
+  type FetchedHistory,
+  fetchHistory,
+  type ReturnedSession,
+  unreadNotes,
+  writersOf,
+} from "./history/bring.ts";
 import { handoverEntries, projectAround, type TrackedProject, updateEntry } from "./entries.ts";
 import type { Conflict } from "./files/merge.ts";
 import { leftOutOf, leftOutWarnings, readParts } from "./files/parts.ts";
@@ -27,6 +34,8 @@ export interface ReclaimOptions extends Omit<CopyOptions, "path"> {
   ignoreVersion?: boolean;
   /** Count the project as back without fetching anything. */
   release?: boolean;
+  /** The fingerprint of the dry run that the user has agreed to. */
+  agreed?: string;
 }
 
 export interface Reclaimed {
@@ -36,6 +45,10 @@ export interface Reclaimed {
   project: string;
   remote: string;
   path?: string;
+  /** Otherwise work is fetched from a mirror, or from an earlier copy. */
+  was_away: boolean;
+  /** It stands for all changes to files, with their content before and after. */
+  fingerprint?: string;
   /** Names relative to the project, or absolute for an extra. What is inside `.git` is left out. */
   updated: string[];
   new: string[];
@@ -52,6 +65,8 @@ export interface Reclaimed {
   set_aside: Kept[];
   /** What stays on the other machine, and why. */
   left_there: LeftOut[];
+  /** The warnings that name work which has not come back. */
+  not_fetched: string[];
   /** What `aht rollback` takes, if files here have changed. */
   operation?: string;
 }
@@ -64,18 +79,25 @@ export async function reclaim(context: Context, folder: string, options: Reclaim
   if ((options.from ?? name) !== name) throw new BadInput(`${tracked.folder} is on ${name}, not on ${options.from}.`);
   if (!stat(tracked.folder)) throw new BadInput(`${tracked.folder} is gone. If it has moved, run aht reconcile first.`);
   const result: Reclaimed = {
-    ...{ applied: false, blockers: [], warnings: [], project: tracked.folder, remote: name, updated: [], new: [] },
-    ...{ deleted: [], conflicts: [], git: false, sessions: [], handed_over: away?.session, stopped: 0, set_aside: [] },
+    applied: false,
+    blockers: [],
+    warnings: [],
+    project: tracked.folder,
+    remote: name,
+    was_away: away !== undefined,
+    updated: [],
+    new: [],
+    deleted: [],
+    conflicts: [],
+    git: false,
+    sessions: [],
+    handed_over: away?.session,
+    stopped: 0,
+    set_aside: [],
     left_there: [],
+    not_fetched: [],
   };
-  if (options.release) {
-    if (apply) await updateEntry(context, tracked.id, (entry) => entry.away = undefined);
-    return {
-      ...result,
-      applied: apply,
-      warnings: [`Nothing is fetched. aht reclaim --from ${name} can still do that.`],
-    };
-  }
+  if (options.release) return await release(context, tracked, result, apply);
   const { blockers, warnings } = result;
   // A run that was killed half-way through writing is finished before anything is compared.
   if (apply) await transact(context, { apply }, () => {});
@@ -104,11 +126,16 @@ export async function reclaim(context: Context, folder: string, options: Reclaim
     } else blockers.push(`${copy.there} on ${name} is gone or empty. To carry on with what is here, pass --release.`);
   }
   for (const back of returns) tally(result, back);
+  result.fingerprint = fingerprintOf(returns);
+  if (options.agreed !== undefined && options.agreed !== result.fingerprint) {
+    blockers.push("Files have changed since the plan was shown. Look at it again.");
+  }
   if (apply && blockers.length > 0) return result;
 
   if (apply) await bringFiles(copy, returns, result);
   await transact(context, { apply }, async (transaction) => {
     const projectHistory = await projectHistoryOf(context, tracked);
+    if (!result.operation && (away || histories.length > 0)) transaction.describe(historyOperation(result));
     try {
       for (const fetched of histories) {
         result.sessions.push(...await bringHistory(transaction, copy, projectHistory, fetched));
@@ -117,6 +144,7 @@ export async function reclaim(context: Context, folder: string, options: Reclaim
       if (apply) copy.record.save();
     }
     warnings.push(...transaction.remarks.notes);
+    result.not_fetched.push(...histories.flatMap((fetched) => unreadNotes(copy, fetched)));
     result.set_aside.push(...transaction.remarks.kept);
     recordReturn(transaction, tracked, histories, result);
   });
@@ -124,6 +152,33 @@ export async function reclaim(context: Context, folder: string, options: Reclaim
   discard(copy.scratch);
   context.log.write("info", `Took ${tracked.folder} back from ${name}`);
   return { ...result, applied: true };
+}
+
+/** Counts the project as back without reaching the other machine. */
+async function release(
+  context: Context,
+  { id }: TrackedProject,
+  result: Reclaimed,
+  apply: boolean,
+): Promise<Reclaimed> {
+  const { project, remote } = result;
+  const fetchLater = `aht reclaim --from ${remote} can still do that.`;
+  const operation = {
+    kind: "reclaim",
+    title: `Release of ${project} from ${remote}`,
+    irreversible: `It changed no file, and fetched nothing. ${fetchLater}`,
+  };
+  if (apply && result.was_away) await updateEntry(context, id, (entry) => entry.away = undefined, operation);
+  return { ...result, applied: apply, warnings: [`Nothing is fetched. ${fetchLater}`] };
+}
+
+/** For a reclaim that has changed no file. */
+function historyOperation({ project, remote }: Reclaimed) {
+  return {
+    kind: "reclaim",
+    title: `Reclaim of ${project} from ${remote}`,
+    irreversible: "It changed no file, and history that has come back stays. aht handover sends the project again.",
+  };
 }
 
 /** An operation of its own, so that a rollback takes back the files and leaves the history. */
@@ -137,6 +192,7 @@ async function bringFiles(copy: RemoteCopy, returns: Return[], result: Reclaimed
       returns.some(({ hereRoot, git }) => path.startsWith(`${hereRoot}/`) && git.dirs.locate(relative(hereRoot, path)));
     result.set_aside.push(...transaction.remarks.kept.filter(({ path }) => !isGits(path)));
     result.warnings.push(...transaction.remarks.notes);
+    result.not_fetched.push(...returns.flatMap(({ blocked }) => blocked ?? []));
   });
 }
 

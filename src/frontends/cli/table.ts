@@ -1,6 +1,5 @@
 import type { CommandGroup } from "./command.ts";
 import { archive } from "../../commands/archive/table.ts";
-import { handover } from "../../commands/handover/table.ts";
 import { orphans } from "../../commands/orphans/table.ts";
 import { relay } from "../../commands/relay/table.ts";
 import { setup } from "../../commands/setup/table.ts";
@@ -13,5 +12,4 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
   orphans,
   archive,
   relay,
-  handover,
 ];

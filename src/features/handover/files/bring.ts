@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { digest } from "../../../base/builtins.ts";
 import { lstat, makeFolder, mtimeOf, writeAtomic } from "../../../base/files.ts";
 import { localTime } from "../../../base/time.ts";
 import type { Transaction } from "../../../projects/transaction.ts";
@@ -26,6 +27,8 @@ export interface Return extends Part {
   git: GitChanges;
   /** Where its files are downloaded to. */
   incoming: string;
+  /** Once it has been carried out: the note on what could not be put in place. */
+  blocked?: string;
 }
 
 export async function planReturn(copy: RemoteCopy, part: Part, prefer?: "here" | "there"): Promise<Return> {
@@ -47,6 +50,16 @@ export async function planReturn(copy: RemoteCopy, part: Part, prefer?: "here" |
 export function changesGit({ take, write, updates }: GitChanges): boolean {
   const hasUpdates = updates.values().some((table) => Object.keys(table).length > 0);
   return hasUpdates || write.size > 0 || take.some((name) => !/\/(index|FETCH_HEAD)$/.test(name));
+}
+
+/** The same for as long as the same names would be changed, from the same content here to the same content. */
+export function fingerprintOf(returns: readonly Return[]): string {
+  const parts = returns.map(({ hereRoot, here, there, actions, git }) => {
+    const names = [...actions.map(({ name }) => name), ...git.take, ...git.remove, ...git.write.keys()];
+    const contents = names.map((name) => [name, here.get(name)?.sum, there.get(name)?.sum]);
+    return { hereRoot, actions, contents, updates: [...git.updates] };
+  });
+  return digest("sha256", JSON.stringify(parts));
 }
 
 export async function downloadReturn(copy: RemoteCopy, back: Return): Promise<void> {
@@ -125,7 +138,10 @@ function folderChangesOf(transaction: Transaction, back: Return): FolderChanges 
   const { possible, staying } = present.sift(changes);
   const missed = staying.filter((name) => wanted.get(name));
   git.unsettled.push(...missed);
-  if (missed.length > 0) transaction.note(`Not fetched, because something here is in the way: ${some(missed)}.`);
+  if (missed.length > 0) {
+    back.blocked = `Not fetched, because something here is in the way: ${some(missed)}.`;
+    transaction.note(back.blocked);
+  }
   return {
     present,
     contents: filesAt(({ name }) => sources.get(name)!),

@@ -161,11 +161,16 @@ export async function bringHistory(
       if ("id" in item) returned.push({ agent: agent.name, id: id!, was: item.id, as });
     }
   }
-  transaction.note(...fetched.problems.map((problem) => `Left on ${copy.remote.name}: ${problem}`));
+  transaction.note(...unreadNotes(copy, fetched));
   // What could not be read has not come back, so it must go on counting as work done there.
   const isUnread = (name: string) => fetched.problems.some((problem) => problem.includes(name));
   agreement.base = new Map(fetched.there.entries().filter(([name]) => !isUnread(name)));
   return returned;
+}
+
+/** What stays on the other machine because it could not be read. */
+export function unreadNotes({ remote }: RemoteCopy, { problems }: FetchedHistory): string[] {
+  return problems.map((problem) => `Left on ${remote.name}: ${problem}`);
 }
 
 async function dropForeignFiles(

@@ -7,7 +7,7 @@ import { didYouMean } from "../../../base/text.ts";
 import type { Context } from "../../../projects/context.ts";
 import { matcher } from "../../../projects/excludes.ts";
 import { Registry } from "../../../projects/registry.ts";
-import { changeConfig } from "../../settings/change.ts";
+import type { ConfigChange } from "../../settings/change.ts";
 import type { Remote } from "./connection.ts";
 
 const DEEPEST_INCLUDE = 8;
@@ -44,8 +44,8 @@ export function remoteNamed(context: Context, name?: string, host?: string): Rem
   throw new BadInput(`There is no machine ${name}.${didYouMean(name, names)} aht remote lists them.`);
 }
 
-/** Adds a machine, or with `replace` gives it another address. The first one becomes the default. */
-export function addRemote(context: Context, name: string, ssh = name, { replace = false } = {}): Promise<void> {
+/** The settings that add a machine, or with `replace` give it another address. The first one becomes the default. */
+export function additionOf(context: Context, name: string, ssh = name, { replace = false } = {}): ConfigChange {
   if (!NAME.test(name) || name === "all") {
     throw new BadInput(
       `A machine's name has letters, digits, _, . and - only, and is not "all". Write aht remote add NAME USER@HOST.`,
@@ -59,28 +59,30 @@ export function addRemote(context: Context, name: string, ssh = name, { replace 
     );
   }
   const entry = { ...Object.hasOwn(remotes, name) ? remotes[name] : {}, ssh: checkRemote({ name, ssh }).ssh };
-  return changeConfig(context, {
+  return {
     set: [["remotes", { ...remotes, [name]: entry }], ["default_remote", default_remote ?? first?.name ?? name]],
-  });
+  };
 }
 
-export function removeRemote(context: Context, name: string): Promise<void> {
+/** The settings that remove a machine. Throws Refused while a project is on it. */
+export function removalOf(context: Context, name: string): ConfigChange {
   const { remotes, default_remote, offsite_backup } = context.settings;
   if (!Object.hasOwn(remotes, name)) remoteNamed(context, name);
   const away = new Registry(context).projects.values().find(({ away }) => away?.remote === name);
   if (away) throw new Refused(`${away.real_path} is on ${name}. Take it back first with aht reclaim.`);
   const rest = Object.entries(remotes).filter(([other]) => other !== name);
-  return changeConfig(context, {
+  return {
     set: [
       ["remotes", Object.fromEntries(rest)],
       ["default_remote", default_remote === name ? rest[0]?.[0] ?? null : default_remote],
       ["offsite_backup", offsite_backup === name ? null : offsite_backup],
     ],
-  });
+  };
 }
 
-export function setDefaultRemote(context: Context, name: string): Promise<void> {
-  return changeConfig(context, { set: [["default_remote", remoteNamed(context, name).name]] });
+/** The setting that makes a machine the default one. */
+export function defaultChoiceOf(context: Context, name: string): ConfigChange {
+  return { set: [["default_remote", remoteNamed(context, name).name]] };
 }
 
 export interface Discovered extends Remote {

@@ -1,15 +1,16 @@
 import { join } from "node:path";
-import { BadInput } from "../../../base/errors.ts";
+import { BadInput, messageOf } from "../../../base/errors.ts";
 import { discard, readText, writeAtomic } from "../../../base/files.ts";
 import { parseObject } from "../../../base/json.ts";
 import { findProgram } from "../../../base/programs.ts";
 import { shellWord } from "../../../base/text.ts";
 import type { Context } from "../../../projects/context.ts";
-import { type Remote, WIDER_PATH } from "../remote/connection.ts";
+import { ask, type Remote, WIDER_PATH } from "../remote/connection.ts";
 import { projectAround } from "../entries.ts";
 import { MULTIPLEXERS } from "../remote/machine.ts";
 import { safeId } from "../record.ts";
 import { remoteNamed } from "../remote/remotes.ts";
+import { connect } from "../remote/ssh.ts";
 
 const FORMAT = 1;
 
@@ -26,6 +27,21 @@ const verdictFile = ({ dataFolder }: Context, { name }: Remote): string =>
 /** Has the next `attach` test the path again. */
 export function forgetMosh(context: Context, remote: Remote): void {
   discard(verdictFile(context, remote));
+}
+
+/** What a machine that is up answers when ssh may not ask for a password, or about its host key. */
+const NEEDS_A_PERSON = /Permission denied|Host key verification failed|Too many authentication failures/;
+
+/** Why the machine that a project is on does not answer, if it does not. */
+export async function whyUnreachable(context: Context, folder: string): Promise<string | undefined> {
+  const { away } = projectAround(context, folder)!.entry;
+  try {
+    await using connection = connect(context, remoteNamed(context, away!.remote, away!.host));
+    await ask(connection, "log in", ":");
+  } catch (error) {
+    const message = messageOf(error);
+    if (!NEEDS_A_PERSON.test(message)) return message.split("\n")[0];
+  }
 }
 
 /**

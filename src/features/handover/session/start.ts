@@ -29,8 +29,14 @@ export function windowOf({ folder, id }: RemoteCopy): string {
   return `aht-${posix.basename(folder).replace(/[^\w-]+/g, "-").slice(0, 24)}-${safeId(id).slice(0, 6)}`;
 }
 
-/** Opens the session in tmux there, unless a cut run has, and sees its prompt arrive. Gives what the user should know. */
-export async function startSession(copy: RemoteCopy, { agent, packed }: Choice, briefing: Briefing): Promise<string[]> {
+export interface Started {
+  notes: string[];
+  /** What the user has to do before the agent takes up its prompt. */
+  leftToYou?: string;
+}
+
+/** Opens the session in tmux there, unless an interrupted run has, and sees its prompt arrive. */
+export async function startSession(copy: RemoteCopy, { agent, packed }: Choice, briefing: Briefing): Promise<Started> {
   const { context, remote, machine } = copy, ability = await agent.remote!(), notes = await matchVersion(copy, agent);
   const here = packed?.survey.store ?? openStore(context, agent, rootsOf(context, agent)[0].root);
   const folder = packed?.to ?? copy.there;
@@ -64,12 +70,10 @@ export async function startSession(copy: RemoteCopy, { agent, packed }: Choice, 
         "Run the same command again once that is put right, or take the project back with aht reclaim.",
     );
   }
-  if (outcome === "told") return notes;
+  if (outcome === "told") return { notes };
   const cause = arrival.trusted ? `Its screen shows: ${lastWords}` : "It may be asking whether to trust the folder.";
-  return [
-    ...notes,
-    `${agent.label} has not taken up its prompt yet, and will once you answer it with aht attach. ${cause}`,
-  ];
+  const leftToYou = `${agent.label} has not taken up its prompt yet, and will once you answer it with aht attach.`;
+  return { notes, leftToYou: `${leftToYou} ${cause}` };
 }
 
 /** Prints `told`, `waiting` or `ended`, and for the last two the screen. */
