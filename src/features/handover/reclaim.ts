@@ -67,7 +67,7 @@ export interface Reclaimed {
   left_there: LeftOut[];
   /** The warnings that name work which has not come back. */
   not_fetched: string[];
-  /** What `aht rollback` takes, if files here have changed. */
+  /** What `aht rollback` takes, if files here have changed. Otherwise the operation cannot be rolled back. */
   operation?: string;
 }
 
@@ -186,7 +186,8 @@ async function bringFiles(copy: RemoteCopy, returns: Return[], result: Reclaimed
   for (const back of returns) await downloadReturn(copy, back);
   copy.progress("Merging");
   await transact(copy.context, { apply: true }, async (transaction) => {
-    result.operation = await bring(transaction, copy, returns);
+    const operation = await bring(transaction, copy, returns);
+    if (operation) result.operation = operation;
     copy.record.save();
     const isGits = (path: string) =>
       returns.some(({ hereRoot, git }) => path.startsWith(`${hereRoot}/`) && git.dirs.locate(relative(hereRoot, path)));
