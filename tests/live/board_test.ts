@@ -4,7 +4,6 @@ import { rollouts } from "../agents/codex/fake.ts";
 import { record, wire } from "../agents/kimi-code/fake.ts";
 import { installSsh } from "../handover/stand_in_ssh.ts";
 import { fakeHome, MOVABLE_AGENTS } from "../support/fake_home.ts";
-import { AHT } from "../support/watcher.ts";
 import { KEY, linux, openClaude } from "./support.ts";
 
 const rows = async (home) => (await home.aht("board")).sessions;
@@ -150,7 +149,8 @@ linux("another machine's sessions are shown and told of, and one that is out of 
 
 Deno.test("--watch prints a line for each change", async () => {
   await using home = fakeHome();
-  const session = openClaude(home, "code/a", "otter17"), [command, ...args] = [...AHT, "board", "--watch", "--json"];
+  const session = openClaude(home, "code/a", "otter17"),
+    [command, ...args] = [...home.program(), "board", "--watch", "--json"];
   await using child = new Deno.Command(command, { args, env: home.env, clearEnv: true, stdout: "piped" }).spawn();
   const seen = [];
   for await (const line of child.stdout.pipeThrough(new TextDecoderStream())) {

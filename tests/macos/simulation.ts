@@ -24,7 +24,10 @@ function macProcesses(recorded) {
   };
   const table = tableFrom(psAndLsof(recorded), argumentsOf);
   // ps prints a start for every process. One that a test has given none is printed as 1970, and has none again here.
-  const asRecorded = (process) => process && Object.assign(process, { startedAt: process.startedAt || undefined });
+  const asRecorded = (process) => {
+    if (process && recorded.get(process.pid)?.startedAt === undefined) delete process.startedAt;
+    return process;
+  };
   return { ...table, all: () => table.all().map(asRecorded), get: (pid) => asRecorded(table.get(pid)) };
 }
 

@@ -44,6 +44,8 @@ Deno.test("the watcher follows what happened before it, a parent's rename, a swa
 
 Deno.test("the watcher tracks new work, waits for an open session, and survives its root being made anew", async () => {
   await using home = await homeWith({ move_policy: "apply" });
+  // So that the watcher is one that reads recorded processes.
+  home.write(home.env.AHT_PROCESS_TABLE, []);
   await using watcher = await startWatcher(home);
   home.write("code/fresh/file", "");
   const id = home.session("claude", "code/fresh", "fresh");
