@@ -10,8 +10,14 @@ import { CATALOG } from "./kimi/fake.ts";
 import { readStores } from "./reading_checks.ts";
 
 const WITHOUT_FOLDER = {
-  ".claude/projects": (home) => home.append(".claude/projects/-gone-long-ago/old.jsonl", { type: "summary" }),
-  ".gemini/tmp": (home) => writeDocument(home, home.path("gone"), "one"),
+  ".claude/projects": (home) => {
+    home.append(".claude/projects/-gone-long-ago/old.jsonl", { type: "summary" });
+    home.write(`.claude/projects/${"-long".repeat(40)}-1a2b3c/memory/MEMORY.md`, "notes");
+  },
+  ".gemini/tmp": (home) => {
+    writeDocument(home, home.path("gone"), "one");
+    for (const digit of "01") home.write(`.gemini/tmp/${digit.repeat(64)}/checkpoint-saved.json`, [digit]);
+  },
   ".kimi/sessions": (home) => {
     home.session("kimi", "code/paper", "one");
     home.write(CATALOG, { work_dirs: [] });
@@ -23,12 +29,12 @@ const WITHOUT_FOLDER = {
 };
 
 for (const [store, write] of Object.entries(WITHOUT_FOLDER)) {
-  Deno.test(`a session in ${store} whose folder is not known is restored to where it was`, async () => {
+  Deno.test(`history in ${store} whose folder is not known is restored to where it was`, async () => {
     await using home = fakeHome();
     write(home);
     assert.deepEqual((await readStores(home)).map(({ folder }) => folder), [""]);
     const before = Object.keys(home.snapshot(store));
-    await home.aht("backup");
+    for (const command of ["status", "projects", "orphans", "tidy", "backup"]) await home.aht(command);
     home.remove(store);
     await home.aht("restore", "--all", "--apply");
     assert.deepEqual(Object.keys(home.snapshot(store)), before);

@@ -1,6 +1,6 @@
 import { asText } from "../../base/json.ts";
 import type { ArrivingSession } from "../contract/agent.ts";
-import { inside, type PackedFile } from "../contract/bundle.ts";
+import { inside, type PackedFile, type PackedFolder, type PackedSession } from "../contract/bundle.ts";
 
 /** The file that makes an arriving session exist. Throws if it has none of these, or an id that is no plain file name. */
 export function transcriptIn({ item, id }: ArrivingSession, ...names: string[]): PackedFile {
@@ -10,8 +10,8 @@ export function transcriptIn({ item, id }: ArrivingSession, ...names: string[]):
   return transcript;
 }
 
-/** Where a session without a folder goes back to: the key that it was filed under. Throws if it has none. */
-export function placeByKey(root: string, { item }: ArrivingSession): string {
+/** Where an item without a folder goes back to: the key that it was filed under. Throws if it has none. */
+export function placeByKey(root: string, { item }: { item: PackedSession | PackedFolder }): string {
   const key = asText(item.detail?.key);
   if (!key) throw new Error("its folder is not known");
   return inside(root, key);

@@ -46,7 +46,7 @@ function speakerLine(speaker: string, { role, time }: Entry): Text {
 
 function entryLines({ role, text, tool, failed }: Entry): Text[] {
   // deno-lint-ignore no-control-regex
-  const lines = text.replace(/\x1b\[[\d;]*m/g, "").replaceAll("\t", "    ").split(/\r?\n/);
+  const lines = text.trimEnd().replace(/\x1b\[[\d;]*m/g, "").replaceAll("\t", "    ").split(/\r?\n/);
   const ledBy = (lead: string) => lines.map((line, i) => `  ${i === 0 ? lead : "  "}${line}`);
   switch (role) {
     case "command":

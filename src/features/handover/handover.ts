@@ -184,7 +184,9 @@ function choose(
   const packedItems = staged.filter(({ staging }) => names.includes(staging.agent.name)).flatMap(({ packedItems }) =>
     packedItems
   )
-    .filter((packed): packed is PackedItem<PackedSession> => "id" in packed.item && !packed.item.parent)
+    .filter((packed): packed is PackedItem<PackedSession> =>
+      "id" in packed.item && !packed.item.parent && !packed.item.empty
+    )
     .filter(({ item }) => item.id.startsWith(session ?? ""))
     .sort((a, b) => rank(a) - rank(b) || b.item.updated - a.item.updated);
   if (session !== undefined && packedItems.length !== 1) {

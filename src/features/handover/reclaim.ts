@@ -206,7 +206,7 @@ function recordReturn(
 ): void {
   const { away } = tracked.entry, idHere = (id?: string) => result.sessions.find(({ was }) => was === id)?.id ?? id;
   const [latest] = histories.flatMap(({ sessions }) => sessions)
-    .filter(({ parent, headless, id }) => !parent && (!headless || id === away?.session))
+    .filter(({ parent, empty, headless, id }) => !parent && !empty && (!headless || id === away?.session))
     .sort((a, b) => b.updated - a.updated);
   result.session = idHere(latest?.id ?? away?.session);
   result.handed_over = idHere(away?.session);

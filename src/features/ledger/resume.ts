@@ -27,7 +27,9 @@ export async function resumptionOf(ledger: Ledger, session: LedgerSession): Prom
 /** The session with this id, or else the folder's latest. One in which nothing was asked counts last. */
 export function sessionToResume(ledger: Ledger, id: string | undefined, filter: SessionFilter): LedgerSession {
   if (id !== undefined) return findSession(ledger, id, filter);
-  const sessions = sessionsOf(ledger, filter).filter(({ parent }) => parent === undefined);
+  const sessions = sessionsOf(ledger, filter).filter(({ parent, listing }) =>
+    parent === undefined && !listing.session.empty
+  );
   const used = sessions.filter(({ prompts }) => prompts > 0), pool = used.length > 0 ? used : sessions;
   if (pool.length > 0) return pool[0];
   throw new Failure(

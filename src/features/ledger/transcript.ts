@@ -46,8 +46,9 @@ export async function transcriptOf(session: LedgerSession, { full = false } = {}
     let lastEdit;
     for (const event of events) {
       const sidechain = event.sidechain && session.parent === undefined || undefined;
-      const whole = mask(textOf(event)), isTool = event.kind === "call" || event.kind === "output";
-      if (whole === "" && !SHOWN_WITHOUT_TEXT.includes(event.kind) || sidechain && !full) continue;
+      const whole = mask(full && event.kind === "output" ? event.text : textOf(event)),
+        isTool = event.kind === "call" || event.kind === "output";
+      if (whole.trim() === "" && !SHOWN_WITHOUT_TEXT.includes(event.kind) || sidechain && !full) continue;
       // An agent may record one edit twice, and keep a long output in a file besides its beginning.
       if (event.kind === "edit" && whole === lastEdit) continue;
       if (event.kind === "output" && event.callId && !full) {

@@ -68,7 +68,7 @@ export async function listProjects(
       is_git,
       worktree_of: is_git && mainCheckoutOf(real_path) || null,
       open: STATES.find((state) => open.get(uuid)?.includes(state)) ?? null,
-      sessions: sessions.filter(({ parent }) => !parent).length,
+      sessions: sessions.filter(({ parent, empty }) => !parent && !empty).length,
       waiting: waiting.get(uuid)?.length ?? 0,
       bytes: sessions.reduce((sum, { bytes }) => sum + bytes, 0),
       last_activity: sessions.reduce((last, { updated }) => Math.max(last, updated), 0) / 1000 || null,

@@ -43,7 +43,9 @@ export async function firstRun(context: Context, apply: boolean): Promise<FirstR
     commands = agentCommands(context);
   const agents = enabledAgents(context).flatMap(({ name, label }) => {
     const own = surveys.filter(({ agent }) => agent.name === name), on_path = commands.has(name);
-    const sessions = own.flatMap(({ history }) => history.sessions).filter(({ parent }) => !parent).length;
+    const sessions = own.flatMap(({ history }) =>
+      history.sessions
+    ).filter(({ parent, empty }) => !parent && !empty).length;
     return own.length > 0 || on_path ? [{ name, label, sessions, on_path }] : [];
   });
   return {

@@ -41,12 +41,13 @@ export function summarise(reader: Reader, session: PackedSession, options: Summa
   const exchanges: Summary["exchanges"] = [], changed = new Set<string>(), outside = new Set<string>();
   let title: { text: string; chosen?: boolean } | undefined, compaction: string | undefined, todos: Todo[] = [];
   for (const event of eventsOf(reader, session)) {
-    if ((event.kind === "edit" || event.kind === "call") && event.path) {
+    const isChange = event.kind === "edit" || (event.kind === "backup" && event.changed);
+    if ((isChange || event.kind === "call") && event.path) {
       const path = isAbsolute(event.path)
         ? waiting.apply(moved(event.path, event.time))
         : resolve(sessionFolder, event.path);
       if (!spelling.contains(folder, path)) note(outside, path);
-      else if (event.kind === "edit") note(changed, relative(folder, path));
+      else if (isChange) note(changed, relative(folder, path));
     }
     if (event.sidechain) continue;
     if (event.kind === "title" && (event.chosen || !title?.chosen)) title = event;

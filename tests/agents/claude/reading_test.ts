@@ -100,3 +100,17 @@ test("what a clean-up leaves of a session does not hide the whole one in the bac
   await home.aht("restore", "--all", "--apply");
   assert.deepEqual(home.sessions("claude", "code/paper"), [{ id, prompts: ["one", "remember otter17"] }]);
 });
+
+test("a notice that joins a turn is no prompt, and leaves the queue in order", async (home, folder, id) => {
+  const queue = (operation, content) => ({ type: "queue-operation", operation, content, timestamp: `${content}` });
+  home.append(
+    transcript(home, folder, id),
+    queue("enqueue", "<task-notification>done</task-notification>"),
+    queue("enqueue", "two"),
+    queue("remove"),
+    message(folder, id, "assistant", text("Seen.")),
+    queue("dequeue"),
+    message(folder, id, "user", "two"),
+  );
+  assert.deepEqual((await happened(home, "claude", "prompt")).map(({ text }) => text), ["one", "two"]);
+});

@@ -18,6 +18,11 @@ export interface ClaudeSession extends Session, WrongKey {
   recorded: string;
 }
 
+/** With `key`, its folder is not known. */
+export interface Memory extends FolderState, WrongKey {
+  key?: string;
+}
+
 export type ClaudeHistory = History<ClaudeSession>;
 
 /** A transcript that names no folder this early is damaged, and is not read on. */
@@ -79,7 +84,7 @@ export function history(store: Store): ClaudeHistory {
 
 function sessionAt(store: Store, bucket: string, id: string, path: string): ClaudeSession {
   const info = Deno.statSync(path), updated = mtimeOf(info), stamp = stampOf(info);
-  const [recorded, began, headless, owner] = store.facts.of(path, stamp, () => headAndTail(path));
+  const [recorded, began, headless, owner, isSpoken] = store.facts.of(path, stamp, () => headAndTail(path));
   return {
     id,
     folder: recorded,
@@ -89,8 +94,8 @@ function sessionAt(store: Store, bucket: string, id: string, path: string): Clau
     stamp,
     headless,
     parent: id.startsWith(SUBAGENT) && owner || undefined,
-    // Every record of a conversation has a time. Claude Code leaves files with nothing but other sessions' titles.
-    empty: began === 0 && !recorded || undefined,
+    // Claude Code leaves files with nothing but other sessions' titles.
+    empty: isSpoken === false || undefined,
     bucket,
     recorded,
   };
@@ -126,14 +131,22 @@ function sideFilesAt(store: Store, bucket: string, id: string): ClaudeSession | 
 }
 
 /** The owner is the last `relocated` line, else the first `cwd`: later ones only follow the shell's `cd`. */
-function headAndTail(path: string): [folder: string, began: number, headless: boolean, owner: string] {
+function headAndTail(
+  path: string,
+): [folder: string, began: number, headless: boolean, owner: string, isSpoken: boolean] {
   const first = lines({ path, limit: HEAD_LIMIT }, { containing: '"cwd"' }).map((line) => line.record())
     .find((record) => looksAbsolute(asText(record?.cwd)));
   const relocated = lastLines(path, TAIL, "relocatedCwd").map((line) => line.record())
     .find((record) => record?.type === "relocated" && looksAbsolute(asText(record.relocatedCwd)));
   const headless = asText(first?.entrypoint).startsWith("sdk");
   const owner = first?.isSidechain ? asText(first.sessionId) : "";
-  return [relocated?.relocatedCwd ?? first?.cwd ?? "", asTime(first?.timestamp) ?? 0, headless, owner];
+  return [
+    relocated?.relocatedCwd ?? first?.cwd ?? "",
+    asTime(first?.timestamp) ?? 0,
+    headless,
+    owner,
+    first !== undefined,
+  ];
 }
 
 function promptedFolders(path: string): string[] {
@@ -164,8 +177,10 @@ class BucketOwners {
   }
 
   /** Memory that Claude Code overlooks is a kind of its own, since the folder can have its usual memory too. */
-  memoryIn(name: string): (FolderState & WrongKey)[] {
-    return this.ofMemory(name).map((folder) =>
+  memoryIn(name: string): Memory[] {
+    const folders = this.ofMemory(name);
+    if (folders.length === 0) return [{ kind: `${MEMORY} under ${name}`, folder: "", key: name }];
+    return folders.map((folder) =>
       this.hasWrongKey(name, folder)
         ? { kind: `${MEMORY} under ${name}`, folder, wrongKey: name }
         : { kind: MEMORY, folder }

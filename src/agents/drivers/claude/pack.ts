@@ -7,13 +7,14 @@ import type { Store } from "../../contract/agent.ts";
 import {
   type Bundle,
   type PackedFile,
+  type PackedFolder,
   packFile,
   packFolder,
   packSession,
   packText,
   packTree,
 } from "../../contract/bundle.ts";
-import { type ClaudeHistory, type ClaudeSession, transcriptOf } from "./history.ts";
+import { type ClaudeHistory, type ClaudeSession, type Memory, transcriptOf } from "./history.ts";
 import {
   bucketOf,
   BY_SESSION_ID,
@@ -54,13 +55,18 @@ export function pack(store: Store, _history: ClaudeHistory, { sessions, folders 
       })
     ),
     folders: folders.flatMap((state) => {
-      const bucket = bucketOf(store, state.folder);
-      if (state.kind === MEMORY) return [packFolder(state, packTree(MEMORY, join(bucket, MEMORY)), { bucket })];
+      if (state.kind.startsWith(MEMORY)) return [packMemory(store, state)];
       return state.kind === PROMPTS && prompts.has(state.folder)
         ? [packFolder(state, [prompts.get(state.folder)!])]
         : [];
     }),
   };
+}
+
+function packMemory(store: Store, state: Memory): PackedFolder {
+  const { key, wrongKey = key } = state;
+  const bucket = wrongKey ? join(store.root, wrongKey) : bucketOf(store, state.folder);
+  return packFolder(state, packTree(MEMORY, join(bucket, MEMORY)), { bucket, ...key && { key: basename(key) } });
 }
 
 function filesOf(store: Store, session: ClaudeSession, plans: string[], mayHold: MayHold): PackedFile[] {

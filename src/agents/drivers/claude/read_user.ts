@@ -90,7 +90,7 @@ export function* queuedEvents(attachment: Foreign, held: HeldRecords): Generator
 /** Follows the queue of prompts. One that is dequeued gets a record of its own, and one that is removed may not. */
 export function queueOperation({ operation, timestamp, content }: Foreign, held: HeldRecords): void {
   const waiting = held.keys(QUEUED);
-  if (operation === "enqueue" && typedText(content)) held.hold(`${QUEUED}${timestamp} ${waiting.length}`);
+  if (operation === "enqueue") held.hold(`${QUEUED}${timestamp} ${waiting.length}`);
   if (operation === "dequeue") held.drop(waiting[0]);
   if (operation === "popAll") waiting.forEach((key) => held.drop(key));
   // Releases that repeat the content here also write an attachment.
@@ -102,6 +102,7 @@ export function queueOperation({ operation, timestamp, content }: Foreign, held:
 export function* unattachedPrompts(held: HeldRecords): Generator<Unplaced> {
   for (const key of held.keys(JOINED)) {
     const { record, offset } = held.take(key) ?? {};
-    if (record) yield { kind: "prompt", text: typedText(record.content), time: asTime(record.timestamp), offset };
+    const text = typedText(record?.content);
+    if (text) yield { kind: "prompt", text, time: asTime(record.timestamp), offset };
   }
 }

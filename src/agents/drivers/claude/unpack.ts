@@ -15,9 +15,9 @@ import { bucketOf, BY_SESSION_ID, inHome, MEMORY, PROMPTS, TRANSCRIPT } from "./
 import { unpackPrompts } from "./prompts.ts";
 
 export function unpack(store: Store, _history: ClaudeHistory, { sessions, folders }: Arrivals<ClaudeSession>): Task[] {
-  const memories = folders.filter(({ item }) => item.kind === MEMORY);
+  const memories = folders.filter(({ item }) => item.kind.startsWith(MEMORY));
   const prompts = folders.filter(({ item }) => item.kind === PROMPTS);
-  const memoryMoves = memories.map(({ item, to }) => ({
+  const memoryMoves = memories.filter(({ to }) => to).map(({ item, to }) => ({
     from: join(asText(item.detail?.bucket), MEMORY),
     to: join(bucketOf(store, to), MEMORY),
   }));
@@ -25,7 +25,7 @@ export function unpack(store: Store, _history: ClaudeHistory, { sessions, folder
   return [
     ...taskEach(sessions, (arrival) => unpackSession(store, arrival, memoryMoves, newIds)),
     ...taskEach(memories, ({ item, to }) => {
-      const memory = join(bucketOf(store, to), MEMORY);
+      const memory = join(to ? bucketOf(store, to) : placeByKey(store.root, { item }), MEMORY);
       return filesUnder(item.files, MEMORY).flatMap(([name, file]) => addMissing(inside(memory, name), file));
     }),
     ...oneTask(prompts, () => unpackPrompts(store, prompts, sessions)),

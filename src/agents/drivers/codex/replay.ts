@@ -29,7 +29,8 @@ function noteHeader(header: Foreign, timestamp: unknown, state: State): void {
     state.awaitsModel = header.history_base ? true : undefined;
   } else if (header.id === state.session) return;
   else state.replayedAt = asTime(timestamp);
-  state.origin = asText(header.timestamp ?? timestamp);
+  // A copy's id keeps this much of the original's.
+  if (!state.origin || !state.sidechain) state.origin = asText(header.id).slice(0, 15);
 }
 
 /** The time in a version 7 UUID, or 0. */

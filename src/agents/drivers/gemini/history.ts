@@ -10,7 +10,7 @@ import type { History, Session, Store } from "../../contract/agent.ts";
 import type { WrongKey } from "../../shared/wrong_key.ts";
 import { type FileState, foldersByKey, statesAt } from "../../shared/state_files.ts";
 import { readOrReport } from "../../shared/problems.ts";
-import { hashName, isHashed, respelling, Slugs, STATE_KINDS } from "./layout.ts";
+import { hashName, isHashed, respelling, Slugs, STATE_KINDS, UNDER } from "./layout.ts";
 import { typedText } from "./read.ts";
 
 /** One of the files that hold a session. Upgrades leave copies: in the hashed place, and a `.json` beside a `.jsonl`. */
@@ -55,7 +55,13 @@ export function history(store: Store): GeminiHistory {
       );
     const folder = (isHashed(name) ? hashedFolders(name)[0] ?? folderNamedIn(store, files) : ownerOf(name)) ?? "";
     found.push(...files.map((file) => ({ ...file, folder })));
-    if (folder) states.push(...readOrReport(problems, place, () => statesAt(place, folder, STATE_KINDS)) ?? []);
+    const own = readOrReport(problems, place, () => statesAt(place, folder, STATE_KINDS)) ?? [];
+    // Without a folder, only the place tells the states of two projects apart.
+    states.push(
+      ...folder
+        ? own
+        : own.filter(({ minor }) => !minor).map((state) => ({ ...state, kind: `${state.kind}${UNDER}${name}` })),
+    );
   }
   const sessions = [...Map.groupBy(found, ({ id, folder }) => `${id} ${folder}`).values()].map(sessionOf);
   markWrongKeys(sessions, slugs, Map.groupBy(names.filter((name) => !isHashed(name)), ownerOf));

@@ -16,6 +16,9 @@ export const TRANSCRIPT = "transcript.jsonl", DOCUMENT = "transcript.json";
 /** Folders in a bundle, for the other files that releases up to early 2026 gave a session's id. */
 export const PARTS = "parts", SUBAGENT_PARTS = "subagent-parts";
 
+/** Joins a kind of state and its place, where the folder is not known. */
+export const UNDER = " under ";
+
 export const STATE_KINDS: StateKind[] = [
   { kind: "memory", names: /^memory$/ },
   { kind: "saved chats", names: /^checkpoint-.*\.json$/ },

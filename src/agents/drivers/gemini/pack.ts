@@ -14,7 +14,10 @@ import { companionsOf, DOCUMENT, isHashed, PARTS, SUBAGENT_PARTS, TRANSCRIPT } f
 export function pack({ sessions, folders }: GeminiHistory): Bundle {
   return {
     sessions: sessions.map((session) => packSession(session, filesOf(session), detailOf(session))),
-    folders: folders.map(packState),
+    folders: folders.map((state) => ({
+      ...packState(state),
+      ...!state.folder && { detail: { key: basename(state.place) } },
+    })),
   };
 }
 

@@ -19,6 +19,7 @@ import {
   STATE_KINDS,
   SUBAGENT_PARTS,
   TRANSCRIPT,
+  UNDER,
 } from "./layout.ts";
 import { unpackPrompts } from "./prompts.ts";
 import { upgrade } from "./relink.ts";
@@ -40,17 +41,13 @@ export function unpack(store: Store, history: GeminiHistory, arrivals: Arrivals<
           ? into(arrival.to, (place) => unpackSession(store, arrival, place))
           : unpackSession(store, arrival, placeByKey(store.root, arrival)),
     ),
-    ...taskEach(
-      arrivals.folders,
-      (arrival) =>
-        into(
-          arrival.to,
-          (place) =>
-            arrival.item.kind === PROMPTS
-              ? unpackPrompts(arrival, place, arrivals)
-              : unpackState(arrival.item, place, STATE_KINDS),
-        ),
-    ),
+    ...taskEach(arrivals.folders, (arrival) => {
+      const { item, to } = arrival;
+      const state = { ...item, kind: item.kind.split(UNDER)[0] };
+      if (!to) return unpackState(state, placeByKey(store.root, arrival), STATE_KINDS);
+      if (item.kind === PROMPTS) return into(to, (place) => unpackPrompts(arrival, place, arrivals));
+      return into(to, (place) => unpackState(state, place, STATE_KINDS));
+    }),
   ];
 }
 

@@ -18,7 +18,9 @@ export async function stateOf(
 ): Promise<LiveSession["state"]> {
   if (session.state !== "unknown") return session.state;
   const fetched = histories.find(({ staging }) => staging.agent.name === session.agent);
-  const latest = fetched?.sessions.filter(({ parent }) => !parent).sort((a, b) => b.updated - a.updated)[0];
+  const latest = fetched?.sessions.filter(({ parent, empty }) => !parent && !empty).sort((a, b) =>
+    b.updated - a.updated
+  )[0];
   let answered = true;
   for (const { kind, sidechain } of latest ? eventsOf(fetched!.reader, latest) : []) {
     if (!sidechain && /^(prompt|answer|call|output|limit)$/.test(kind)) {
