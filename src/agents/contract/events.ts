@@ -98,6 +98,8 @@ export type Event = Happening & {
   id?: string;
   /** It is a subagent's: its prompts are not the user's. */
   sidechain?: boolean;
+  /** A fork repeats it from its parent, and `time` is when the fork was made. Other forks keep the times instead. */
+  retimed?: boolean;
 };
 
 /** How far a file has been read. Start with `{ offset: 0 }`. */

@@ -47,7 +47,7 @@ export function journal(ledger: Ledger, project: string, { since = 0, latest = I
       : excerpt(event.text, PROMPT_LENGTH);
     // A fork repeats the prompts of its original.
     const key = `${event.kind === "edit" ? day.day : time} ${text}`;
-    if (seen.has(key)) continue;
+    if (seen.has(key) || event.detail.retimed) continue;
     seen.add(key);
     if (!day.agents.includes(agent)) day.agents.push(agent);
     if (event.kind === "edit") day.files.push(text);

@@ -140,7 +140,8 @@ export class Extractor {
     }
   }
 
-  private keep({ kind, offset, time, id, sidechain }: Event, text: string, detail?: object): void {
+  private keep({ kind, offset, time, id, sidechain, retimed }: Event, text: string, fields?: object): void {
+    const detail = retimed ? { ...fields, retimed } : fields;
     this.rows.events.push({ kind, offset, time, id, sidechain, text, detail: detail && JSON.stringify(detail) });
   }
 

@@ -27,6 +27,7 @@ export interface KeptEvent extends Recorded {
   detail: {
     model?: string;
     chosen?: boolean;
+    retimed?: boolean;
     created?: boolean;
     items?: Todo[];
     resetsAt?: number;

@@ -56,6 +56,7 @@ function* recordEvents(record: Foreign, state: State, held: HeldRecords): Genera
     if (event.kind === "answer" || event.kind === "call") state.awaitsModel = undefined;
     event.time = time;
     event.sidechain = sidechain;
+    if (isReplayed) event.retimed = true;
     yield event;
   }
 }
