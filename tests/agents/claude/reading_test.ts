@@ -22,6 +22,12 @@ test("what editors, hooks and other agents inject is no prompt, and a quoted tag
     message(folder, id, "user", text("<ide_opened_file>a.txt is open</ide_opened_file>", "two")),
     message(folder, id, "user", "<system-reminder>Be brief</system-reminder>\nthree"),
     message(folder, id, "user", "<user-prompt-submit-hook>checked</user-prompt-submit-hook>"),
+    message(
+      folder,
+      id,
+      "user",
+      'Another Claude session sent a message:\n<teammate-message id="a">hi</teammate-message>',
+    ),
     message(folder, id, "user", "go on", { origin: { kind: "auto-continuation" } }),
     message(folder, id, "user", "why is <system-reminder>this</system-reminder> shown"),
   );

@@ -18,7 +18,9 @@ const INJECTED_TAGS = [
 /** Such elements stand at the start or the end of a text. Within one, the user is quoting. */
 const LEADING = new RegExp(`^(?:\\s*<(${INJECTED_TAGS})(?: [^>]*)?>[^]*?(?:</\\1>|$))+\\s*`);
 const TRAILING_REMINDER = /\n<system-reminder>(?:(?!<system-reminder>)[^])*<\/system-reminder>\s*$/;
-const NOTICE = /^(\[Request interrupted by user[^\]]*\]$|\{"task_id":)/;
+const NOTICE =
+  /^(\[Request interrupted by user[^\]]*\]$|\{"task_id":|Caveat: The messages below |Base directory for this skill: )/;
+const FROM_OTHER_SESSION = /^(Another Claude session sent a message:\s*)?<(teammate|cross-session)-message\b/;
 const SUMMARY = "This session is being continued from a previous conversation";
 const BLOCKS = nameSet("text image document tool_result");
 
@@ -32,12 +34,13 @@ export function* userEvents(record: Foreign, held: HeldRecords): Generator<Unpla
   for (const block of blocks) if (!BLOCKS.has(block?.type)) yield unknown("user", block?.type);
   const results = blocks.filter((block) => block?.type === "tool_result");
   for (const block of results) yield* resultEvents(block, record, held);
+  const whole = contentText(content);
+  if (FROM_OTHER_SESSION.test(whole)) return yield { kind: "output", text: whole };
   if (record.isMeta || !isFromUser(record)) return;
   if (results.length > 0) {
     // What is typed while allowing a call follows its result.
     return yield* record.sourceToolAssistantUUID && !record.isSidechain ? prompts(typedText(content)) : [];
   }
-  const whole = contentText(content);
   if (asText(record.planContent)) return yield* carriedPlan(record.planContent);
   if (record.isCompactSummary || whole.startsWith(SUMMARY)) return yield { kind: "compaction", text: whole };
   yield* /^\s*<(bash|command)-(?!notification)/.test(whole) ? commandEvents(whole) : prompts(typedText(content));
@@ -58,7 +61,7 @@ function isFromUser({ origin, isSidechain }: Foreign): boolean {
 function typedText(content: unknown): string {
   const parts = typeof content === "string" ? [content] : asList(content).map((block) => asText(block?.text));
   return parts.map((part) => part.replace(LEADING, "").replace(TRAILING_REMINDER, ""))
-    .filter((part) => part && !NOTICE.test(part)).join("\n");
+    .filter((part) => part && !NOTICE.test(part) && !FROM_OTHER_SESSION.test(part)).join("\n");
 }
 
 /** What the user ran with `!` or `/`. A skill or a custom command is a request to the model, and so a prompt. */
