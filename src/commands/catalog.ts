@@ -1,3 +1,4 @@
+import { archive } from "./archive/mod.ts";
 import { badges } from "./badges/mod.ts";
 import type { Command, DataOf } from "./contract/command.ts";
 import type { Given } from "./contract/spec.ts";
@@ -7,15 +8,20 @@ import { handover } from "./handover/mod.ts";
 import { insight } from "./insight/mod.ts";
 import { ledger } from "./ledger/mod.ts";
 import { live } from "./live/mod.ts";
+import { orphans } from "./orphans/mod.ts";
 import { overview } from "./overview/mod.ts";
 import { settings } from "./settings/mod.ts";
 import { team } from "./team/mod.ts";
+import { tether } from "./tether/mod.ts";
 import { update } from "./update/mod.ts";
 import { workspace } from "./workspace/mod.ts";
 
 /** Every command, in the order that help shows them. */
 export const COMMAND_GROUPS = [
   guide,
+  tether,
+  orphans,
+  archive,
   ledger,
   insight,
   live,

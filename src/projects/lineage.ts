@@ -92,3 +92,12 @@ export class Lineage {
     return this.originals.get(`${agent} ${session}`);
   }
 }
+
+/** When each of a project's sessions came to it, by agent and id. */
+export function arrivalTimes(records: readonly LineageRecord[], project: string): Map<string, number> {
+  const times = new Map<string, number>();
+  for (const { agent, sessions, at } of records.filter((record) => record.project === project)) {
+    for (const ids of sessions) times.set(`${agent} ${ids.at(-1)}`, at);
+  }
+  return times;
+}

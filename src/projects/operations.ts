@@ -17,9 +17,14 @@ export interface Operation {
   /** The command that made it. */
   kind: string;
   title: string;
-  /** `folder` is set where aht moved the folder itself. */
-  moves?: { uuid: string; from: string; to: string; sameDirectory?: boolean; folder?: boolean }[];
+  moves?: Moved[];
   copies?: { uuid: string; from: string; to: string }[];
+  /** Copies that became projects without history, each with the id that its marker had. */
+  fresh_starts?: { uuid: string; source: string; path: string }[];
+  /** Moves that were declined, or whose decline was `cleared`. */
+  declines?: { uuid: string; to: string; cleared?: boolean }[];
+  tracked?: NewlyTracked[];
+  untracked?: Untracked[];
   bound?: Bound[];
   added?: Added[];
   /** It changed the files of a project. The list is with what it set aside. */
@@ -29,6 +34,35 @@ export interface Operation {
   irreversible?: string;
   /** The rollback that took it back. */
   rolled_back_by?: string;
+}
+
+export interface Moved {
+  uuid: string;
+  from: string;
+  to: string;
+  sameDirectory?: boolean;
+  /** aht moved the folder itself. */
+  folder?: boolean;
+}
+
+export interface NewlyTracked {
+  uuid: string;
+  /** The folder had no marker before. */
+  marked: boolean;
+  /** It had been forgotten before. */
+  forgotten: boolean;
+}
+
+/** A project that was forgotten or pruned. */
+export interface Untracked {
+  uuid: string;
+  entry: Project;
+  /** The folder whose marker was removed. */
+  unmarked?: string;
+  /** The new path of a move that had been declined. */
+  declined?: string;
+  /** Another project was registered at its path too. */
+  shared?: boolean;
 }
 
 /** A key of `config.json`. A value that is absent stands for the default. */
@@ -58,6 +92,27 @@ export interface Bound {
   revived?: { uuid: string; entry: Project };
 }
 
+export const IN_THE_TRASH = "The history is in the Trash. If it was backed up, aht restore puts it back.";
+
+/** For operations that state no reason. Those of version 1.1.0 never do. */
+const REASONS = new Map([
+  ["rollback", "To have that change again, make it again."],
+  ["tidy", IN_THE_TRASH],
+  ["bind", "It joined history that belongs to one folder, so there is no other to go back to."],
+  ["reconcile", "It gave a copy an id of its own, and the one that the copy had is not on record."],
+  ["config", "The settings before it could not be read. Their file is kept beside the new one."],
+  ["secrets", "aht keeps no copy of a key that it has removed."],
+]);
+
+/** Why `aht rollback` cannot take an operation back. Undefined if it can. */
+export function whyIrreversible(operation: Omit<Operation, "at">): string | undefined {
+  const { moves, copies, fresh_starts, declines, tracked, untracked, bound, added, settings } = operation;
+  const records = [moves, copies, fresh_starts, declines, tracked, untracked, bound, added, settings];
+  const hasRecord = operation.files !== undefined || records.some((list) => list?.length);
+  if (operation.irreversible !== undefined || hasRecord) return operation.irreversible;
+  return REASONS.get(operation.kind) ?? "aht has no record of how things were before it.";
+}
+
 export function newOperationId({ dataFolder, now }: Context): string {
   const stamp = localStamp(now());
   for (let n = 1;; n++) {
@@ -72,12 +127,18 @@ export function newOperationId({ dataFolder, now }: Context): string {
 export function recordOperation(context: Context, operation: Omit<Operation, "at">): void {
   saveOperation(context, { ...operation, at: context.now() });
   context.log.write("info", `${operation.title} (operation ${operation.id})`);
-  context.onOperation?.(operation);
+  // A plain `aht rollback` never takes back a rollback.
+  const irreversible = operation.kind === "rollback" ? REASONS.get("rollback") : whyIrreversible(operation);
+  context.onOperation?.({ id: operation.id, irreversible });
 }
 
 export function saveOperation({ dataFolder }: Context, operation: Operation): void {
   const text = JSON.stringify({ version: FORMAT, ...operation }, null, 2);
   writeAtomic(join(dataFolder, "operations", `${operation.id}.json`), `${text}\n`);
+}
+
+export function readOperation({ dataFolder }: Context, id: string): Operation | undefined {
+  return parseObject(readText(join(dataFolder, "operations", `${id}.json`)));
 }
 
 /** Newest first. */

@@ -1,65 +1,79 @@
-import { BadInput, Exit } from "../../base/errors.ts";
+import { BadInput, BadUsage, Exit } from "../../base/errors.ts";
 import { looksAbsolute } from "../../base/spelling.ts";
-import { count, shellWord } from "../../base/text.ts";
-import { expandPath, realPath, typedFolder } from "../../base/typed_path.ts";
-import { restoreSession } from "../../features/archive/restore.ts";
+import { count } from "../../base/text.ts";
+import { expandPath, realPath } from "../../base/typed_path.ts";
+import { type Restored, type RestoreOptions, restoreSession } from "../../features/archive/restore.ts";
 import { restoreAll } from "../../features/archive/restore_all.ts";
-import { restoreProject, type Unmatched } from "../../features/archive/restore_project.ts";
-import type { Handler, Output } from "../../frontends/cli/command.ts";
-import { progressLine } from "../../frontends/cli/progress.ts";
+import { type RestoredProject, restoreProject, type Unmatched } from "../../features/archive/restore_project.ts";
+import { type Drawing, group, lines, nextStep, pathText, t, table, type Text } from "../contract/blocks.ts";
+import { type Call, type EffectReport, rehearsedChange } from "../contract/work.ts";
+import { arrow } from "../tether/report.ts";
 import { offsiteSource } from "./offsite_source.ts";
-import { arrow, putBackOutput } from "./report.ts";
+import { putBackReport } from "./report.ts";
+import * as specs from "./specs.ts";
 
-export const restore: Handler = async (invocation) => {
-  const { args, terminal } = invocation, [typed] = args.operands, context = await invocation.context();
-  const [uuid, stamp, session] = ["uuid", "stamp", "session"].map((flag) => args.one(flag));
-  using progress = progressLine(terminal);
-  const options = {
-    apply: args.has("apply"),
-    steps: args.has("steps"),
-    versions: args.has("versions"),
-    progress,
-    fetchLost: offsiteSource(context, progress),
-  };
-  if (args.has("all")) {
-    if (typed ?? uuid ?? stamp ?? session) args.fail("--all takes no PATH, --uuid, --stamp or --session.");
-    const map = args.pairs("map").map(([from, to]) => {
+type RestoreCall = Call<typeof specs.restore>;
+
+export const restore = rehearsedChange(specs.restore, {
+  verb: "restore",
+  async run(call, apply): Promise<EffectReport<RestoredProject | Restored | Unmatched>> {
+    const { context, input: { path, uuid, stamp, session } } = call;
+    const options = optionsOf(call, apply);
+    if (path !== undefined) {
+      const data = await restoreProject(context, { ...options, folder: path, uuid, stamp, session });
+      if (data.status === "no-match") return unmatchedReport(data);
+      return restoredReport(call, data, t`${arrow(data.from, data.folder)} (backup ${data.stamp})`);
+    }
+    if (session === undefined) throw new BadUsage("PATH is missing.");
+    const data = await restoreSession(context, { ...options, session });
+    return restoredReport(call, data, data.sessions[0] ? pathText(data.sessions[0].folder) : session);
+  },
+});
+
+export const restoreEverything = rehearsedChange(specs.restore, {
+  verb: "restore",
+  async run(call, apply) {
+    const { context, input } = call;
+    const map = input.map.map(([from, to]) => {
       if (!looksAbsolute(from)) throw new BadInput(`--map takes the old folder as a full path, not ${from}.`);
       return { from, to: realPath(expandPath(to, context)) };
     });
-    const data = await restoreAll(context, { ...options, map });
-    return putBackOutput(data, "restore", () => count(data.projects.length, "folder"));
-  }
-  if (args.has("map")) args.fail("--map goes with --all.");
-  if (typed === undefined) {
-    if (session === undefined || (uuid ?? stamp)) return args.fail("PATH is missing.");
-    const data = await restoreSession(context, { ...options, session });
-    return putBackOutput(data, "restore", (view) => data.sessions[0] ? view.path(data.sessions[0].folder) : session);
-  }
-  const data = await restoreProject(context, { ...options, folder: typedFolder(typed, context), uuid, stamp, session });
-  if (data.status === "no-match") return unmatched(data);
-  return putBackOutput(data, "restore", (view) => `${arrow(view, data.from, data.folder)} (backup ${data.stamp})`);
-};
+    const data = await restoreAll(context, { ...optionsOf(call, apply), map });
+    return restoredReport(call, data, count(data.projects.length, "folder"));
+  },
+});
 
-function unmatched(data: Unmatched): Output {
-  const { folder, candidates, notes } = data;
+function optionsOf({ context, progress, input: { steps, versions } }: RestoreCall, apply: boolean): RestoreOptions {
+  return { apply, steps, versions, progress, fetchLost: offsiteSource(context, progress) };
+}
+
+function restoredReport<Data extends Restored>({ input }: RestoreCall, data: Data, heading: Text): EffectReport<Data> {
+  const sessions = count(data.earlier_versions, "session has", "sessions have");
+  const earlier = data.earlier_versions > 0 && group(
+    `${sessions} an earlier version with turns that the latest lacks.`,
+    nextStep("Restore those too", specs.restore, { ...input, versions: true }, { apply: true }),
+  );
+  return putBackReport(data, heading, earlier);
+}
+
+function unmatchedReport(data: Unmatched): EffectReport<Unmatched> {
+  const folder = pathText(data.folder);
+  const failure = data.candidates.length > 0
+    ? t`No backup is known to be that of ${folder}.`
+    : t`No backup looks like that of ${folder}.`;
   return {
     data,
     exit: Exit.failed,
-    text: (view) =>
-      candidates.length === 0
-        ? view.paragraphs(
-          `No backup looks like that of ${view.path(folder)}. aht backup --list shows all, and --uuid chooses one.`,
-          notes,
-        )
-        : view.paragraphs(
-          `No backup is known to be that of ${view.path(folder)}. These fit best:`,
-          view.table(
-            candidates.map(({ real_path, uuid, reasons }) => [view.path(real_path), uuid, reasons.join(", ")]),
-            "  ",
-          ),
-          `To take the first: aht restore ${view.word(folder)} --uuid ${shellWord(candidates[0].uuid)} --apply`,
-          notes,
-        ),
+    effects: { changes: [], failures: [failure] },
+    view: () => [candidatesView(data), lines(data.notes)],
   };
+}
+
+function candidatesView({ folder, candidates }: Unmatched): Drawing {
+  if (candidates.length === 0) return nextStep("List all backups", specs.backup, { list: true });
+  const rows = candidates.map(({ real_path, uuid, reasons }) => [pathText(real_path), uuid, reasons.join(", ")]);
+  return [
+    table(rows, "These backups fit best:"),
+    nextStep("Take the first", specs.restore, { path: folder, uuid: candidates[0].uuid }, { apply: true }),
+  ];
 }

@@ -1,30 +1,45 @@
 import { Exit } from "../../base/errors.ts";
-import { retention as report } from "../../features/archive/keep.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
-import { labelOf, remarkLines } from "../tether/report.ts";
+import { retention, type RetentionReport } from "../../features/archive/keep.ts";
+import { type Drawing, group, lines, nextStep, pathText, t, toned } from "../contract/blocks.ts";
+import { query, rehearsedChange } from "../contract/work.ts";
+import { keptLines, labelOf, remarksView } from "../tether/report.ts";
+import * as specs from "./specs.ts";
 
-export const retention: Handler = async (invocation) => {
-  const { args } = invocation, keep = args.has("keep");
-  if (args.has("apply") && !keep) args.fail("--apply goes with --keep.");
-  const data = await report(await invocation.context(), { keep, apply: args.has("apply"), steps: args.has("steps") });
-  const { agents, changes, applied } = data, deleting = agents.some(({ deletes }) => deletes);
-  return {
-    data,
-    exit: changes.some(({ error }) => error) ? Exit.failed : Exit.done,
-    text: (view) =>
-      view.paragraphs(
-        changes.map(({ agent, file, setting, error }) =>
-          error
-            ? view.style("red", `${labelOf(agent)} was not changed: ${error}`)
-            : `${applied ? "Changed" : "Would change"} ${setting} in ${view.path(file!)}.`
-        ),
-        agents.flatMap(({ summary, warning }) => [summary, ...warning ? [`  ${view.style("yellow", warning)}`] : []]),
-        remarkLines(view, data),
-        !deleting
-          ? "No agent here deletes history by itself."
-          : !applied && (keep
-            ? "Nothing changed. Run again with --apply to do it."
-            : "aht retention --keep --apply turns that off. Backups keep what is deleted."),
-      ),
-  };
-};
+export const showRetention = query(specs.retention, async ({ context, input }) => {
+  const data = await retention(context, { ...input, apply: false });
+  const advice = group(
+    "Backups keep what is deleted.",
+    nextStep("Turn that off", specs.retention, { keep: true }, { apply: true }),
+  );
+  return { data, view: () => [rulesView(data), data.agents.some(({ deletes }) => deletes) && advice] };
+});
+
+export const keepHistory = rehearsedChange(specs.retention, {
+  verb: "do it",
+  irreversible: "It changed the agents' own settings. aht retention --json names each file and setting to change back.",
+  async run({ context, input }, apply) {
+    const data = await retention(context, { ...input, apply });
+    const changes = data.changes.filter(({ error }) => !error);
+    const failed = data.changes.filter(({ error }) => error);
+    const verb = apply ? "Changed" : "Would change";
+    return {
+      data,
+      title: `Turn off the clean-up of ${changes.map(({ agent }) => labelOf(agent)).join(", ")}`,
+      exit: failed.length > 0 ? Exit.failed : Exit.done,
+      effects: { changes, failures: failed.map(({ agent, error }) => `${labelOf(agent)} was not changed: ${error}`) },
+      view: () => [
+        lines(changes.map(({ file, setting }) => t`${verb} ${setting} in ${pathText(file!)}.`)),
+        rulesView(data),
+      ],
+    };
+  },
+});
+
+function rulesView(data: RetentionReport): Drawing {
+  return [
+    lines(data.agents.flatMap(({ summary, warning }) => [summary, warning && toned("warning", `  ${warning}`)])),
+    lines(keptLines(data.kept)),
+    remarksView(data),
+    !data.agents.some(({ deletes }) => deletes) && "No agent here deletes history by itself.",
+  ];
+}

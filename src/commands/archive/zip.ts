@@ -1,64 +1,62 @@
 import { basename } from "node:path";
 import { BadInput } from "../../base/errors.ts";
-import { byteSize, count } from "../../base/text.ts";
-import { expandPath, realPath, typedFolder } from "../../base/typed_path.ts";
-import { exportProject } from "../../features/archive/zip/export.ts";
+import { byteSize, count, shellWord } from "../../base/text.ts";
+import { expandPath } from "../../base/typed_path.ts";
+import { type Exported, exportProject } from "../../features/archive/zip/export.ts";
 import { importProject } from "../../features/archive/zip/import.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
-import { progressLine } from "../../frontends/cli/progress.ts";
-import type { Terminal } from "../../frontends/cli/terminal.ts";
-import { labelOf } from "../tether/report.ts";
-import { arrow, putBackOutput } from "./report.ts";
+import { type Drawing, lines, pathText, t } from "../contract/blocks.ts";
+import type { Frontend } from "../contract/frontend.ts";
+import { rehearsedChange, task } from "../contract/work.ts";
+import { arrow, labelOf } from "../tether/report.ts";
+import { putBackReport } from "./report.ts";
+import * as specs from "./specs.ts";
 
-export const exportZip: Handler = async (invocation) => {
-  const { args, terminal } = invocation, context = await invocation.context();
-  // The folder itself may be gone.
-  const folder = realPath(expandPath(args.operands[0], context));
-  const file = expandPath(args.one("out") ?? `./${basename(folder)}-history.zip`, context);
-  const password = args.has("password") ? await passwordFrom(terminal, { twice: true }) : undefined;
-  using progress = progressLine(terminal);
-  const data = await exportProject(context, { folder, file, password, progress });
-  return {
-    data,
-    text: (view) =>
-      view.paragraphs(data.notes, [
-        `Wrote ${count(data.sessions, "session")} of ${data.backends.map(labelOf).join(", ")} to ${view.path(file)} ` +
-        `(${byteSize(data.bytes)}, ${data.encrypted ? "encrypted" : "not encrypted"}).`,
-        `On the other computer: aht import ${view.word(basename(file))} --to PATH --apply`,
-      ]),
-  };
-};
+export const exportZip = task(specs.exportZip, async (call) => {
+  const { context, input, progress } = call;
+  const file = input.out ?? expandPath(`./${basename(input.path)}-history.zip`, context);
+  const password = input.password ? await passwordFrom(call, { twice: true }) : undefined;
+  const data = await exportProject(context, { folder: input.path, file, password, progress });
+  return { data, effects: { changes: [file] }, view: () => exportedView(data) };
+});
 
-export const importZip: Handler = async (invocation) => {
-  const { args, terminal } = invocation, context = await invocation.context();
-  const folder = typedFolder(
-    args.one("to") ?? args.fail("--to PATH is missing: the project's folder on this computer."),
-    context,
-  );
-  const canAsk = args.has("password") || terminal.isInteractive || terminal.env.AHT_PASSWORD;
-  using progress = progressLine(terminal);
-  const data = await importProject(context, {
-    file: expandPath(args.operands[0], context),
-    folder,
-    apply: args.has("apply"),
-    steps: args.has("steps"),
-    password: canAsk ? () => passwordFrom(terminal) : undefined,
-    progress,
-  });
-  return putBackOutput(data, "import", (view) => arrow(view, data.from, folder));
-};
+function exportedView({ file, sessions, backends, bytes, encrypted, notes }: Exported): Drawing {
+  const held = `${count(sessions, "session")} of ${backends.map(labelOf).join(", ")}`;
+  return [
+    lines(notes),
+    lines([
+      t`Wrote ${held} to ${pathText(file)} (${byteSize(bytes)}, ${encrypted ? "encrypted" : "not encrypted"}).`,
+      `On the other computer: aht import ${shellWord(basename(file))} --to PATH --apply`,
+    ]),
+  ];
+}
+
+/** For each call, so that its plan and the act after it ask only once. */
+const passwords = new WeakMap<Frontend, string>();
+
+export const importZip = rehearsedChange(specs.importZip, {
+  verb: "import",
+  locksItself: true,
+  async run(call, apply) {
+    const { context, progress, input: { file, to, steps } } = call;
+    const canAsk = call.input.password || call.terminal?.prompts || call.env.AHT_PASSWORD;
+    async function ask(): Promise<string> {
+      if (!passwords.has(call)) passwords.set(call, await passwordFrom(call));
+      return passwords.get(call)!;
+    }
+    const password = canAsk ? ask : undefined;
+    const data = await importProject(context, { file, folder: to, apply, steps, password, progress });
+    return putBackReport(data, arrow(data.from, to));
+  },
+});
 
 /** Never from the command line, which other users can see and the shell remembers. */
-async function passwordFrom(terminal: Terminal, { twice = false } = {}): Promise<string> {
-  const typed = async (message: string) => {
-    const answer = await (await import("@clack/prompts")).password({ message });
-    return typeof answer === "string" ? answer : "";
-  };
-  const asking = !terminal.env.AHT_PASSWORD && terminal.isInteractive;
-  const password = asking
-    ? await typed("Password")
-    : terminal.env.AHT_PASSWORD || (await terminal.input()).split(/\r?\n/)[0];
+async function passwordFrom({ env, terminal }: Frontend, { twice = false } = {}): Promise<string> {
+  if (env.AHT_PASSWORD) return env.AHT_PASSWORD;
+  const prompts = terminal?.prompts;
+  const password = prompts ? await prompts.password("Password") : (await terminal?.input())?.split(/\r?\n/)[0];
   if (!password) throw new BadInput("No password was given. Type one, or put it in AHT_PASSWORD or on standard input.");
-  if (asking && twice && await typed("Once more") !== password) throw new BadInput("The two passwords differ.");
+  if (prompts && twice && await prompts.password("Once more") !== password) {
+    throw new BadInput("The two passwords differ.");
+  }
   return password;
 }

@@ -1,23 +1,51 @@
-import { Exit } from "../../base/errors.ts";
+import { BadUsage, Exit } from "../../base/errors.ts";
 import { looksAbsolute } from "../../base/spelling.ts";
-import { expandPath, typedFolder } from "../../base/typed_path.ts";
+import { expandPath } from "../../base/typed_path.ts";
 import { type Attached, bindHistory } from "../../features/orphans/bind.ts";
-import type { Handler, Output } from "../../frontends/cli/command.ts";
-import { attachedLines } from "./report.ts";
+import type { Context } from "../../projects/context.ts";
+import { type EffectReport, rehearsedChange } from "../contract/work.ts";
+import { amountsOf, arrow, historyEffects, historyTable, remarksView } from "../tether/report.ts";
+import * as specs from "./specs.ts";
 
-export const bind: Handler = async (invocation) => {
-  const { args } = invocation, [typed, store, session] = ["from", "store", "session"].map((flag) => args.one(flag));
-  if (typed !== undefined && store !== undefined) args.fail("Give --from or --store, not both.");
-  if ((typed ?? store ?? session) === undefined) args.fail("Say which history, with --from, --store or --session.");
-  const context = await invocation.context(),
-    to = typedFolder(args.one("to") ?? args.fail("--to is missing."), context);
-  // History that came from another system has that system's paths.
-  const foreign = typed !== undefined && looksAbsolute(typed) && typed[0] !== "/";
-  const from = typed === undefined || foreign ? typed : expandPath(typed, context);
-  const options = { apply: args.has("apply"), steps: args.has("steps") };
-  return attachedOutput(await bindHistory(context, [{ from, store, session, to }], options));
-};
+export const bind = rehearsedChange(specs.bind, {
+  verb: "attach it",
+  async run({ context, input: { from, store, session, to, steps } }, apply) {
+    if ((from ?? store ?? session) === undefined) {
+      throw new BadUsage("Say which history, with --from, --store or --session.");
+    }
+    const request = { from: from === undefined ? undefined : oldPath(context, from), store, session, to };
+    return attachedReport(await bindHistory(context, [request], { apply, steps }));
+  },
+});
 
-export function attachedOutput(result: Attached): Output {
-  return { data: result, exit: result.failed ? Exit.failed : Exit.done, text: (view) => attachedLines(view, result) };
+export const relink = rehearsedChange(specs.tidy, {
+  verb: "attach it",
+  async run({ context, input }, apply) {
+    return attachedReport(await bindHistory(context, [{ uuid: input.relink, to: input.to! }], { apply }));
+  },
+});
+
+/** History that came from another system has that system's paths. */
+function oldPath(context: Context, typed: string): string {
+  const isForeign = looksAbsolute(typed) && typed[0] !== "/";
+  return isForeign ? typed : expandPath(typed, context);
+}
+
+export function attachedReport(data: Attached): EffectReport<Attached> {
+  const { bound } = data;
+  return {
+    data,
+    exit: data.failed ? Exit.failed : Exit.done,
+    effects: {
+      ...historyEffects(bound.flatMap(({ agents }) => agents), data),
+      changes: bound.map(({ from, to, agents }) => [from, to, amountsOf(agents)]),
+    },
+    // Without an operation of the feature's, it has only tried again what was waiting.
+    isUpkeep: true,
+    view: () => [
+      bound.map(({ from, to, agents }) => historyTable(arrow(from, to), agents)),
+      remarksView(data),
+      bound.length === 0 && "There is nothing to move.",
+    ],
+  };
 }

@@ -1,42 +1,55 @@
-import { count } from "../../base/text.ts";
-import { typedFolder } from "../../base/typed_path.ts";
-import { listOrphans, type MatchOptions, suggestMatches as suggest } from "../../features/orphans/match.ts";
-import type { Context } from "../../projects/context.ts";
-import type { Arguments } from "../../frontends/cli/arguments.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
-import { footnotes, matchLines, orphanLines, summaryOf } from "./report.ts";
+import { byteSize, count } from "../../base/text.ts";
+import { ago } from "../../base/time.ts";
+import {
+  listOrphans,
+  type MatchOptions,
+  type Orphans,
+  suggestMatches as suggest,
+} from "../../features/orphans/match.ts";
+import { showHistory } from "../../features/orphans/show.ts";
+import { type Drawing, group, lines, nextStep, pathText, table } from "../contract/blocks.ts";
+import { query } from "../contract/work.ts";
+import { labelOf } from "../tether/report.ts";
+import { footnotes, headingOf, matchesView, NO_ORPHANS, orphanView, summaryOf } from "./report.ts";
+import * as specs from "./specs.ts";
 
-export function matchOptions(args: Arguments, context: Context): MatchOptions {
-  const roots = args.has("roots") ? args.all("roots").map((root) => typedFolder(root, context)) : undefined;
-  return { roots, limit: args.count("limit") };
+export function matchOptions({ roots, limit }: { roots: string[]; limit?: number }): MatchOptions {
+  return { roots: roots.length > 0 ? roots : undefined, limit };
 }
 
-export const orphans: Handler = async (invocation) => {
-  const { args } = invocation, context = await invocation.context(), options = matchOptions(args, context);
-  const match = args.has("match"), result = await listOrphans(context, match ? options : undefined);
-  const { length } = result.orphans, now = context.now();
-  const next = match
-    ? "Nothing changed. Run a bind line above, or aht tidy to be asked about each."
-    : `${count(length, "history is", "histories are")} orphaned. aht orphans --match looks for the folders.`;
-  return {
-    data: result,
-    text: (view) =>
-      view.paragraphs(
-        match
-          ? matchLines(view, result, now)
-          : view.table(result.orphans.map((orphan) => [view.path(orphan.orig_path), summaryOf(orphan, now)])),
-        footnotes(result),
-        length > 0 ? next : "No history is orphaned.",
-      ),
-  };
-};
+export const orphans = query(specs.orphans, async ({ context, input }) => {
+  const data = await listOrphans(context, input.match ? matchOptions(input) : undefined);
+  return { data, view: () => orphansView(data, input.match, context.now()) };
+});
 
-export const suggestMatches: Handler = async (invocation) => {
-  const { args } = invocation, store = args.one("store") ?? args.fail("--store is missing.");
-  const context = await invocation.context(), result = await suggest(context, store, matchOptions(args, context));
-  return {
-    data: result,
-    jsonWhenPiped: true,
-    text: (view) => view.paragraphs(orphanLines(view, result, context.now()), result.notes),
-  };
-};
+function orphansView(found: Orphans, isMatched: boolean, now: number): Drawing {
+  const { orphans } = found;
+  if (orphans.length === 0) return [footnotes(found), NO_ORPHANS];
+  if (isMatched) return [matchesView(found, now), footnotes(found), nextStep("Be asked about each", specs.tidy, {})];
+  return [
+    table(orphans.map((orphan) => [pathText(orphan.orig_path), summaryOf(orphan, now)])),
+    footnotes(found),
+    group(
+      `${count(orphans.length, "history is", "histories are")} orphaned.`,
+      nextStep("Look for the folders", specs.orphans, { match: true }),
+    ),
+  ];
+}
+
+export const suggestMatches = query(specs.suggestMatches, async ({ context, input }) => {
+  const data = await suggest(context, input.store, matchOptions(input));
+  return { data, jsonWhenPiped: true, view: () => [orphanView(data, context.now()), lines(data.notes)] };
+});
+
+export const show = query(specs.tidy, async ({ context, input }) => {
+  const data = await showHistory(context, input.show!);
+  const now = context.now();
+  const rows = data.session_list.map(({ agent, session, updated, bytes, opening }) => [
+    labelOf(agent),
+    session,
+    ago(updated * 1000, now),
+    byteSize(bytes),
+    opening,
+  ]);
+  return { data, view: () => table(rows, headingOf(data, now)) };
+});

@@ -1,16 +1,31 @@
 import { count } from "../../base/text.ts";
 import { ago } from "../../base/time.ts";
 import type { Fix } from "../../features/orphans/ancestors.ts";
-import type { Attached } from "../../features/orphans/bind.ts";
+import { clearMatch } from "../../features/orphans/clear_match.ts";
 import type { Candidate } from "../../features/orphans/evidence.ts";
 import type { Orphan } from "../../features/orphans/find.ts";
 import type { Orphans } from "../../features/orphans/match.ts";
-import type { Removed } from "../../features/orphans/remove.ts";
-import type { View } from "../../frontends/cli/view.ts";
-import { closingLine, historyLines, labelOf, remarkLines } from "../tether/report.ts";
+import {
+  type Block,
+  type Drawing,
+  group,
+  joined,
+  lines,
+  nextStep,
+  pathText,
+  t,
+  table,
+  type Text,
+  toned,
+} from "../contract/blocks.ts";
+import { holdingsText, labelOf } from "../tether/report.ts";
+import { bind } from "./specs.ts";
+
+export const NO_ORPHANS = "No history is orphaned.";
 
 /** A candidate far behind the best is only noise to a reader. */
-const WORTH_SHOWING = 0.4, MEMBERS_LISTED = 8;
+const WORTH_SHOWING = 0.4;
+const MEMBERS_LISTED = 8;
 
 const WORDS: Record<string, string> = {
   files: "has $ files",
@@ -45,85 +60,60 @@ export function likely({ candidates }: Orphan): Candidate[] {
   return candidates.filter(({ score }) => score >= candidates[0].score * WORTH_SHOWING);
 }
 
-export function summaryOf(orphan: Orphan, now: number): string {
-  const { sessions, states, agents, last_activity, kind, disk_absent, orig_exists } = orphan;
+export function summaryOf(orphan: Orphan, now: number): Text {
+  const { agents, last_activity, kind, disk_absent, orig_exists } = orphan;
   const split = orig_exists ? "filed where the agent does not look" : "left behind by a move";
-  return [
-    [...sessions > 0 ? [count(sessions, "session")] : [], ...states].join(", "),
+  return joined([
+    holdingsText(orphan),
     agents.map(labelOf).join(", "),
-    last_activity && ago(last_activity * 1000, now),
+    last_activity ? ago(last_activity * 1000, now) : undefined,
     kind === "split" && split,
     kind === "worktree" && "a removed worktree",
     disk_absent && "its disk may be unplugged",
-  ].filter(Boolean).join(" · ");
+  ], " · ");
 }
 
-function bindCommand(view: View, from: string, to: string): string {
-  return `  aht bind --from ${view.word(from)} --to ${view.word(to)} --apply`;
+export function headingOf(orphan: Orphan, now: number): Text {
+  return t`${toned("strong", pathText(orphan.orig_path))}  ${summaryOf(orphan, now)}`;
 }
 
-export function orphanLines(view: View, orphan: Orphan, now: number): string[] {
-  const { orig_path, candidates: [best] } = orphan;
-  const rows = likely(orphan).map((
-    one,
-  ) => [one.score.toFixed(1), view.path(one.path), view.style("dim", reasonsOf(one))]);
-  return [
-    `${view.style("bold", view.path(orig_path))}  ${summaryOf(orphan, now)}`,
-    ...best ? [...view.table(rows, "  "), bindCommand(view, orig_path, best.path)] : ["  No folder looks like it."],
-  ];
+function bindStep(label: string, from: string, to: string): Block {
+  return nextStep(label, bind, { from, to }, { apply: true });
 }
 
-export function fixLines(view: View, { from, to, orphans, sessions }: Fix): string[] {
+export function orphanView(orphan: Orphan, now: number): Drawing {
+  const heading = headingOf(orphan, now);
+  if (orphan.candidates.length === 0) return table([["No folder looks like it."]], heading);
+  const rows = likely(orphan).map((one) => [one.score.toFixed(1), pathText(one.path), toned("muted", reasonsOf(one))]);
+  const match = clearMatch(orphan.candidates);
+  return group(
+    table(rows, heading),
+    match ? bindStep("Attach it", orphan.orig_path, match.path) : "No folder is clearly the one.",
+  );
+}
+
+export function fixLines({ from, to, orphans, sessions }: Fix): Text[] {
   const names = orphans.slice(0, MEMBERS_LISTED).map((path) => path.slice(from.length + 1) || "the folder itself");
+  if (orphans.length > MEMBERS_LISTED) names.push("…");
   return [
-    `${view.style("bold", view.path(from))} seems to have become ${view.style("bold", view.path(to))}`,
-    `  ${count(orphans.length, "folder")} with ${count(sessions, "session")}: ${names.join(", ")}${
-      orphans.length > names.length ? ", …" : ""
-    }`,
+    t`${toned("strong", pathText(from))} seems to have become ${toned("strong", pathText(to))}`,
+    `  ${count(orphans.length, "folder")} with ${count(sessions, "session")}: ${names.join(", ")}`,
   ];
 }
 
 /** Each common cause once, then the orphans that none accounts for. */
-export function matchLines(view: View, { orphans, fixes }: Orphans, now: number): string[] {
+export function matchesView({ orphans, fixes }: Orphans, now: number): Drawing {
   const fixed = new Set(fixes.flatMap(({ orphans }) => orphans));
-  return view.paragraphs(
-    ...fixes.map((fix) => [...fixLines(view, fix), bindCommand(view, fix.from, fix.to)]),
-    ...orphans.filter(({ orig_path }) => !fixed.has(orig_path)).map((orphan) => orphanLines(view, orphan, now)),
-  );
-}
-
-export function footnotes({ unplaced, notes }: Orphans): string[] {
-  const hint = "aht orphans --json has the ids for aht bind --session.";
   return [
-    ...unplaced.length > 0 ? [`The folder of ${count(unplaced.length, "session")} is unknown. ${hint}`] : [],
-    ...notes,
+    fixes.map((fix) => group(lines(fixLines(fix)), bindStep("Attach them all", fix.from, fix.to))),
+    orphans.filter(({ orig_path }) => !fixed.has(orig_path)).map((orphan) => orphanView(orphan, now)),
   ];
 }
 
-export function attachedLines(view: View, result: Attached): string[] {
-  const { bound, applied, failed, reversible } = result;
-  const heading = (from: string, to: string) => from === to ? view.path(to) : `${view.path(from)} → ${view.path(to)}`;
-  return view.paragraphs(
-    ...bound.map(({ from, to, agents }) => historyLines(view, heading(from, to), agents)),
-    remarkLines(view, result),
-    bound.length === 0
-      ? "There is nothing to move."
-      : applied
-      ? closingLine(bound.flatMap(({ agents }) => agents), failed, reversible)
-      : "Nothing changed. Run again with --apply to attach it.",
-  );
-}
-
-export function removedLines(
-  view: View,
-  { removed, applied, trashed, kept_at, notes }: Removed,
-  now: number,
-): string[] {
-  return view.paragraphs(
-    `${view.style("bold", view.path(removed.orig_path))}  ${summaryOf(removed, now)}`,
-    notes,
-    !applied && "Nothing changed. Run again with --apply to move this history to the Trash.",
-    trashed && `It is in the Trash, as "${trashed}".`,
-    kept_at && `Nothing was deleted. What was taken out of the stores is in ${view.path(kept_at)}.`,
-  );
+export function footnotes({ unplaced, notes }: Orphans): Block {
+  const hint = "aht orphans --json has the ids for aht bind --session.";
+  return lines([
+    unplaced.length > 0 && `The folder of ${count(unplaced.length, "session")} is unknown. ${hint}`,
+    ...notes,
+  ]);
 }

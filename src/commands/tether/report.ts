@@ -1,84 +1,87 @@
+// What became of each agent's history, as blocks and as effects.
 import { agentNamed } from "../../agents/mod.ts";
-import { Exit } from "../../base/errors.ts";
-import { count, shellWord } from "../../base/text.ts";
-import type { Followed } from "../../features/tether/follow.ts";
+import { count } from "../../base/text.ts";
 import type { AgentOutcome } from "../../features/tether/outcome.ts";
+import type { Kept } from "../../plan/perform.ts";
 import type { Remarks } from "../../projects/transaction.ts";
-import type { View } from "../../frontends/cli/view.ts";
+import { type Block, type Drawing, joined, lines, pathText, t, table, type Text, toned } from "../contract/blocks.ts";
+import type { Effects } from "../contract/work.ts";
 
 const KEPT_LISTED = 5;
+export const WAITS = "The watcher or aht reconcile --apply relinks what is open once it has ended.";
+const TRY_AGAIN = "Nothing was lost. Fix the cause, then run aht reconcile --apply to do the rest.";
 
 export function labelOf(agent: string): string {
   return agentNamed(agent)?.label ?? agent;
 }
 
-/** A heading, and under it a line for each agent's history. */
-export function historyLines(view: View, heading: string, agents: readonly AgentOutcome[]): string[] {
-  const rows = agents.flatMap(({ agent, sessions, waiting, failed, states, states_pending, reasons, left_behind }) => {
-    if (left_behind) {
-      const left = [...left_behind.sessions > 0 ? [count(left_behind.sessions, "session")] : [], ...left_behind.states];
-      return [[labelOf(agent), `${left.join(", ")} ${view.style("yellow", "(left behind)")}`]];
-    }
-    const open = waiting > 0 &&
-      `${
-        waiting === 1 ? "1 is open and will follow when it ends" : `${waiting} are open and will follow when they end`
-      }`;
-    const held = states_pending.length > 0 && `${states_pending.join(", ")} will follow`;
-    const pending = [open, failed > 0 && `${failed} failed`, held].filter(Boolean).join("; ");
-    const what = [...sessions > 0 ? [count(sessions, "session")] : [], ...states].join(", ");
-    return [
-      [labelOf(agent), pending ? `${what} ${view.style("yellow", `(${pending})`)}` : what],
-      ...reasons.map((reason) => ["", view.style("red", reason)]),
-    ];
-  });
-  return [view.style("bold", heading), ...rows.length > 0 ? view.table(rows, "  ") : ["  no history"]];
+/** Both paths, or one where there is no other. */
+export function arrow(from: string | null, to: string): Text {
+  return from && from !== to ? t`${pathText(from)} → ${pathText(to)}` : pathText(to);
 }
 
-export function remarkLines(view: View, { notes, kept, steps = [] }: Remarks): string[] {
-  const aside = kept.length > KEPT_LISTED
-    ? [
-      `${kept.length} files and folders were set aside in ${
-        view.path(kept[0].keptAt.replace(/([\\/][^\\/]+){2}$/, ""))
-      }.`,
-    ]
-    : kept.map(({ path, keptAt }) => `${view.path(path)} was set aside as ${view.path(keptAt)}.`);
-  return view.paragraphs(steps.map((step) => view.style("dim", step)), [...aside, ...notes]);
+/** A heading, and under it a row for each agent's history. */
+export function historyTable(heading: Text, agents: readonly AgentOutcome[]): Block {
+  return table(agents.length > 0 ? agents.map(rowOf) : [["no history"]], toned("strong", heading));
 }
 
-export function followedLines(view: View, followed: Followed): string[] {
-  const arrow = (from: string, to: string) => `${view.path(from)} → ${view.path(to)}`;
-  return view.paragraphs(
-    ...followed.moves.filter(({ within, agents }) => !within || agents.length > 0)
-      .map(({ from, to, agents }) => historyLines(view, arrow(from, to), agents)),
-    ...followed.copies.map(({ src, copy_path, agents, error }) => {
-      const heading = `${arrow(src, copy_path)} (copy)`;
-      return error
-        ? [view.style("bold", heading), `  ${view.style("red", error)}`]
-        : historyLines(view, heading, agents);
-    }),
-    ...followed.continued.map(({ path, agents }) => historyLines(view, `${view.path(path)} (was waiting)`, agents)),
-    ...followed.conflicts.map(({ from, to, claimed_by }) => [
-      view.style("bold", arrow(from, to)),
-      `  ${view.style("red", "Not relinked:")} another tracked project still has its history at ${view.path(to)}.`,
-      `  If that project is gone for good: aht forget --uuid ${shellWord(claimed_by)} --apply`,
-    ]),
-    remarkLines(view, followed),
-  );
+function rowOf(outcome: AgentOutcome): Text[] {
+  const held = holdingsText(outcome.left_behind ?? outcome);
+  const pending = outcome.left_behind ? "left behind" : pendingText(outcome);
+  return [labelOf(outcome.agent), joined([held, pending && toned("warning", `(${pending})`)], " ")];
 }
 
-/** What the user does next, after history was moved or copied. */
-export function nextStep({ moves, copies, continued, failed, operation }: Followed): string {
-  return closingLine([...moves, ...copies, ...continued].flatMap(({ agents }) => agents), failed, Boolean(operation));
+export function holdingsText({ sessions, states }: { sessions: number; states: string[] }): Text {
+  return joined([sessions > 0 && count(sessions, "session"), ...states]);
 }
 
-export function closingLine(agents: readonly AgentOutcome[], failed: boolean, reversible: boolean): string {
-  const waits = agents.some(({ waiting, states_pending }) => waiting + states_pending.length > 0);
-  if (failed) return "Nothing was lost. Fix the cause, then run aht reconcile --apply to do the rest.";
-  if (waits) return "Done, but for what is open. The watcher or aht reconcile --apply relinks that once it has ended.";
-  const done = agents.some(({ left_behind }) => left_behind) ? "Done, but for what was left behind." : "Done.";
-  return reversible ? `${done} aht rollback takes it back.` : done;
+function pendingText({ waiting, failed, states_pending }: AgentOutcome): string {
+  return [
+    waiting === 1 && "1 is open and will follow when it ends",
+    waiting > 1 && `${waiting} are open and will follow when they end`,
+    failed > 0 && `${failed} failed`,
+    states_pending.length > 0 && `${states_pending.join(", ")} will follow`,
+  ].filter(Boolean).join("; ");
 }
 
-export function exitOf({ failed, conflicts }: Followed): number {
-  return failed ? Exit.failed : conflicts.length > 0 ? Exit.refused : Exit.done;
+/** The steps and the notes. What was set aside is among the effects, or in `keptLines`. */
+export function remarksView({ notes, steps = [] }: Remarks): Drawing {
+  return [lines(steps.map((step) => toned("muted", step))), lines(notes)];
+}
+
+export function keptLines(kept: readonly Kept[]): Text[] {
+  if (kept.length <= KEPT_LISTED) {
+    return kept.map(({ path, keptAt }) => t`${pathText(path)} was set aside as ${pathText(keptAt)}.`);
+  }
+  const folder = kept[0].keptAt.replace(/([\\/][^\\/]+){2}$/, "");
+  return [t`${kept.length} files and folders were set aside in ${pathText(folder)}.`];
+}
+
+/** What the user agrees to about some history, whether or not its sessions are open just now. */
+export function amountsOf(agents: readonly AgentOutcome[]): unknown[] {
+  return agents.map(({ agent, sessions, states, left_behind }) => ({ agent, sessions, states, left_behind }));
+}
+
+/** Whether any of it has reached its place. */
+export function hasArrived({ sessions, waiting, failed, states, states_pending }: AgentOutcome): boolean {
+  return sessions > waiting + failed || states.length > states_pending.length;
+}
+
+function isWaiting({ waiting, states_pending, reasons }: AgentOutcome): boolean {
+  return waiting > 0 || (states_pending.length > 0 && reasons.length === 0);
+}
+
+/** All that keeps a relink or a copy from being plainly done. */
+export function historyEffects(
+  agents: readonly AgentOutcome[],
+  { kept = [], failed, advice = TRY_AGAIN }: { kept?: readonly Kept[]; failed: boolean; advice?: string },
+): Required<Pick<Effects, "failures" | "waiting" | "refusals" | "leftToYou">> {
+  const reasons = agents.flatMap(({ agent, reasons }) => reasons.map((reason) => `${labelOf(agent)}: ${reason}`));
+  const leftBehind = agents.filter(({ left_behind }) => left_behind).map(({ agent }) => labelOf(agent));
+  return {
+    failures: failed ? [...new Set(reasons), advice] : [],
+    waiting: agents.some(isWaiting) ? [WAITS] : [],
+    refusals: [...new Set(leftBehind)].map((label) => `The history of ${label} is left behind.`),
+    leftToYou: keptLines(kept),
+  };
 }

@@ -1,62 +1,75 @@
 import { Exit } from "../../base/errors.ts";
 import { localMinute } from "../../base/time.ts";
-import { rollback as rollBack } from "../../features/tether/rollback.ts";
-import { readOperations } from "../../projects/operations.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
-import { historyLines, remarkLines } from "./report.ts";
+import type { RolledBack } from "../../features/rollback/result.ts";
+import { rollback as rollBack } from "../../features/rollback/rollback.ts";
+import type { Context } from "../../projects/context.ts";
+import { type Drawing, group, lines, nextStep, pathText, t, type Text } from "../contract/blocks.ts";
+import { type Effects, rehearsedChange } from "../contract/work.ts";
+import { operationData, titleText } from "./operations.ts";
+import { amountsOf, arrow, historyEffects, historyTable, keptLines, remarksView } from "./report.ts";
+import * as specs from "./specs.ts";
 
-export const operations: Handler = async (invocation) => {
-  const context = await invocation.context(),
-    operations = readOperations(context).slice(0, invocation.args.count("limit") ?? 20);
-  return {
-    data: { operations: operations.map((operation) => ({ ...operation, at: operation.at / 1000 })) },
-    text: (view) =>
-      operations.length === 0 ? ["aht has changed nothing yet."] : view.paragraphs(
-        view.table(operations.map(({ id, at, title, rolled_back_by }) => [
-          id,
-          view.style("dim", localMinute(at)),
-          title.replaceAll(` ${context.home}/`, " ~/") + (rolled_back_by ? view.style("yellow", " (rolled back)") : ""),
-        ])),
-        "aht rollback ID takes one back.",
-      ),
-  };
-};
+const TRY_AGAIN = "Nothing was lost. Fix the cause, then run aht reconcile --notify to do the rest.";
 
-export const rollback: Handler = async (invocation) => {
-  const { args } = invocation, options = { id: args.operands[0], apply: args.has("apply"), steps: args.has("steps") };
-  const result = await rollBack(await invocation.context(), options), { operation, moves, copies } = result;
-  const declined = moves.length > 0 && !moves.some(({ folder }) => folder);
-  const done = declined
-    ? "Rolled back. The move counts as declined; aht reconcile --apply makes it again."
-    : "Rolled back.";
+export const rollback = rehearsedChange(specs.rollback, {
+  verb: "roll back",
+  async run({ context, input }, apply) {
+    const result = await rollBack(context, { ...input, apply });
+    return {
+      data: { ...result, operation: operationData(result.operation) },
+      exit: result.failed ? Exit.failed : Exit.done,
+      effects: effectsOf(result),
+      view: () => viewOf(context, result),
+    };
+  },
+});
+
+function effectsOf(result: RolledBack): Effects {
+  const { operation, moves, copies, unbound, set_aside, records, files, staying, failed } = result;
+  const histories = [...moves, ...copies, ...unbound, ...set_aside];
+  const history = historyEffects(histories.flatMap(({ agents }) => agents), { failed, advice: TRY_AGAIN });
+  const historyChanges = histories.map(({ agents, ...place }) => [place, amountsOf(agents)]);
   return {
-    data: { ...result, operation: { ...operation, at: operation.at / 1000 } },
-    exit: result.failed ? Exit.failed : Exit.done,
-    text: (view) =>
-      view.paragraphs(
-        `Operation ${operation.id}, of ${localMinute(operation.at)}`,
-        ...moves.map(({ from, to, folder, agents }) =>
-          historyLines(
-            view,
-            `${view.path(from)} → ${view.path(to)} (${folder ? "folder and history" : "history only"})`,
-            agents,
-          )
-        ),
-        ...result.unbound.map(({ from, to, agents }) =>
-          historyLines(view, `${view.path(from)} → ${view.path(to)} (history only)`, agents)
-        ),
-        ...copies.map(({ path, agents }) =>
-          historyLines(view, `${view.path(path)} (copied history is set aside)`, agents)
-        ),
-        ...(result.set_aside ?? []).map(({ path, agents }) =>
-          historyLines(view, `${view.path(path)} (added history is set aside)`, agents)
-        ),
-        remarkLines(view, result),
-        result.failed
-          ? "Nothing was lost. Fix the cause, then run aht reconcile --notify to do the rest."
-          : result.applied
-          ? done
-          : "Nothing changed. Run again with --apply to roll back.",
-      ),
+    ...history,
+    changes: [operation.id, ...historyChanges, ...records, ...files],
+    refusals: [...history.refusals, ...staying],
   };
-};
+}
+
+function viewOf(context: Context, result: RolledBack): Drawing {
+  const { operation, moves, copies, unbound, set_aside, applied } = result;
+  const declined = moves.filter(({ folder }) => !folder);
+  return [
+    `Operation ${operation.id}, of ${localMinute(operation.at)}: ${titleText(context, operation)}`,
+    moves.map(({ from, to, folder, agents }) =>
+      historyTable(t`${arrow(from, to)} (${folder ? "folder and history" : "history only"})`, agents)
+    ),
+    unbound.map(({ from, to, agents }) => historyTable(t`${arrow(from, to)} (history only)`, agents)),
+    copies.map(({ path, agents }) => historyTable(t`${pathText(path)} (copied history is set aside)`, agents)),
+    set_aside.map(({ path, agents }) => historyTable(t`${pathText(path)} (added history is set aside)`, agents)),
+    lines(result.records.map(recordText)),
+    lines(keptLines(result.kept)),
+    remarksView({ ...result, notes: result.notes.filter((note) => !result.staying.includes(note)) }),
+    applied && moves.length > 0 && declined.length === moves.length && group(
+      "The move counts as declined.",
+      nextStep("Make it again", specs.reconcile, { only: declined.map(({ from }) => from) }, { apply: true }),
+    ),
+  ];
+}
+
+function recordText(record: RolledBack["records"][number]): Text {
+  switch (record.becomes) {
+    case "setting":
+      return `${record.name} goes back to ${JSON.stringify(record.value) ?? "the default"}.`;
+    case "tracked":
+      return t`${pathText(record.path)} is tracked again.`;
+    case "untracked":
+      return t`${pathText(record.path)} is no longer tracked.`;
+    case "undecided copy":
+      return t`${pathText(record.path)} is an undecided copy again.`;
+    case "undecided move":
+      return t`The move to ${pathText(record.path)} is undecided again.`;
+    case "declined move":
+      return t`The move to ${pathText(record.path)} is declined again.`;
+  }
+}

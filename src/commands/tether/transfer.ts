@@ -1,27 +1,34 @@
 import { BadInput } from "../../base/errors.ts";
 import { lstat } from "../../base/files.ts";
 import { expandPath, typedFolder } from "../../base/typed_path.ts";
-import { copyProject, moveProject } from "../../features/tether/transfer.ts";
-import type { Handler, Invocation, Output } from "../../frontends/cli/command.ts";
-import { exitOf, followedLines, nextStep } from "./report.ts";
+import { copyProject, moveProject, type TransferOptions, type Transferred } from "../../features/tether/transfer.ts";
+import { type Call, type EffectReport, rehearsedChange } from "../contract/work.ts";
+import { exitOf, followedEffects, followedView } from "./followed.ts";
+import * as specs from "./specs.ts";
 
-export const mv: Handler = (invocation) => transfer(invocation, moveProject);
-export const cp: Handler = (invocation) => transfer(invocation, copyProject);
+export const mv = rehearsedChange(specs.mv, {
+  verb: "move it",
+  async run(call, apply) {
+    const { context, input } = call;
+    const options = optionsOf(call, apply);
+    if (lstat(expandPath(input.from, context))?.isSymlink) {
+      throw new BadInput(
+        `${input.from} is a link to ${options.from}. Name that folder to move it; moving a link orphans no history.`,
+      );
+    }
+    return report(await moveProject(context, options));
+  },
+});
 
-async function transfer(invocation: Invocation, act: typeof moveProject): Promise<Output> {
-  const { args } = invocation, context = await invocation.context(), [old, typed] = args.operands;
-  const from = typedFolder(old, context), to = expandPath(typed, context);
-  if (act === moveProject && lstat(expandPath(old, context))?.isSymlink) {
-    throw new BadInput(`${old} is a link to ${from}. Name that folder to move it; moving a link orphans no history.`);
-  }
-  const result = await act(context, { from, to, apply: !args.has("dry-run"), steps: args.has("steps") });
-  return {
-    data: result,
-    exit: exitOf(result),
-    text: (view) =>
-      view.paragraphs(
-        followedLines(view, result),
-        result.applied ? nextStep(result) : "Nothing changed. Run again without --dry-run to do it.",
-      ),
-  };
+export const cp = rehearsedChange(specs.cp, {
+  verb: "copy it",
+  run: async (call, apply) => report(await copyProject(call.context, optionsOf(call, apply))),
+});
+
+function optionsOf({ context, input }: Call<typeof specs.mv | typeof specs.cp>, apply: boolean): TransferOptions {
+  return { from: typedFolder(input.from, context), to: expandPath(input.to, context), apply, steps: input.steps };
+}
+
+function report(data: Transferred): EffectReport<Transferred> {
+  return { data, exit: exitOf(data), effects: followedEffects(data), view: () => followedView(data) };
 }

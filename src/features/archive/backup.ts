@@ -27,8 +27,8 @@ import {
 } from "./layout.ts";
 import { archiveLineage } from "./lineage.ts";
 import { inScope, type Pass, pass, type ProjectBackup, type Scope } from "./pass.ts";
-import { dropDamagedSurplus, freeUnused, thin } from "./prune.ts";
-import type { Archive } from "./snapshots.ts";
+import { dropDamagedSurplus, freeUnused, surplusSnapshots, thin } from "./prune.ts";
+import { Archive } from "./snapshots.ts";
 
 /** Fewer than this is a user who tidies up, and not worth a notice. */
 const MANY = 10;
@@ -202,6 +202,13 @@ export interface Pruned {
   freed_bytes: number;
   bytes: number;
   notes: string[];
+}
+
+/** The snapshots that `prune` would remove. */
+export function planPrune(context: Context, { scope }: BackupOptions): { key: string; at: number }[] {
+  const archive = new Archive(context);
+  const projects = archive.latestSnapshots().filter((latest) => inScope(context, scope, latest));
+  return [...surplusSnapshots(context, archive, projects)];
 }
 
 /** Thins the snapshots to `backup_keep`, and frees what only those needed. */

@@ -10,9 +10,23 @@ import { type Archive, type LatestSnapshot, mayOverlookText } from "./snapshots.
 
 /** Removes the snapshots beyond `backup_keep` that a kept one covers, and gives their number. */
 export function thin(context: Context, archive: Archive, projects: readonly LatestSnapshot[]): number {
+  let removed = 0;
+  for (const { key, at } of surplusSnapshots(context, archive, projects)) {
+    archive.remove(key, at);
+    removed++;
+  }
+  if (removed > 0) syncFolder(archive.snapshotFolder);
+  return removed;
+}
+
+/** The snapshots that `thin` removes, in its order. */
+export function* surplusSnapshots(
+  context: Context,
+  archive: Archive,
+  projects: readonly LatestSnapshot[],
+): Generator<{ key: string; at: number }> {
   const { spelling } = context.platform;
   const whole = (entry: Entry) => isWhole(archive.content, entry);
-  let removed = 0;
   for (const latest of projects) {
     const { key, folder } = latest;
     const times = archive.times.get(key)!;
@@ -28,12 +42,9 @@ export function thin(context: Context, archive: Archive, projects: readonly Late
     // The oldest first, so that after a crash the newest still covers the rest.
     for (const at of surplus.toReversed()) {
       if (!latest.covers.includes(at) || (at === latest.at && !emptied) || standsIn(at)) continue;
-      archive.remove(key, at);
-      removed++;
+      yield { key, at };
     }
   }
-  if (removed > 0) syncFolder(archive.snapshotFolder);
-  return removed;
 }
 
 /** Whether other projects have every byte of a folder's history, as they do once it has been adopted. */

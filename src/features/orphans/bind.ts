@@ -1,5 +1,6 @@
+import { dirname } from "node:path";
 import { wrongKeyOf } from "../../agents/shared/wrong_key.ts";
-import { attempt, messageOf, Refused } from "../../base/errors.ts";
+import { attempt, BadInput, messageOf, Refused } from "../../base/errors.ts";
 import { count, shellWord } from "../../base/text.ts";
 import { realPath } from "../../base/typed_path.ts";
 import { type Claim, keyOf } from "../../projects/claims.ts";
@@ -71,7 +72,9 @@ export async function bindWithin(
   const stock = takeStock(transaction, surveys);
   const arrivals = requests.flatMap((request) => lotsOf(transaction, surveys, stock, request))
     .map((lot) => examine(transaction, lot)).filter(({ held, move, revived }) => held.length > 0 || move || revived);
-  const moves = arrivals.flatMap(({ move }) => move ?? []), bound = records(transaction, surveys, arrivals);
+  if (!label) arrivals.forEach((arrival) => refuseHomeAndRoot(context, arrival));
+  const moves = arrivals.flatMap(({ move }) => move ?? []);
+  const bound = records(transaction, surveys, arrivals);
   if (arrivals.length > 0) transaction.describe({ kind: "bind", title: titleOf(arrivals), ...label, moves, bound });
 
   const { claims } = transaction, made = new Map<string, Claim>();
@@ -117,6 +120,18 @@ function lotsOf(transaction: Transaction, surveys: Survey[], stock: Stock, reque
   return session === undefined
     ? folderLots(transaction, stock, { from: from!, to, except })
     : [sessionLot(transaction, surveys, session, to, from)];
+}
+
+/**
+ * Throws BadInput for a target under which history would belong to no project. A home folder that was renamed is no
+ * such case: its projects' history goes to folders that exist below the new one.
+ */
+function refuseHomeAndRoot(context: Context, { from, to, held }: Lot): void {
+  const { home, platform: { spelling } } = context;
+  if (from === to || !(spelling.contains(to, home) || dirname(to) === to)) return;
+  const places = held.map(({ item }) => spelling.rebase(item.folder, from, to));
+  if (to === home && places.some((place) => place !== to && isFolder(place))) return;
+  throw new BadInput(`${to} cannot be a project, so the history would show under none. Name the project's own folder.`);
 }
 
 /** Finds out whose the target is, before anything changes. Throws Refused if that is in dispute. */

@@ -41,11 +41,31 @@ export function planSettings(context: Context, { set = [], unset = [], reset = f
 }
 
 /** Writes what was planned, as an operation. The backups follow a new `backup_dir`, and it gives notes on that. */
-export async function applySettings(context: Context, plan: SettingsPlan): Promise<string[]> {
-  const movesBackups = plan.changes.some(({ name }) => name === "backup_dir");
+export function applySettings(context: Context, plan: SettingsPlan): Promise<string[]> {
+  return takingBackupsAlong(context, plan.changes, () => writeSettings(context, plan));
+}
+
+/** Gives settings their values from before a change, under aht's lock. Throws BadInput if those are not valid. */
+export async function putSettingsBack(context: Context, changes: SettingChange[], apply: boolean): Promise<string[]> {
+  const path = context.configFile;
+  const earlier = Object.fromEntries(changes.map(({ name, before }) => [name, before]));
+  settingsOf({ ...readConfig(path), ...earlier }, path);
+  if (!apply || changes.length === 0) return [];
+  return await takingBackupsAlong(context, changes, () => {
+    writeConfig(path, earlier);
+    context.rereadSettings();
+  });
+}
+
+async function takingBackupsAlong(
+  context: Context,
+  changes: SettingChange[],
+  write: () => void | Promise<void>,
+): Promise<string[]> {
+  const movesBackups = changes.some(({ name }) => name === "backup_dir");
   // A broken file, which only a reset gets past, names no folder.
   if (movesBackups) attempt(() => rememberBackupFolder(context));
-  await writeSettings(context, plan);
+  await write();
   return movesBackups ? await (await import("../archive/change.ts")).followBackupDir(context) : [];
 }
 

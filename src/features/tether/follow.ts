@@ -1,16 +1,16 @@
 import { attempt, messageOf } from "../../base/errors.ts";
-import { count } from "../../base/text.ts";
 import { remotesAround } from "../../projects/clones.ts";
 import { identityOf, isEmpty, readMarker, writeMarker } from "../../projects/markers.ts";
-import { Owners, storeNames } from "../../projects/owners.ts";
+import type { Operation } from "../../projects/operations.ts";
+import { type Holding, Owners, storeNames } from "../../projects/owners.ts";
 import type { Survey } from "../../projects/stores.ts";
 import type { Remarks, Transaction } from "../../projects/transaction.ts";
 import { bindMoves } from "./bind.ts";
-import { acceptMoves, type Conflict, conflictsOf, nameCopies, separateCopies } from "./decide.ts";
+import { acceptMoves, type Conflict, conflictsOf, nameCopies, separateCopies, type SeparatedCopy } from "./decide.ts";
 import type { Findings, FoundCopy, FoundMove } from "./detect.ts";
 import { claimRestOfHome } from "./former_home.ts";
 import { type AgentOutcome, outcomesByProject, storeWords } from "./outcome.ts";
-import { settle } from "./settle.ts";
+import { settle, type Settled } from "./settle.ts";
 import { repairWorktrees } from "./worktrees.ts";
 
 export type MoveChoice = "apply" | "decline" | "ignore";
@@ -26,6 +26,8 @@ export interface Choices {
   movedFolder?: string;
   /** The rest of the former home folder's history follows too. */
   wholeHome?: boolean;
+  /** Declines that were forgotten as a part of the same operation. */
+  cleared?: { uuid: string; to: string }[];
 }
 
 export interface MoveDone extends FoundMove {
@@ -56,6 +58,18 @@ export interface Followed extends Remarks {
   failed: boolean;
 }
 
+/** The findings that are acted on. */
+interface Decisions {
+  moves: FoundMove[];
+  conflicts: Conflict[];
+  /** Only those that were not declined before. */
+  declined: FoundMove[];
+  tracked: Findings["news"];
+  copies: SeparatedCopy[];
+  /** The copies that get their source's history. */
+  duplicates: SeparatedCopy[];
+}
+
 /** Acts on findings: binds history to every moved project, then relinks, copies and tracks as chosen. */
 export async function follow(
   transaction: Transaction,
@@ -63,95 +77,143 @@ export async function follow(
   findings: Findings,
   choices: Choices,
 ): Promise<Followed> {
-  const { registry, claims, context } = transaction, { spelling } = context.platform;
+  const { registry, context, options } = transaction;
   refresh(transaction, findings);
-  // A project that is back where its history is brings home what was begun while it was away.
-  const returned = findings.present.filter((uuid) => claims.sightings.has(uuid)).map((uuid): FoundMove => {
-    const { real_path: path, identity } = registry.projects.get(uuid)!;
-    return { uuid, from: path, to: path, sameDirectory: identity === identityOf(path) };
-  });
+  const returned = returnedProjects(transaction, findings);
   await bindMoves(transaction, surveys, [...findings.moves, ...returned]);
 
-  const byId = new Map(findings.moves.map((move) => [move.uuid, move]));
-  // Only the spelling has changed, so there is nothing to ask.
-  const choiceOf = (move: FoundMove): MoveChoice =>
-    move.within ? choiceOf(byId.get(move.within)!) : spelling.same(move.from, move.to) ? "apply" : choices.move(move);
-  const wanted = findings.moves.filter((move) => choiceOf(move) === "apply"),
-    conflicts = conflictsOf(transaction, wanted);
-  const blocked = new Set(conflicts.map(({ uuid }) => uuid));
-  const moves = wanted.filter(({ uuid, within }) => !blocked.has(uuid) && !blocked.has(within!));
-  const declined = findings.moves.filter((move) => !move.within && choiceOf(move) === "decline");
-  const tracked = findings.news.filter(choices.track);
-  for (const { uuid, path } of tracked) registry.place(uuid, path);
-  const copies = nameCopies(
-    findings.copies.filter((copy) => registry.projects.has(copy.uuid) && choices.copy(copy) !== "ignore"),
-  );
-  const duplicates = copies.filter((copy) => choices.copy(copy) === "duplicate");
-
-  const acts = moves.length + copies.length > 0;
-  if (acts) {
-    transaction.describe({
-      kind: choices.kind,
-      title: titleOf(moves.filter(({ within }) => !within), copies),
-      moves: moves.map(({ uuid, from, to, sameDirectory }) => ({
-        uuid,
-        from,
-        to,
-        sameDirectory,
-        folder: uuid === choices.movedFolder || undefined,
-      })),
-      copies: duplicates.map(({ new_uuid: uuid, src: from, copy_path: to }) => ({ uuid, from, to })),
-    });
-  }
+  const decisions = decide(transaction, findings, choices);
+  const { moves, copies, duplicates, declined } = decisions;
+  const operation = operationOf(decisions, choices);
+  if (operation) transaction.describe(operation);
   for (const { uuid, to } of declined) registry.declined.set(uuid, to);
   acceptMoves(transaction, [...moves, ...returned]);
   if (choices.wholeHome) claimRestOfHome(transaction, surveys);
   await separateCopies(transaction, surveys, copies, duplicates);
-  const holdings = acts ? new Owners(transaction, spelling).holdings(surveys) : undefined;
-  const settled = await settle(transaction, surveys), outcomes = outcomesByProject(settled);
-  for (
-    const [id, owner] of [
-      ...moves.map(({ uuid }) => [uuid, uuid]),
-      ...duplicates.map(({ new_uuid, uuid }) => [new_uuid, uuid]),
-    ]
-  ) {
-    const project = registry.projects.get(id);
-    if (project) project.stores = storeNames(holdings?.get(owner) ?? [], project.real_path);
-  }
-  if (moves.length > 0 && transaction.options.apply) await repairWorktrees(transaction, moves);
-  if (acts) transaction.note(...surveys.flatMap(({ problems }) => problems));
 
-  const take = (project: string): AgentOutcome[] => {
-    const agents = outcomes.get(project) ?? [];
-    outcomes.delete(project);
-    return agents;
-  };
+  const acts = moves.length + copies.length > 0;
+  const holdings = acts ? new Owners(transaction, context.platform.spelling).holdings(surveys) : undefined;
+  const settled = await settle(transaction, surveys);
+  if (holdings) updateStoreNames(transaction, decisions, holdings);
+  if (moves.length > 0 && options.apply) await repairWorktrees(transaction, moves);
+  if (acts) transaction.note(...surveys.flatMap(({ problems }) => problems));
   return {
-    operation: acts && transaction.options.apply ? transaction.id : undefined,
-    moves: moves.map((move) => {
-      const agents = take(move.uuid), troubled = agents.some(({ reasons }) => reasons.length > 0);
-      const status = troubled ? "relinked-with-conflicts" : agents.length > 0 ? "relinked" : "path-updated";
-      return { ...move, status, stores: storeWords(agents, "renamed"), agents };
-    }),
-    copies: copies.map((copy) => {
-      const agents = take(copy.new_uuid), failed = copy.error || agents.some(({ reasons }) => reasons.length > 0);
-      const status = failed ? "failed" : agents.length > 0 ? "duplicated" : "claimed-no-history";
-      return { ...copy, status, stores: storeWords(agents, "copied"), agents };
-    }),
-    conflicts: conflicts.filter(({ within }) => !within).map((conflict) => ({
-      ...conflict,
-      status: "conflict-skipped",
-    })),
+    operation: operation && options.apply ? transaction.id : undefined,
+    ...resultOf(transaction, decisions, settled),
+  };
+}
+
+/** A project that is back at its registered path, as a move onto itself: what was begun while it was away follows. */
+function returnedProjects({ registry, claims }: Transaction, { present }: Findings): FoundMove[] {
+  return present.filter((uuid) => claims.sightings.has(uuid)).map((uuid) => {
+    const { real_path: path, identity } = registry.projects.get(uuid)!;
+    return { uuid, from: path, to: path, sameDirectory: identity === identityOf(path) };
+  });
+}
+
+/** It also registers the new projects, since a copy can be one of theirs. */
+function decide(transaction: Transaction, findings: Findings, choices: Choices): Decisions {
+  const { registry, context } = transaction;
+  const byId = new Map(findings.moves.map((move) => [move.uuid, move]));
+  function choiceOf(move: FoundMove): MoveChoice {
+    if (move.within) return choiceOf(byId.get(move.within)!);
+    // Only the spelling has changed, so there is nothing to ask.
+    return context.platform.spelling.same(move.from, move.to) ? "apply" : choices.move(move);
+  }
+  const wanted = findings.moves.filter((move) => choiceOf(move) === "apply");
+  const conflicts = conflictsOf(transaction, wanted);
+  const blocked = new Set<string | undefined>(conflicts.map(({ uuid }) => uuid));
+  const moves = wanted.filter(({ uuid, within }) => !blocked.has(uuid) && !blocked.has(within));
+  const declined = findings.moves.filter((move) =>
+    !move.within && choiceOf(move) === "decline" && registry.declined.get(move.uuid) !== move.to
+  );
+  const tracked = findings.news.filter(choices.track);
+  for (const { uuid, path } of tracked) registry.place(uuid, path);
+  const chosen = findings.copies.filter((copy) => registry.projects.has(copy.uuid) && choices.copy(copy) !== "ignore");
+  const copies = nameCopies(chosen);
+  const duplicates = copies.filter((copy) => choices.copy(copy) === "duplicate");
+  return { moves, conflicts, declined, tracked, copies, duplicates };
+}
+
+/** Merely starting to track a folder is no operation. */
+function operationOf(decisions: Decisions, choices: Choices): Omit<Operation, "id" | "at"> | undefined {
+  const { moves, copies, duplicates, declined } = decisions;
+  const { kind, movedFolder, cleared = [] } = choices;
+  if (moves.length + copies.length + declined.length + cleared.length === 0) return undefined;
+  const freshStarts = copies.filter((copy) => !duplicates.includes(copy));
+  const parts = [
+    titlePart("move", "moves", moves.filter(({ within }) => !within).map(({ from, to }) => `${from} → ${to}`)),
+    titlePart("copy", "copies", duplicates.map(({ src, copy_path }) => `${src} → ${copy_path}`)),
+    titlePart("fresh start", "fresh starts", freshStarts.map(({ copy_path }) => `in ${copy_path}`)),
+    titlePart("declined move", "declined moves", declined.map(({ from, to }) => `${from} → ${to}`)),
+    titlePart("cleared decline", "cleared declines", cleared.map(({ to }) => `of ${to}`)),
+  ];
+  return {
+    kind,
+    title: parts.filter(Boolean).join(", ").replace(/^./, (letter) => letter.toUpperCase()),
+    moves: moves.map(({ uuid, from, to, sameDirectory }) => (
+      { uuid, from, to, sameDirectory, folder: uuid === movedFolder || undefined }
+    )),
+    copies: duplicates.map(({ new_uuid: uuid, src: from, copy_path: to }) => ({ uuid, from, to })),
+    fresh_starts: freshStarts.map(({ new_uuid: uuid, uuid: source, copy_path: path }) => ({ uuid, source, path })),
+    declines: [...cleared.map((one) => ({ ...one, cleared: true })), ...declined.map(({ uuid, to }) => ({ uuid, to }))],
+  };
+}
+
+/** Names one thing, and counts several. */
+function titlePart(one: string, several: string, things: string[]): string | undefined {
+  if (things.length === 0) return undefined;
+  return things.length === 1 ? `${one} ${things[0]}` : `${things.length} ${several}`;
+}
+
+function updateStoreNames(
+  { registry }: Transaction,
+  { moves, duplicates }: Decisions,
+  holdings: Map<string | undefined, Holding[]>,
+): void {
+  function update(id: string, owner: string): void {
+    const project = registry.projects.get(id);
+    if (project) project.stores = storeNames(holdings.get(owner) ?? [], project.real_path);
+  }
+  for (const { uuid } of moves) update(uuid, uuid);
+  for (const { new_uuid, uuid } of duplicates) update(new_uuid, uuid);
+}
+
+function resultOf({ registry, remarks }: Transaction, decisions: Decisions, settled: Settled[]): Followed {
+  const { moves, copies, conflicts, declined, tracked } = decisions;
+  const outcomes = outcomesByProject(settled);
+  const decided = new Set([...moves.map(({ uuid }) => uuid), ...copies.map(({ new_uuid }) => new_uuid)]);
+  const continued = [...outcomes].filter(([uuid]) => !decided.has(uuid));
+  return {
+    moves: moves.map((move) => moveDone(move, outcomes.get(move.uuid) ?? [])),
+    copies: copies.map((copy) => copyDone(copy, outcomes.get(copy.new_uuid) ?? [])),
+    conflicts: conflicts.filter(({ within }) => !within).map((one) => ({ ...one, status: "conflict-skipped" })),
     declined,
     tracked,
-    continued: [...outcomes].map(([uuid, agents]) => ({
+    continued: continued.map(([uuid, agents]) => ({
       uuid,
       path: registry.projects.get(uuid)?.real_path ?? uuid,
       agents,
     })),
     failed: settled.some(({ status }) => status === "failed") || copies.some(({ error }) => error),
-    ...transaction.remarks,
+    ...remarks,
   };
+}
+
+function hasFailures(agents: AgentOutcome[]): boolean {
+  return agents.some(({ reasons }) => reasons.length > 0);
+}
+
+function moveDone(move: FoundMove, agents: AgentOutcome[]): MoveDone {
+  const ifSound = agents.length > 0 ? "relinked" : "path-updated";
+  const status = hasFailures(agents) ? "relinked-with-conflicts" : ifSound;
+  return { ...move, status, stores: storeWords(agents, "renamed"), agents };
+}
+
+function copyDone(copy: SeparatedCopy, agents: AgentOutcome[]): CopyDone {
+  const ifSound = agents.length > 0 ? "duplicated" : "claimed-no-history";
+  const status = copy.error || hasFailures(agents) ? "failed" : ifSound;
+  return { ...copy, status, stores: storeWords(agents, "copied"), agents };
 }
 
 /** Puts back markers that `git clean` took, and keeps identities current: a disk's number can change when it is mounted. */
@@ -174,15 +236,4 @@ function refresh(transaction: Transaction, { unmarked, present }: Findings): voi
       transaction.note(`The marker of ${path} could not be put back: ${messageOf(error)}`);
     }
   }
-}
-
-function titleOf(moves: FoundMove[], copies: FoundCopy[]): string {
-  const moved = moves.length === 1 ? `move ${moves[0].from} → ${moves[0].to}` : count(moves.length, "move");
-  const copied = copies.length === 1
-    ? `copy ${copies[0].src} → ${copies[0].copy_path}`
-    : count(copies.length, "copy", "copies");
-  return [moves.length > 0 && moved, copies.length > 0 && copied].filter(Boolean).join(", ").replace(
-    /^./,
-    (c) => c.toUpperCase(),
-  );
 }

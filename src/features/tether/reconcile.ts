@@ -60,6 +60,8 @@ export interface Reconciled {
   declinedCount: number;
   /** Moves that were passed over because the user had declined them. */
   declinedEarlier: FoundMove[];
+  /** The declines that `clearDeclines` has forgotten. */
+  cleared: { uuid: string; to: string }[];
 }
 
 const QUESTION_LINES = 12;
@@ -120,7 +122,9 @@ async function askQuestions(context: Context, options: ReconcileOptions): Promis
   const search = repeatOf(options.search, found);
   Object.assign(answers, { search, asked: moves.length + copies.length > 0 });
   // The history is bound now, since the answer can take minutes.
-  if (answers.asked && found.moves.length > 0) await reconcile(context, { ...options, search, policies: IGNORE_ALL });
+  if (answers.asked && found.moves.length > 0) {
+    await reconcile(context, { ...options, search, policies: IGNORE_ALL, clearDeclines: false });
+  }
 
   const relink = moves.length > 0 ? await askAboutMoves(context, moves) : undefined;
   answers.unshown = relink === null;
@@ -151,7 +155,8 @@ async function act(transaction: Transaction, options: ReconcileOptions, answers:
   const { findings, surveys } = await examine(transaction, answers.search, options.readStores);
   transaction.claims.claims.push(...strayClaims(context, transaction, surveys));
   const declinedEarlier = findings.moves.filter((move) => isDeclined(transaction, options, move));
-  if (options.clearDeclines) registry.declined.clear();
+  const cleared = options.clearDeclines ? [...registry.declined].map(([uuid, to]) => ({ uuid, to })) : [];
+  for (const { uuid } of cleared) registry.declined.delete(uuid);
 
   const followsUnasked = policies.moves === "ask-or-follow" && answers.unshown;
   function move(found: FoundMove): MoveChoice {
@@ -171,6 +176,7 @@ async function act(transaction: Transaction, options: ReconcileOptions, answers:
   if (wholeHome) addMissingOfHome(transaction, findings);
   const followed = await follow(transaction, surveys, { ...findings, unmarked }, {
     kind: "reconcile",
+    cleared,
     wholeHome,
     move: (found) => wholeHome && leftHome(found) ? "apply" : move(found),
     copy,
@@ -184,7 +190,7 @@ async function act(transaction: Transaction, options: ReconcileOptions, answers:
   }
   const copyChoice = findings.copies.map(copy).find((choice) => choice !== "ignore") ?? null;
   const declinedCount = registry.declined.size;
-  return { findings, followed, asked: answers.asked, copyChoice, declinedCount, declinedEarlier };
+  return { findings, followed, asked: answers.asked, copyChoice, declinedCount, declinedEarlier, cleared };
 }
 
 /** Projects that were missing in the former home folder are missing in this one. */

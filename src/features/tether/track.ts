@@ -3,11 +3,12 @@ import { DEFAULT_AGENT } from "../../agents/mod.ts";
 import { checkoutAround } from "../../agents/shared/checkouts.ts";
 import { attempt, messageOf, Refused } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
-import { compareText } from "../../base/text.ts";
+import { compareText, count } from "../../base/text.ts";
 import { realPath } from "../../base/typed_path.ts";
 import { keyOf } from "../../projects/claims.ts";
 import type { Context } from "../../projects/context.ts";
 import { identityOf, isEmpty, MARKER_FOLDERS, newProjectId, readMarker, writeMarker } from "../../projects/markers.ts";
+import type { NewlyTracked } from "../../projects/operations.ts";
 import { countFor, orphanedFolders } from "../../projects/orphans.ts";
 import { isHistory, Owners, storeNames } from "../../projects/owners.ts";
 import { presenceOf } from "../../projects/presence.ts";
@@ -51,11 +52,34 @@ function takeOverAsClone(transaction: Transaction, folder: string): string | und
   return uuid;
 }
 
-/** Tracks one folder, whether or not it has history. */
-export function tag(context: Context, folder: string, apply: boolean): Promise<Tracked & { applied: boolean }> {
+/** Like `track`, and adds what a rollback needs to `records` if the folder was not tracked before. */
+function trackOnRecord(
+  transaction: Transaction,
+  folder: string,
+  records: NewlyTracked[],
+  evenIfEmpty: boolean,
+): Tracked {
+  const marker = readMarker(folder);
+  const forgotten = isForgotten(transaction, folder);
+  const tracked = track(transaction, folder, { evenIfEmpty });
+  if (tracked.status === "new") records.push({ uuid: tracked.uuid, marked: marker === undefined, forgotten });
+  return tracked;
+}
+
+/** Tracks one folder, whether or not it has history. It is no operation where it is only a step of another. */
+export function tag(
+  context: Context,
+  folder: string,
+  apply: boolean,
+  { asOperation = false } = {},
+): Promise<Tracked & { applied: boolean }> {
   requireProject(context, folder);
   return transact(context, { apply }, (transaction) => {
-    const tracked = track(transaction, folder, { evenIfEmpty: true });
+    const records: NewlyTracked[] = [];
+    const tracked = trackOnRecord(transaction, folder, records, true);
+    if (asOperation && records.length > 0) {
+      transaction.describe({ kind: "tag", title: `Track ${folder}`, tracked: records });
+    }
     if (tracked.status !== "elsewhere") return { ...tracked, applied: apply };
     const project = transaction.registry.projects.get(tracked.uuid)!;
     const what = presenceOf(tracked.uuid, project) === "present" ? "is a copy of" : "has moved from";
@@ -71,6 +95,8 @@ export interface AdoptOptions {
   only?: readonly string[];
   /** Give an empty folder no marker yet. */
   spareEmpty?: boolean;
+  /** The user has asked for just this, so `aht rollback` takes it back. */
+  asOperation?: boolean;
 }
 
 export interface Adopted {
@@ -88,56 +114,81 @@ export interface Adopted {
 }
 
 /** Tracks every existing folder that has history, and every marked folder below the roots. */
-export function adopt(context: Context, { apply, roots, only, spareEmpty }: AdoptOptions): Promise<Adopted> {
-  const { spelling } = context.platform;
+export function adopt(context: Context, options: AdoptOptions): Promise<Adopted> {
+  const { apply, roots = watchRoots(context).roots } = options;
   return transact(context, { apply }, async (transaction) => {
-    const walked = [
-      ...walkFolders(context, roots ?? watchRoots(context).roots, { depth: context.settings.scan_max_depth }),
-    ];
+    const walked = new Map(walkFolders(context, roots, { depth: context.settings.scan_max_depth }));
     // Some agents file history under a hash, which only a folder's own path can be matched against.
-    const surveys = await surveyStores(context, transaction, walked.map(([folder]) => folder));
-    const marked = walked.filter(([folder, entries]) =>
-      entries.some(({ name }) => MARKER_FOLDERS.includes(name)) && attempt(() => readMarker(folder))
-    ).map(([folder]): [string, string[]] => [folder, []]);
-    const candidates = [...new Map([...marked, ...foldersWithHistory(transaction, surveys)])]
-      .filter(([folder]) => only?.some((chosen) => spelling.contains(chosen, folder)) ?? true)
-      .filter(([folder]) => !isOffLimits(context, folder) && !isForgotten(transaction, folder))
-      .sort(([a], [b]) => compareText(a, b));
+    const surveys = await surveyStores(context, transaction, [...walked.keys()]);
+    const { tracked, failed } = trackAll(transaction, candidatesIn(transaction, walked, surveys, options), options);
+    const having = (wanted: Tracked["status"]) => tracked.filter(({ status }) => status === wanted);
 
-    const tracked: Tracked[] = [], failed: Adopted["failed"] = [];
-    for (const [folder, aliases] of candidates) {
-      try {
-        const result = track(transaction, folder, { evenIfEmpty: !spareEmpty }),
-          project = transaction.registry.projects.get(result.uuid)!;
-        if (result.status !== "elsewhere" && aliases.length > 0) {
-          project.aliases = [...new Set([...project.aliases ?? [], ...aliases])];
-        }
-        tracked.push(result);
-      } catch (error) {
-        failed.push({ real: folder, error: messageOf(error) });
-      }
-    }
-
-    const holdings = new Owners(transaction, spelling).holdings(surveys);
-    const planned = tracked.filter(({ status }) => status === "new").map(({ real, uuid }) => {
-      const held = holdings.get(uuid) ?? [],
-        stores = transaction.registry.projects.get(uuid)!.stores = storeNames(held, real);
+    const holdings = new Owners(transaction, context.platform.spelling).holdings(surveys);
+    const planned = having("new").map(({ real, uuid }) => {
+      const held = holdings.get(uuid) ?? [];
+      const stores = storeNames(held, real);
+      transaction.registry.projects.get(uuid)!.stores = stores;
+      if (apply) context.log.write("info", `Tracking ${real}`);
       return { real, uuid, stores, sessions: held.filter(({ item }) => "id" in item).length };
     });
-    if (apply) { for (const { real } of planned) context.log.write("info", `Tracking ${real}`); }
     const orphans = orphanedFolders(context, holdings.get(undefined));
     return {
       applied: apply,
       planned,
       adopted: apply ? planned.length : 0,
-      already: tracked.filter(({ status }) => status === "already").length,
-      moved_or_copied: tracked.filter(({ status }) => status === "elsewhere").map(({ real }) => real),
+      already: having("already").length,
+      moved_or_copied: having("elsewhere").map(({ real }) => real),
       failed,
       orphans: orphans.size,
       orphans_claude: countFor(orphans, DEFAULT_AGENT.name),
       notes: surveys.flatMap(({ problems }) => problems),
     };
   });
+}
+
+/** A folder, and the other paths that history names it by. */
+type Candidate = [folder: string, aliases: string[]];
+
+function candidatesIn(
+  transaction: Transaction,
+  walked: Map<string, Deno.DirEntry[]>,
+  surveys: Survey[],
+  { only }: AdoptOptions,
+): Candidate[] {
+  const { context } = transaction;
+  const isMarked = (folder: string) =>
+    walked.get(folder)!.some(({ name }) => MARKER_FOLDERS.includes(name)) && attempt(() => readMarker(folder));
+  const marked = walked.keys().filter(isMarked).map((folder): Candidate => [folder, []]);
+  return [...new Map([...marked, ...foldersWithHistory(transaction, surveys)])]
+    .filter(([folder]) => only?.some((chosen) => context.platform.spelling.contains(chosen, folder)) ?? true)
+    .filter(([folder]) => !isOffLimits(context, folder) && !isForgotten(transaction, folder))
+    .sort(([a], [b]) => compareText(a, b));
+}
+
+function trackAll(
+  transaction: Transaction,
+  candidates: Candidate[],
+  { spareEmpty, asOperation }: AdoptOptions,
+): { tracked: Tracked[]; failed: Adopted["failed"] } {
+  const tracked: Tracked[] = [];
+  const failed: Adopted["failed"] = [];
+  const records: NewlyTracked[] = [];
+  for (const [folder, aliases] of candidates) {
+    try {
+      const result = trackOnRecord(transaction, folder, records, !spareEmpty);
+      const project = transaction.registry.projects.get(result.uuid)!;
+      if (result.status !== "elsewhere" && aliases.length > 0) {
+        project.aliases = [...new Set([...project.aliases ?? [], ...aliases])];
+      }
+      tracked.push(result);
+    } catch (error) {
+      failed.push({ real: folder, error: messageOf(error) });
+    }
+  }
+  if (asOperation && records.length > 0) {
+    transaction.describe({ kind: "adopt", title: `Track ${count(records.length, "folder")}`, tracked: records });
+  }
+  return { tracked, failed };
 }
 
 /** Each existing folder that history names, with the other spellings and links that it is named by. */

@@ -1,7 +1,9 @@
 import { attempt, BadInput } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
+import { count } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
 import { readMarker, removeMarker } from "../../projects/markers.ts";
+import type { Untracked } from "../../projects/operations.ts";
 import type { State } from "../../projects/state.ts";
 import { surveyStores } from "../../projects/stores.ts";
 import { transact, type Transaction } from "../../projects/transaction.ts";
@@ -19,11 +21,19 @@ export function findProject({ registry, claims }: State, { uuid, path }: { uuid?
       `${ids.length > 1 ? "Several projects have" : "No tracked project has"} the id ${uuid}. See aht projects --json.`,
     );
   }
-  const there = registry.at(path!), marker = attempt(() => readMarker(path!));
+  const there = registry.at(path!);
+  const marker = attempt(() => readMarker(path!));
   const id = there.find((id) => id === marker) ?? there[0] ??
     claims.sightings.entries().find(([, seen]) => seen === path)?.[0];
   if (id === undefined) throw new BadInput(`${path} is not a tracked project. See aht projects.`);
   return id;
+}
+
+/** What a rollback needs to put an entry back. */
+function recordOf({ registry }: Transaction, uuid: string): Untracked {
+  const entry = registry.projects.get(uuid)!;
+  const shared = registry.at(entry.real_path).length > 1 || undefined;
+  return { uuid, entry, declined: registry.declined.get(uuid), shared };
 }
 
 /** Drops an entry. Relinks that were decided and still wait will finish all the same. */
@@ -49,9 +59,12 @@ export function forget(
 ): Promise<Forgotten> {
   const { apply } = options;
   return transact(context, { apply }, (transaction) => {
-    const uuid = findProject(transaction, options), { real_path, identity } = transaction.registry.projects.get(uuid)!;
+    const uuid = findProject(transaction, options);
+    const { real_path, identity } = transaction.registry.projects.get(uuid)!;
     const folder = transaction.claims.sightings.get(uuid) ?? real_path;
     const unmark = options.removeMarker && attempt(() => readMarker(folder)) === uuid;
+    const record = { ...recordOf(transaction, uuid), unmarked: unmark ? folder : undefined };
+    transaction.describe({ kind: "forget", title: `Forget ${real_path}`, untracked: [record] });
     drop(transaction, uuid);
     transaction.registry.forgotten.set(uuid, { real_path, identity });
     transaction.save();
@@ -73,14 +86,18 @@ export interface Pruned {
 export function prune(context: Context, apply: boolean): Promise<Pruned> {
   return transact(context, { apply }, async (transaction) => {
     const search = everywhere(context, await surveyStores(context, transaction));
-    const { missing, moves, unreachable, present } = detect(context, transaction, search),
-      moving = new Set(moves.map(({ uuid }) => uuid));
+    const { missing, moves, unreachable, present } = detect(context, transaction, search);
+    const moving = new Set(moves.map(({ uuid }) => uuid));
     const pruned = missing.filter(({ uuid }) => !moving.has(uuid)).flatMap(({ uuid, real_path }): Pruned["pruned"] => {
       if (!stat(real_path)) return [{ uuid, real_path, reason: "gone" }];
-      const marker = readMarker(real_path),
-        taken = marker !== undefined && (present.includes(marker) || moving.has(marker));
+      const marker = readMarker(real_path);
+      const taken = marker !== undefined && (present.includes(marker) || moving.has(marker));
       return taken ? [{ uuid, real_path, reason: "duplicate" }] : [];
     });
+    if (pruned.length > 0) {
+      const untracked = pruned.map(({ uuid }) => recordOf(transaction, uuid));
+      transaction.describe({ kind: "prune", title: `Prune ${count(pruned.length, "project")}`, untracked });
+    }
     for (const { uuid, real_path } of pruned) {
       drop(transaction, uuid);
       if (apply) context.log.write("info", `Pruned ${real_path}`);

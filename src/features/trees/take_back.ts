@@ -18,11 +18,15 @@ import { some } from "./warnings.ts";
 const BY_TIME: Pick<Contents, "isIn"> = { isIn: ({ mtime }, file) => mtimeOf(file.statSync()) === mtime };
 
 interface Reversal extends FolderChanges {
-  notes: string[];
+  summary: string;
+  staying: string[];
 }
 
 /** Rolls back an operation that changed a project's files. A file that has changed again since stays as it is. */
-export async function takeBack(transaction: Transaction, { id, files }: Operation): Promise<void> {
+export async function takeBack(
+  transaction: Transaction,
+  { id, files }: Operation,
+): Promise<{ paths: string[]; staying: string[] }> {
   const { context, options: { apply } } = transaction;
   const kept = keptFolder(context, id);
   const record: ChangeRecord | undefined = parseObject(readText(join(kept, "changes.json")));
@@ -32,14 +36,20 @@ export async function takeBack(transaction: Transaction, { id, files }: Operatio
   if (blockers.length > 0) throw new Refused(blockers.join("\n"));
 
   const reversals = [await reversalOf(transaction, folder, record, kept)];
+  const staying: string[] = [];
   for (const other of record.others ?? []) {
     if (lstat(other.folder)) reversals.push(await reversalOf(transaction, other.folder, other, kept));
-    else warnings.push(`${other.folder} is gone, so nothing is put back there.`);
+    else staying.push(`${other.folder} is gone, so nothing is put back there.`);
   }
   if (apply) await applyToFolders(transaction, reversals, { kind: "rollback", title: `Rollback of ${id}` });
   // What goes aside now is only what the operation had put there, and not worth a line each.
   transaction.remarks.kept.length = 0;
-  transaction.remarks.notes.push(...reversals.flatMap(({ notes }) => notes), ...warnings);
+  const notes = reversals.flatMap(({ summary, staying }) => [summary, ...staying]);
+  transaction.remarks.notes.push(...notes, ...warnings, ...staying);
+  return {
+    paths: reversals.flatMap(({ present, changes }) => changes.map(({ name }) => join(present.folder, name))),
+    staying: [...reversals.flatMap(({ staying }) => staying), ...staying],
+  };
 }
 
 async function reversalOf(
@@ -76,10 +86,8 @@ async function reversalOf(
     present,
     contents: filesAt(({ name }) => setAside.get(name)!),
     changes: possible,
-    notes: [
-      `${apply ? "Put back" : "To put back"} in ${tilde(folder, context.home)}: ${names}.`,
-      ...left.length > 0 ? [`Changed since, and left alone: ${shown(left)}.`] : [],
-    ],
+    summary: `${apply ? "Put back" : "To put back"} in ${tilde(folder, context.home)}: ${names}.`,
+    staying: left.length > 0 ? [`Changed since, and left alone: ${shown(left)}.`] : [],
   };
 }
 

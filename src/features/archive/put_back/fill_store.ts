@@ -4,6 +4,7 @@ import { deliver, type Delivery } from "../../../projects/arrivals.ts";
 import type { Placement } from "../../../projects/claims.ts";
 import { recordLineage } from "../../../projects/lineage.ts";
 import { readMarker } from "../../../projects/markers.ts";
+import type { Added } from "../../../projects/operations.ts";
 import type { Survey } from "../../../projects/stores.ts";
 import type { Transaction } from "../../../projects/transaction.ts";
 import { haveAllText } from "../same_text.ts";
@@ -12,12 +13,20 @@ import { destinationOf, type Fetch, type Incoming, type Outcome, type Outcomes }
 import { keepFiles } from "./keep_files.ts";
 import { spareFromCleanUp } from "./last_use.ts";
 
-/** Adds to one store what it lacks of some items. `isFirst` says that no other version of them has come in before. */
+interface FillOptions {
+  fetch?: Fetch;
+  /** No other version of the items has come in before. */
+  isFirst: boolean;
+  /** Hears of the sessions that the store lacks altogether, before any is written. */
+  beforeAdding(sessions: Added[]): void;
+}
+
+/** Adds to one store what it lacks of some items. */
 export async function fillStore(
   transaction: Transaction,
   survey: Survey,
   all: readonly Incoming[],
-  { fetch, isFirst }: { fetch?: Fetch; isFirst: boolean },
+  { fetch, isFirst, beforeAdding }: FillOptions,
 ): Promise<Outcomes> {
   const { context, options } = transaction;
   const present = await alreadyPresent(transaction, survey, all, isFirst);
@@ -32,6 +41,7 @@ export async function fillStore(
   );
   const writtenOut = await keepClashingFiles(transaction, survey, all);
   await spareFromCleanUp(survey, [...deliveries.keys()], context.now());
+  beforeAdding(newSessions(survey, [...deliveries.keys()], context.now()));
   const delivered = await deliver(transaction, survey, [...deliveries.keys()], [], fetch);
 
   const states = new Set(survey.history.folders.map(({ kind, folder }) => `${kind} ${folder}`));
@@ -46,6 +56,15 @@ export async function fillStore(
   const placements = [...outcomes].flatMap(([incoming, outcome]) => placementOf(transaction, incoming, outcome) ?? []);
   if (options.apply) recordLineage(context.dataFolder, placements, context.now());
   return new Map([...present, ...outcomes]);
+}
+
+function newSessions({ agent, store, history }: Survey, deliveries: Delivery[], at: number): Added[] {
+  const stored = new Set(history.sessions.map(({ id }) => id));
+  return deliveries.flatMap(({ item, id, to }) => {
+    const session = "id" in item ? id ?? item.id : undefined;
+    if (session === undefined || stored.has(session)) return [];
+    return [{ agent: agent.name, store: store.root, session, folder: to, at }];
+  });
 }
 
 /** The sessions that the store has unchanged since they were packed, and those that have been copied before. */

@@ -2,7 +2,7 @@ import type { Agent } from "../../../agents/contract/agent.ts";
 import { agentNamed } from "../../../agents/mod.ts";
 import { messageOf, Refused } from "../../../base/errors.ts";
 import type { Progress } from "../../../base/progress.ts";
-import { type Added, readOperations, saveOperation } from "../../../projects/operations.ts";
+import { type Added, readOperation, saveOperation } from "../../../projects/operations.ts";
 import { knownFolders, openStore, rootsOf, Survey } from "../../../projects/stores.ts";
 import type { Transaction } from "../../../projects/transaction.ts";
 import { itemKey, sessionIdOf } from "../entries.ts";
@@ -116,7 +116,7 @@ async function relinkGone(
 async function fillInRounds(
   transaction: Transaction,
   all: readonly Incoming[],
-  { fetch, progress }: PutBackOptions,
+  { fetch, progress, operation }: PutBackOptions,
   unchangedStores?: Stores,
 ): Promise<Outcomes> {
   const { spelling } = transaction.context.platform;
@@ -124,6 +124,10 @@ async function fillInRounds(
   for (const versions of Map.groupBy(all, (incoming) => itemKey(incoming, spelling, incoming.target)).values()) {
     versions.forEach((incoming, n) => (rounds[n] ??= []).push(incoming));
   }
+  // On record ahead of the writes, so that a restore which is killed can be rolled back too.
+  const beforeAdding = (sessions: Added[]) => {
+    if (sessions.length > 0) saveAdded(transaction, operation, (earlier) => [...earlier, ...sessions]);
+  };
   const unknown = all.filter(({ agent }) => !agentNamed(agent));
   const outcomes = failures(unknown, "this aht does not know the agent; update it");
   for (const [n, round] of rounds.entries()) {
@@ -132,7 +136,7 @@ async function fillInRounds(
       progress?.("Restoring", outcomes.size, all.length);
       const filled = survey.error
         ? failures(own, `its store could not be read: ${survey.error}`)
-        : await fillStore(transaction, survey, own, { fetch, isFirst: stores === unchangedStores })
+        : await fillStore(transaction, survey, own, { fetch, isFirst: stores === unchangedStores, beforeAdding })
           .catch((error) => failures(own, messageOf(error)));
       for (const [incoming, outcome] of filled) outcomes.set(incoming, outcome);
     }
@@ -164,7 +168,7 @@ function failures(all: readonly Incoming[], reason: string): Outcomes {
   return new Map(all.map((incoming) => [incoming, { as: "added", result: { status: "failed", reason } }]));
 }
 
-/** Makes it an operation that a rollback can take back. A relink has recorded it already, without what was added. */
+/** Records what was really added, in place of what was about to be. */
 function recordAdded(transaction: Transaction, outcomes: Outcomes, { operation }: PutBackOptions): void {
   const { context } = transaction;
   const changes = [...outcomes].filter(([, { as, result }]) => as !== "present" && result.status === "done");
@@ -182,7 +186,18 @@ function recordAdded(transaction: Transaction, outcomes: Outcomes, { operation }
       joined: joined || undefined,
     };
   });
-  const recorded = readOperations(context).find(({ id }) => id === transaction.id);
-  if (recorded) saveOperation(context, { ...recorded, added });
-  else transaction.describe({ ...operation, added });
+  saveAdded(transaction, operation, () => added);
+}
+
+/** The first call makes it an operation, unless a relink has done that. */
+function saveAdded(
+  transaction: Transaction,
+  operation: PutBackOptions["operation"],
+  update: (earlier: Added[]) => Added[],
+): void {
+  const { context, options, id } = transaction;
+  if (!options.apply) return;
+  const recorded = readOperation(context, id);
+  if (!recorded) return transaction.describe({ ...operation, added: update([]) });
+  saveOperation(context, { ...recorded, added: update(recorded.added ?? []) });
 }

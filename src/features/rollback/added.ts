@@ -7,31 +7,21 @@ import { count } from "../../base/text.ts";
 import { OpenSessions } from "../../projects/open_sessions.ts";
 import type { Added } from "../../projects/operations.ts";
 import type { Survey } from "../../projects/stores.ts";
-import type { Transaction } from "../../projects/transaction.ts";
-import type { Settled } from "./settle.ts";
+import type { Settled } from "../tether/settle.ts";
+import { noteStaying, type Rollback } from "./result.ts";
+import { setAside } from "./set_aside.ts";
 
 /** Sets aside what was added and nobody has used since. In the result, an item's folder stands for its project. */
-export async function withdrawAdded(
-  transaction: Transaction,
-  surveys: readonly Survey[],
-  added: readonly Added[],
-): Promise<Settled[]> {
+export async function withdrawAdded(rollback: Rollback, surveys: readonly Survey[]): Promise<Settled[]> {
+  const { transaction, operation: { added = [] } } = rollback;
   const settled: Settled[] = [];
   for (const survey of surveys) {
     const own = added.filter((item) => survey.holds(item));
-    const mover = own.length > 0 ? await survey.agent.mover?.() : undefined;
-    if (!mover) continue;
+    if (own.length === 0 || !survey.agent.mover) continue;
     const sessions = await unusedSessions(survey, own);
     const folders = await unusedStates(survey, own, sessions);
-    noteStaying(transaction, survey, own, [...sessions, ...folders]);
-    const results = await transaction.run(await mover.remove(survey.store, survey.history, { sessions, folders }));
-    for (const item of [...sessions, ...folders]) {
-      const result = results.get(item)!;
-      const status = result.status === "done"
-        ? { status: result.status }
-        : { status: "failed" as const, reason: result.reason };
-      settled.push({ project: item.folder, ...survey.nameOf(item), ...status });
-    }
+    noteWhatStays(rollback, survey, own, [...sessions, ...folders]);
+    settled.push(...await setAside(transaction, survey, { sessions, folders }));
   }
   return settled;
 }
@@ -73,8 +63,8 @@ async function unusedStates(survey: Survey, added: readonly Added[], leaving: Se
   return unused;
 }
 
-function noteStaying(
-  transaction: Transaction,
+function noteWhatStays(
+  rollback: Rollback,
   { agent, history }: Survey,
   added: readonly Added[],
   leaving: readonly (Session | FolderState)[],
@@ -84,9 +74,12 @@ function noteStaying(
     .difference(new Set(leaving.map(nameOf)));
   const sessions = history.sessions.filter((session) => names.has(nameOf(session))).length;
   if (sessions > 0) {
-    transaction.note(`${count(sessions, `${agent.label} session`)} had been there before or used since, and stayed.`);
+    noteStaying(
+      rollback,
+      `${count(sessions, `${agent.label} session`)} had been there before or used since, and stayed.`,
+    );
   }
   for (const { kind, folder } of history.folders.filter((state) => !state.minor && names.has(nameOf(state)))) {
-    transaction.note(`What was added to ${agent.label}'s ${kind} of ${folder} stays there.`);
+    noteStaying(rollback, `What was added to ${agent.label}'s ${kind} of ${folder} stays there.`);
   }
 }
