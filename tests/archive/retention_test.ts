@@ -32,7 +32,7 @@ Deno.test("a period of 0 and broken settings are warned of, and never pass for k
   home.write(".claude/settings.json", "{ broken");
   const { code, out } = await home.run(["retention", "--keep", "--apply"]);
   assert.deepEqual([code, home.read(".claude/settings.json")], [1, "{ broken"]);
-  assert.match(out, /not valid JSON[^]*may delete history/);
+  assert.match(out, /may delete history[^]*was not changed: .* not valid JSON/);
 });
 
 Deno.test("each agent's own settings are read, and turned off in its own way", async () => {

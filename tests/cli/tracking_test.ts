@@ -187,7 +187,9 @@ Deno.test("reconcile prints for people on a terminal and JSON into a pipe", asyn
     "  Claude Code  1 session, prompt history",
     "  Codex        1 session (1 is open and will follow when it ends)",
     "",
-    "Nothing changed. Run again with --apply to relink.",
+    "The watcher or aht reconcile --apply relinks what is open once it has ended.",
+    "",
+    "Nothing changed. Run again with --apply to do it.",
     "",
   ]);
   const { applied, moves: [{ from, to }] } = JSON.parse((await home.run(["reconcile"])).out);

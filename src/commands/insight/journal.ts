@@ -18,7 +18,7 @@ import {
 } from "../contract/blocks.ts";
 import { type Call, query } from "../contract/work.ts";
 import { fromLedger } from "../ledger/query.ts";
-import { reconcile } from "../unported.ts";
+import { reconcile } from "../tether/specs.ts";
 import { sinceOf } from "./input.ts";
 import { journal } from "./specs.ts";
 

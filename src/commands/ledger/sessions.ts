@@ -16,7 +16,7 @@ import {
 } from "../contract/blocks.ts";
 import type { Input } from "../contract/spec.ts";
 import { query } from "../contract/work.ts";
-import { reconcile } from "../unported.ts";
+import { reconcile } from "../tether/specs.ts";
 import { filterOf, type Filters, fromLedger, noSessionsFound, widerAdvice } from "./query.ts";
 import { sessions } from "./specs.ts";
 

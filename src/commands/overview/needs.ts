@@ -2,7 +2,7 @@
 import { count } from "../../base/text.ts";
 import { backupProblems } from "../../features/archive/problems.ts";
 import type { Status } from "../../features/overview/status.ts";
-import { backup, restore, retention } from "../unported.ts";
+import { backup, restore, retention } from "../archive/specs.ts";
 import {
   type Block,
   type Drawing,
@@ -15,9 +15,9 @@ import {
   toned,
 } from "../contract/blocks.ts";
 import { mirror } from "../unported.ts";
-import { orphans } from "../unported.ts";
+import { orphans } from "../orphans/specs.ts";
 import { install, resume, setup } from "../unported.ts";
-import { reconcile, rollback } from "../unported.ts";
+import { reconcile, rollback } from "../tether/specs.ts";
 import { team } from "../team/specs.ts";
 import { doctor, logs } from "./specs.ts";
 
@@ -62,7 +62,7 @@ function questions({ undecided_moves, unasked_moves, undecided_copies }: Status)
     unasked_moves.map(({ from, to, operation }) =>
       need(
         t`History followed ${pathText(from)} to ${pathText(to)}.`,
-        nextStep("Take that back", rollback, { operand0: operation }, APPLY),
+        nextStep("Take that back", rollback, { id: operation }, APPLY),
       )
     ),
     undecided_copies.map(({ src, copy_path }) =>

@@ -15,7 +15,7 @@ import {
 } from "../contract/blocks.ts";
 import { query } from "../contract/work.ts";
 import { resetWords } from "../insight/reset_words.ts";
-import { adopt } from "../unported.ts";
+import { adopt } from "../tether/specs.ts";
 import { projects } from "./specs.ts";
 
 export const showProjects = query(projects, async ({ context }) => {

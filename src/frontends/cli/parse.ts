@@ -68,6 +68,7 @@ function shieldNumber(word: string): string {
 
 /** The value that a flag has by itself. Undefined if the next word is its value. */
 function ownValue(key: string, { kind, label }: Field, attached: string | undefined): Word | undefined {
+  if (kind === "flag" && attached !== undefined) throw new BadUsage(`${flagName(key)} takes no value.`);
   if (kind !== "flag or text") return attached ?? (kind === "flag" || undefined);
   if (attached === "") throw new BadUsage(`${flagName(key)}= needs a value: ${label}.`);
   return attached ?? true;

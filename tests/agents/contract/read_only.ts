@@ -27,7 +27,7 @@ export function readOnlyContract({ name, label, records }) {
 
   test("what stays behind remains its project's, also when another takes the old path", async (home, begin) => {
     const ours = begin("code/paper", "remember otter17");
-    assert.match(await home.shows("mv", "code/paper", "code/thesis"), /Done, but for what was left behind/);
+    assert.match(await home.shows("mv", "code/paper", "code/thesis"), /is left behind\.\n\nPartly done/);
     const theirs = begin("code/paper", "another otter17");
     await home.aht("adopt", "--apply");
     await home.aht("mv", "code/paper", "code/essay");
