@@ -11,13 +11,17 @@ import { live } from "./live/mod.ts";
 import { orphans } from "./orphans/mod.ts";
 import { overview } from "./overview/mod.ts";
 import { settings } from "./settings/mod.ts";
+import { setup } from "./setup/mod.ts";
+import { switching } from "./switching/mod.ts";
 import { team } from "./team/mod.ts";
 import { tether } from "./tether/mod.ts";
+import { undo } from "./undo/mod.ts";
 import { update } from "./update/mod.ts";
 import { workspace } from "./workspace/mod.ts";
 
 /** Every command, in the order that help shows them. */
 export const COMMAND_GROUPS = [
+  setup,
   guide,
   tether,
   orphans,
@@ -26,6 +30,8 @@ export const COMMAND_GROUPS = [
   insight,
   live,
   workspace,
+  undo,
+  switching,
   handover,
   team,
   desktop,

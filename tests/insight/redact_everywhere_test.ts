@@ -10,7 +10,7 @@ import { openZip, writeZip } from "../../src/features/archive/zip/zip_file.ts";
 import { Outbox } from "../../src/features/team/outbox.ts";
 import { keptTexts } from "../archive/support.ts";
 import { remoteTest } from "../handover/support.ts";
-import { posixTest } from "../relay/support.ts";
+import { posixTest } from "../undo/support.ts";
 import { fakeHome, MOVABLE_AGENTS } from "../support/fake_home.ts";
 import { KEY } from "./support.ts";
 

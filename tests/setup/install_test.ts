@@ -173,7 +173,7 @@ linux("install takes over from an earlier aht, and a broken settings file holds 
   try {
     const { code, out } = await home.run(["install"]);
     assert.equal(code, 1);
-    assert.match(out, /Codex hook +failed.*\n.*not valid JSON[^]*Watcher +added +running/);
+    assert.match(out, /Codex hook +failed[^]*Watcher +added +running[^]*Codex hook: .*not valid JSON[^]*Partly done/);
     assert.equal((await watcher.status).signal, "SIGTERM");
     const { hooks } = home.json(".claude/settings.json");
     assert.deepEqual(Object.keys(hooks), ["SessionStart", "UserPromptSubmit"]);
@@ -233,7 +233,7 @@ linux("uninstall names a hook in a file that is not UTF-8, and keeps the launche
   home.mkdir(".claude");
   await home.aht("install");
   home.write(".claude/settings.json", Uint8Array.of(0x2f, 0x2f, 0xe9), { append: true });
-  assert.match(await home.shows("uninstall"), /Claude Code hook +failed.*\n.*is not UTF-8 text/);
+  assert.match(await home.shows("uninstall"), /Claude Code hook +failed[^]*hook: .*is not UTF-8 text/);
   assert.ok(home.exists(".aht/bin/aht"));
 });
 
@@ -247,7 +247,7 @@ linux("uninstall goes on when the system will not delete the program that is run
     if (path === home.path(".aht/program")) throw new Deno.errors.PermissionDenied("Access is denied. (os error 5)");
     removeSync(path, options);
   };
-  assert.match((await uninstall(home.context(), { purge: true })).notes[0], /program is in use/);
+  assert.match((await uninstall(home.context(), { purge: true, apply: true })).notes[0], /program is in use/);
   assert.ok(!home.exists(".aht/aht.log"));
 });
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Exclusions } from "../../src/features/trees/exclusions.ts";
 import { leftOutNotes } from "../../src/features/trees/left_out.ts";
 import { scan } from "../../src/features/trees/scan.ts";
-import { posixTest } from "../relay/support.ts";
+import { posixTest } from "../undo/support.ts";
 import { fakeHome } from "../support/fake_home.ts";
 import { installGit } from "./git.ts";
 

@@ -9,7 +9,7 @@ import { type Job, runChange } from "./change.ts";
 export async function askAndApply(job: Job, question: { title: string; yes: string; no: string }): Promise<Answer> {
   const { terminal } = job.call;
   let answer = await runChange(job, { apply: false });
-  while (terminal?.prompts && answer.outcome === "planned") {
+  while (terminal?.prompts && !terminal.wantsJson && answer.outcome === "planned") {
     await terminal.show(answer.view());
     if (!await terminal.prompts.confirm(question.title, question)) {
       return { ...answer, exit: Exit.done, view: () => [] };

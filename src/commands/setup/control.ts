@@ -1,26 +1,63 @@
-import { isPaused, setPaused, tellWatcher } from "../../features/setup/watcher_control.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
+import { isPaused, isWatching, setPaused, tellWatcher } from "../../features/setup/watcher_control.ts";
+import type { Context } from "../../projects/context.ts";
+import { type Drawing, nextStep } from "../contract/blocks.ts";
+import { type EffectReport, rehearsedChange, task } from "../contract/work.ts";
+import { install, pause, reload, resume } from "./specs.ts";
 
-const NOT_RUNNING = "No watcher is running. aht install starts it, now and at every login.";
+export interface WatcherState {
+  paused: boolean;
+  running: boolean;
+}
 
-export const pause: Handler = async ({ context }) => ({
-  data: { paused: true, running: await setPaused(await context(), true) },
-  text: () => ["The watcher is paused until aht resume. Hooks still relink a moved folder when an agent starts in it."],
+const HOOKS_GO_ON = "Hooks still relink a moved folder when an agent starts in it.";
+
+export const pauseWatcher = rehearsedChange(pause, {
+  verb: "pause it",
+  irreversible: "aht resume has the watcher go on.",
+  locksItself: true,
+  async run({ context }, apply) {
+    const report = await turn(context, { paused: true, apply });
+    const tense = report.data.paused ? "is" : "would be";
+    const view = () => `The watcher ${tense} paused until aht resume. ${HOOKS_GO_ON}`;
+    return { ...report, title: "Paused the watcher", view };
+  },
 });
 
-export const resume: Handler = async ({ context }) => {
-  const running = await setPaused(await context(), false);
-  return {
-    data: { paused: false, running },
-    text: () => [running ? "The watcher goes on, and catches up with what it has missed." : NOT_RUNNING],
-  };
-};
+export const resumeWatcher = rehearsedChange(resume, {
+  verb: "have it go on",
+  irreversible: "aht pause stops the watcher again.",
+  locksItself: true,
+  async run({ context }, apply) {
+    const report = await turn(context, { paused: false, apply });
+    const sentence = report.effects.changes.length > 0
+      ? "The watcher goes on, and catches up with what it has missed."
+      : "The watcher is not paused.";
+    return { ...report, title: "Resumed the watcher", view: () => report.data.running ? sentence : notRunning() };
+  },
+});
 
-export const reload: Handler = async (invocation) => {
-  const context = await invocation.context();
+export const reloadWatcher = task(reload, async ({ context }): Promise<EffectReport<WatcherState>> => {
   // Reading them here puts a mistake in the settings before the user's eyes, not just in the log.
   void context.settings;
-  const running = await tellWatcher(context, "reload"), paused = isPaused(context);
-  const done = paused ? "The watcher is paused. aht resume has it go on." : "The watcher has reloaded.";
-  return { data: { paused, running }, text: () => [running ? done : NOT_RUNNING] };
-};
+  const running = await tellWatcher(context, "reload");
+  const paused = isPaused(context);
+  const view = paused ? ["The watcher is paused.", nextStep("Have it go on", resume, {})] : "The watcher has reloaded.";
+  return {
+    data: { paused, running },
+    effects: { changes: running && !paused ? ["reloaded"] : [] },
+    view: () => running ? view : notRunning(),
+  };
+});
+
+async function turn(
+  context: Context,
+  { paused, apply }: { paused: boolean; apply: boolean },
+): Promise<Pick<EffectReport<WatcherState>, "data" | "effects">> {
+  const changes = isPaused(context) === paused ? [] : [{ paused }];
+  const running = apply ? await setPaused(context, paused) : isWatching(context);
+  return { data: { paused: isPaused(context), running }, effects: { changes } };
+}
+
+function notRunning(): Drawing {
+  return ["No watcher is running.", nextStep("Start it, now and at every login", install, {})];
+}

@@ -1,91 +1,107 @@
 import { Exit } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
-import { type FirstRun, firstRun } from "../../features/setup/first_run.ts";
-import type { Handler, Output } from "../../frontends/cli/command.ts";
-import { wantsColour } from "../../frontends/cli/terminal.ts";
-import { View } from "../../frontends/cli/view.ts";
-import { installedLines } from "./install.ts";
+import { changesOf, type FirstRun, firstRun } from "../../features/setup/first_run.ts";
+import {
+  type Drawing,
+  joined,
+  lines,
+  nextStep,
+  paragraph,
+  pathText,
+  t,
+  table,
+  type Text,
+  toned,
+} from "../contract/blocks.ts";
+import { type Call, type EffectReport, query, rehearsedChange } from "../contract/work.ts";
+import { effectsOfPieces, piecesView } from "./pieces.ts";
+import { install, preflight, setup } from "./specs.ts";
 
-const LISTED = 10;
+const MOST_LISTED = 10;
 
-export const preflight: Handler = async ({ context }) => shown(await firstRun(await context(), false));
-
-export const setup: Handler = async (invocation) => {
-  const { args, terminal } = invocation, context = await invocation.context();
-  if (args.has("apply")) return shown(await firstRun(context, true));
-  const look = await firstRun(context, false);
-  if (!terminal.isInteractive || args.has("json")) return shown(look);
-
-  const view = new View(context.home, wantsColour(terminal));
-  terminal.out(view.render([...view.paragraphs(findings(view, look), installation(view, look)), ""]));
-  if (
-    !await context.ask({ title: "Track these projects and install aht?", details: [], yes: "Set up", no: "Not now" })
-  ) {
-    return { data: look, text: () => ["Nothing changed."] };
-  }
-  const done = await firstRun(context, true);
-  return { ...shown(done), text: (view) => view.paragraphs(installation(view, done), closing(done)) };
-};
-
-function shown(data: FirstRun): Output {
+export const showFindings = query(preflight, async ({ context }) => {
+  const data = await firstRun(context, false);
   return {
     data,
-    exit: data.applied && !data.install.ok ? Exit.failed : Exit.done,
-    text: (view) => view.paragraphs(findings(view, data), installation(view, data), closing(data)),
+    view: () => [
+      findings(data),
+      installation(data),
+      lines(failuresOf(data).map((failure) => toned("bad", failure))),
+      nextStep("Track the projects and install aht", setup, {}, { apply: true }),
+    ],
+  };
+});
+
+export const setUp = rehearsedChange(setup, {
+  verb: "track the projects and install aht",
+  locksItself: true,
+  question: { title: "Track these projects and install aht?", yes: "Set up", no: "Not now" },
+  run,
+});
+
+async function run({ context }: Call<typeof setup>, apply: boolean, plan?: FirstRun): Promise<EffectReport<FirstRun>> {
+  const data = await firstRun(context, apply);
+  const next = data.install.ok
+    ? "Move, rename and copy your projects as you like. aht doctor checks every piece."
+    : ["The rest is set up.", nextStep("Once you have fixed what failed", install, {})];
+  return {
+    data,
+    effects: { changes: changesOf(data), failures: failuresOf(data) },
+    // A folder that cannot be tracked, such as a read-only one, leaves aht usable.
+    exit: apply && !data.install.ok ? Exit.failed : Exit.done,
+    view: () => [!plan && findings(data), installation(data), apply && next],
   };
 }
 
-function section(view: View, title: string, rows: string[][], ...more: string[]): string[] {
-  const rest = rows.length > LISTED ? [`and ${rows.length - LISTED} more`] : [];
+function failuresOf({ projects, install }: FirstRun): Text[] {
+  const untracked = projects.failed.map(({ real, error }) => t`${pathText(real)} cannot be tracked: ${error}`);
+  return [...untracked, ...effectsOfPieces(install).failures];
+}
+
+function installation({ install }: FirstRun): Drawing {
+  return piecesView(install, toned("strong", "Installation"));
+}
+
+function findings(result: FirstRun): Drawing {
+  const { agents, former_home, projects } = result;
+  const title = toned("strong", agents.length > 0 ? "Agents" : "No coding agent was found yet");
   return [
-    view.style("bold", title),
-    ...[...view.table(rows.slice(0, LISTED)), ...rest, ...more].map((line) => `  ${line}`),
+    table(agents.map(({ label, sessions }) => [label, count(sessions, "session")]), title),
+    former_home && paragraph(t`The home folder has moved from ${former_home}. The history of its projects follows.`),
+    projectsSection(result),
+    lostSection(result),
+    retentionSection(result),
+    lines(projects.notes),
   ];
 }
 
-function findings(view: View, { applied, agents, projects, lost, retention }: FirstRun): string[] {
-  const { planned, already, moved_or_copied, failed, notes } = projects;
-  const used = planned.toSorted((a, b) => b.sessions - a.sessions);
-  return view.paragraphs(
-    [
-      view.style("bold", agents.length > 0 ? "Agents" : "No coding agent was found yet"),
-      ...view.table(agents.map(({ label, sessions }) => [label, count(sessions, "session")]), "  "),
-    ],
-    section(
-      view,
-      `Projects: ${planned.length} ${applied ? "now tracked" : "to track"}${
-        already > 0 ? `, ${already} tracked already` : ""
-      }`,
-      used.map(({ real, sessions }) => [view.path(real), count(sessions, "session")]),
-      ...failed.map(({ real, error }) => `${view.path(real)} cannot be tracked: ${error}`),
-      ...moved_or_copied.map((path) => `${view.path(path)} was moved or copied: aht reconcile`),
-    ),
-    lost.length > 0 && section(
-      view,
-      `Lost history: ${count(lost.length, "folder")}`,
-      lost.map(({ orig_path, sessions, states }) => [
-        view.path(orig_path),
-        [...sessions > 0 ? [count(sessions, "session")] : [], ...states].join(", "),
-      ]),
-      "aht orphans --match suggests where each belongs.",
-    ),
-    retention.length > 0 && section(
-      view,
-      "What the agents delete by themselves",
-      retention.map(({ summary, warning }) => [warning ? `${summary} ${warning}` : summary]),
-      "aht backs it up, and aht retention shows how to keep it.",
-    ),
-    notes,
+function projectsSection({ applied, projects: { planned, already, moved_or_copied } }: FirstRun): Drawing {
+  const busiestFirst = planned.toSorted((a, b) => b.sessions - a.sessions);
+  const fresh = `Projects: ${planned.length} ${applied ? "now tracked" : "to track"}`;
+  return section(
+    joined([fresh, already > 0 && `${already} tracked already`]),
+    busiestFirst.map(({ real, sessions }) => [pathText(real), count(sessions, "session")]),
+    moved_or_copied.map((path) => t`${pathText(path)} was moved or copied: aht reconcile`),
   );
 }
 
-function installation(view: View, { install }: FirstRun): string[] {
-  return [view.style("bold", "Installation"), ...installedLines(view, install).map((line) => line && `  ${line}`)];
+function lostSection({ lost }: FirstRun): Drawing {
+  const rows = lost.map(({ orig_path, sessions, states }) => [
+    pathText(orig_path),
+    joined([sessions > 0 && count(sessions, "session"), ...states]),
+  ]);
+  const advice = ["aht orphans --match suggests where each belongs."];
+  return lost.length > 0 && section(`Lost history: ${count(lost.length, "folder")}`, rows, advice);
 }
 
-function closing({ applied, install }: FirstRun): string {
-  if (!applied) return "Nothing changed. aht setup --apply tracks the projects and installs aht.";
-  return install.ok
-    ? "Done. Move, rename and copy your projects as you like. aht doctor checks every piece."
-    : "The rest is set up. Fix what failed, and run aht install again.";
+function retentionSection({ retention }: FirstRun): Drawing {
+  const rows = retention.map(({ summary, warning }) => [joined([summary, warning], " ")]);
+  const advice = ["aht backs it up, and aht retention shows how to keep it."];
+  return retention.length > 0 && section("What the agents delete by themselves", rows, advice);
+}
+
+function section(title: Text, rows: Text[][], after: Text[]): Drawing {
+  const unlisted = rows.length - MOST_LISTED;
+  const closing = [unlisted > 0 && `and ${unlisted} more`, ...after].filter(Boolean);
+  return table([...rows.slice(0, MOST_LISTED), ...closing.map((line) => [line])], toned("strong", title));
 }

@@ -1,50 +1,80 @@
 import { isAbsolute } from "node:path";
 import { agentNamed, AGENTS, DEFAULT_AGENT } from "../../agents/mod.ts";
-import { readHookCall, readHookSign } from "../../agents/shared/hook_input.ts";
+import { type HookCall, readHookCall, readHookSign } from "../../agents/shared/hook_input.ts";
 import { stat } from "../../base/files.ts";
-import { type Foreign, isObject } from "../../base/json.ts";
+import { type Foreign, isObject, type Json } from "../../base/json.ts";
 import { printable } from "../../base/text.ts";
 import { realPath } from "../../base/typed_path.ts";
-import { outputForModel } from "../../features/relay/at_start.ts";
-import { startSession } from "../../features/setup/session_start.ts";
+import { type Start, startSession } from "../../features/setup/session_start.ts";
+import { outputForModel } from "../../features/switching/at_start.ts";
 import { isInSteeredTerminal } from "../../features/terminals/presence.ts";
 import { whereaboutsOf } from "../../projects/whereabouts.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
-import type { Terminal } from "../../frontends/cli/terminal.ts";
+import type { TerminalAccess } from "../contract/frontend.ts";
+import { type LightCall, lightQuery } from "../contract/work.ts";
+import { hook } from "./specs.ts";
 
 /** An agent writes its input at once. A caller that keeps the pipe open must not be waited for. */
 const INPUT_WAIT_MS = 2000;
 
-export const hook: Handler = async ({ args, terminal, context }) => {
-  const fromShell = args.has("shell"), agent = args.one("agent") ?? DEFAULT_AGENT.name;
-  const known = agentNamed(agent);
-  const hookBegan = fromShell ? undefined : performance.now();
-  const whereabouts = whereaboutsOf(terminal.env, terminal.cwd);
-  const input = fromShell ? "" : await inputOf(terminal), sign = known && readHookSign(known, input);
-  if (sign) await (await import("../../features/live/signs.ts")).recordSign(whereabouts, sign);
-  const call = fromShell ? { folder: terminal.cwd, session: "", isNewWork: true } : readHookCall(AGENTS, input);
-  const start = call && isAbsolute(call.folder) && stat(call.folder)?.isDirectory &&
-    { ...call, folder: realPath(call.folder), agent, hookBegan, canAsk: fromShell && terminal.isInteractive };
-  const { messages = [], forModel = [] } = start ? await startSession(whereabouts, start, context) : {};
-  const lines = messages.map((message) => `aht: ${printable(message)}`);
-  if (fromShell && lines.length > 0) terminal.err(`${lines.join("\n")}\n`);
-  // Plain output would go to the model, and cost tokens.
-  const shown = !fromShell && lines.length > 0 && known?.hooks?.showsMessages;
-  const data: Foreign = shown ? { systemMessage: lines.join("\n") } : {};
-  if (start && !fromShell) Object.assign(data, await outputForModel(whereabouts, agent, start, context, forModel));
-  if (known && input && isInSteeredTerminal(terminal.env)) {
-    const { atPrompt } = await import("../../features/workspace/at_prompt.ts");
-    const more: Foreign = await atPrompt(whereabouts, { agent: known, input }, context);
-    // A note for the model and a session's name share one field.
-    for (const [key, value] of Object.entries(more)) {
-      data[key] = isObject(value) ? { ...data[key], ...value } : value;
-    }
-  }
-  return { data, text: () => [], raw: Object.keys(data).length > 0 ? `${JSON.stringify(data)}\n` : "" };
-};
+/** What the agent reads from its hook's standard output. */
+type HookOutput = Record<string, Json>;
 
-async function inputOf(terminal: Terminal): Promise<string> {
-  const late = Promise.withResolvers<string>(), timer = setTimeout(() => late.resolve(""), INPUT_WAIT_MS);
+export const answerHook = lightQuery(hook, async (call) => {
+  const data = call.input.shell ? await answerShell(call) : await answerAgent(call);
+  return { data, view: () => [], raw: Object.keys(data).length > 0 ? `${JSON.stringify(data)}\n` : "" };
+});
+
+async function answerShell({ env, cwd, input, terminal, loadContext }: LightCall<typeof hook>): Promise<HookOutput> {
+  const caller = { agent: input.agent ?? DEFAULT_AGENT.name, canAsk: terminal!.prompts !== undefined };
+  const start = startOf({ folder: cwd, session: "", isNewWork: true }, caller);
+  if (!start) return {};
+  const { messages } = await startSession(whereaboutsOf(env, cwd), start, loadContext);
+  for (const message of messages) terminal!.say(`aht: ${message}`);
+  return {};
+}
+
+async function answerAgent({ env, cwd, input, terminal, loadContext }: LightCall<typeof hook>): Promise<HookOutput> {
+  const hookBegan = performance.now();
+  const name = input.agent ?? DEFAULT_AGENT.name;
+  const agent = agentNamed(name);
+  const whereabouts = whereaboutsOf(env, cwd);
+  const text = await inputOf(terminal!);
+  const sign = agent && readHookSign(agent, text);
+  if (sign) await (await import("../../features/live/signs.ts")).recordSign(whereabouts, sign);
+
+  const output: HookOutput = {};
+  const start = startOf(readHookCall(AGENTS, text), { agent: name, hookBegan, canAsk: false });
+  if (start) {
+    const { messages, forModel } = await startSession(whereabouts, start, loadContext);
+    // Plain output would go to the model, and cost tokens.
+    if (messages.length > 0 && agent?.hooks?.showsMessages) {
+      output.systemMessage = messages.map((message) => `aht: ${printable(message)}`).join("\n");
+    }
+    Object.assign(output, await outputForModel(whereabouts, name, start, loadContext, forModel));
+  }
+  if (agent && text && isInSteeredTerminal(env)) {
+    const { atPrompt } = await import("../../features/workspace/at_prompt.ts");
+    mergeInto(output, await atPrompt(whereabouts, { agent, input: text }, loadContext));
+  }
+  return output;
+}
+
+/** Undefined unless the call names a folder that exists. */
+function startOf(call: HookCall | undefined, caller: Omit<Start, keyof HookCall>): Start | undefined {
+  if (!call || !isAbsolute(call.folder) || !stat(call.folder)?.isDirectory) return undefined;
+  return { ...call, ...caller, folder: realPath(call.folder) };
+}
+
+/** A note for the model and a session's name share one field. */
+function mergeInto(output: Foreign, more: Foreign): void {
+  for (const [key, value] of Object.entries(more)) {
+    output[key] = isObject(value) ? { ...output[key], ...value } : value;
+  }
+}
+
+async function inputOf(terminal: TerminalAccess): Promise<string> {
+  const late = Promise.withResolvers<string>();
+  const timer = setTimeout(() => late.resolve(""), INPUT_WAIT_MS);
   try {
     return await Promise.race([terminal.input(), late.promise]);
   } finally {

@@ -1,54 +1,43 @@
-import { Exit } from "../../base/errors.ts";
 import { typedFolder } from "../../base/typed_path.ts";
-import * as setup from "../../features/setup/install.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
-import type { View } from "../../frontends/cli/view.ts";
+import * as feature from "../../features/setup/install.ts";
+import { nextStep } from "../contract/blocks.ts";
+import { rehearsedChange } from "../contract/work.ts";
+import { effectsOfPieces, piecesView } from "./pieces.ts";
+import { install, setup, uninstall } from "./specs.ts";
 
-const WOULD = { added: "to add", updated: "to update", removed: "to remove", unchanged: "in place", failed: "cannot" };
+export const installAht = rehearsedChange(install, {
+  verb: "install it",
+  irreversible: "aht uninstall takes the installation away.",
+  locksItself: true,
+  async run({ context, input }, apply) {
+    const bundled = context.env.AHT_BUNDLE_RESOURCES;
+    const source = input.src ?? (bundled && typedFolder(bundled, context));
+    const data = await feature.install(context, { apply, source });
+    const next = data.ok
+      ? ["aht is installed.", nextStep("Track the projects that you have already", setup, {})]
+      : nextStep("Once you have fixed what failed", install, input);
+    return {
+      data,
+      effects: effectsOfPieces(data),
+      title: "Installed aht",
+      view: () => [piecesView(data), apply && next],
+    };
+  },
+});
 
-export function installedLines(view: View, { pieces, notes, applied }: setup.Installed): string[] {
-  const rows = pieces.flatMap(({ piece, place, status, error }) => [
-    [
-      piece,
-      view.style(error ? "red" : status === "unchanged" ? "dim" : "green", applied ? status : WOULD[status]),
-      view.path(place),
-    ],
-    ...error ? [["", "", view.style("red", error)]] : [],
-  ]);
-  return view.paragraphs(view.table(rows), applied && notes);
-}
-
-export const install: Handler = async (invocation) => {
-  const context = await invocation.context(), source = invocation.args.one("src") ?? context.env.AHT_BUNDLE_RESOURCES;
-  const data = await setup.install(context, { apply: true, source: source && typedFolder(source, context) });
-  return {
-    data,
-    exit: data.ok ? Exit.done : Exit.failed,
-    text: (view) =>
-      view.paragraphs(
-        installedLines(view, data),
-        data.ok
-          ? "Installed. aht setup also tracks the projects that you have already, and aht uninstall takes it back."
-          : "The rest is installed. Fix what failed, and run aht install again.",
-      ),
-  };
-};
-
-export const uninstall: Handler = async (invocation) => {
-  const context = await invocation.context();
-  const data = await setup.uninstall(context, {
-    purge: invocation.args.has("purge"),
-    removeIcons: invocation.args.has("remove-icons"),
-  });
-  return {
-    data,
-    exit: data.ok ? Exit.done : Exit.failed,
-    text: (view) =>
-      view.paragraphs(
-        data.pieces.length + data.notes.length > 0 ? installedLines(view, data) : "Nothing was installed.",
-        data.ok
-          ? "Your agents' history and aht's backups are as they were."
-          : "Fix what failed, and run aht uninstall again.",
-      ),
-  };
-};
+export const uninstallAht = rehearsedChange(uninstall, {
+  verb: "uninstall it",
+  locksItself: true,
+  async run({ context, input }, apply) {
+    const data = await feature.uninstall(context, { ...input, apply });
+    const next = data.ok
+      ? "Your agents' history and aht's backups are as they were."
+      : nextStep("Once you have fixed what failed", uninstall, input);
+    const isEmpty = data.pieces.length + data.notes.length === 0;
+    return {
+      data,
+      effects: effectsOfPieces(data),
+      view: () => [isEmpty ? "Nothing was installed." : piecesView(data), apply && next],
+    };
+  },
+});

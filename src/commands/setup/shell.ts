@@ -1,9 +1,10 @@
-import type { Shell } from "../../base/shells.ts";
 import { shellInit as scriptFor } from "../../features/setup/shell_init.ts";
-import type { Handler } from "../../frontends/cli/command.ts";
+import { code } from "../contract/blocks.ts";
+import { query } from "../contract/work.ts";
+import { shellInit } from "./specs.ts";
 
-export const shellInit: Handler = async ({ args, context }) => {
-  const shell = args.operands[0] as Shell, { commands, script } = await scriptFor(await context(), shell);
+export const printShellFunctions = query(shellInit, async ({ context, input: { shell } }) => {
+  const { commands, script } = await scriptFor(context, shell);
   const raw = `${script.join("\n")}\n`;
-  return { data: { shell, commands, script: raw }, text: () => script, raw };
-};
+  return { data: { shell, commands, script: raw }, view: () => code(raw), raw };
+});

@@ -5,9 +5,9 @@ import type { Context } from "../../projects/context.ts";
 import { transact, type Transaction } from "../../projects/transaction.ts";
 import { applyChanges, clearStages } from "../trees/apply.ts";
 import { describe, type Difference } from "../trees/describe.ts";
-import { type Objections, objectionsToChanging } from "../trees/in_use.ts";
+import { type Objections, objectionsToChanging, objectionsToDrift } from "../trees/in_use.ts";
 import { upFrom } from "../trees/names.ts";
-import type { Change, Present } from "../trees/present.ts";
+import { type Change, fingerprintOf, type Present } from "../trees/present.ts";
 import type { Entry } from "../trees/scan.ts";
 import { overtakenWarning, some } from "../trees/warnings.ts";
 import { changesOf, type SessionChanges } from "./attribution.ts";
@@ -27,6 +27,8 @@ export interface UndoOptions {
   all?: boolean;
   diff?: boolean;
   apply: boolean;
+  /** The fingerprint of the dry run that the user has agreed to. */
+  agreed?: string;
 }
 
 export interface Undone extends Objections {
@@ -40,6 +42,8 @@ export interface Undone extends Objections {
   session?: { id: string; agent?: string };
   /** What is taken back. */
   changes: Difference[];
+  /** It stands for the changes, and for the state of each file that they touch. */
+  fingerprint?: string;
   /** What has changed outside the session, and is left. */
   later: Difference[];
   /** What is meant and cannot be taken back, or not for certain. `warnings` says why. */
@@ -146,6 +150,8 @@ async function plan(
   const undated = possible.map(({ name }) => name).filter((name) => unsure.has(name));
 
   const { blockers, warnings } = await objectionsToChanging(context, transaction, project);
+  const fingerprint = fingerprintOf(possible);
+  blockers.push(...objectionsToDrift(fingerprint, options.agreed));
   warnings.push(...provenanceWarnings(context, timeline, checkpoint, choice));
   if (overtaken.length > 0) warnings.push(overtakenWarning(overtaken));
   if (gone.length > 0) warnings.push(goneWarning(gone));
@@ -167,6 +173,7 @@ async function plan(
     checkpoint,
     session: session && { id: session.id, agent: session.known?.agent.name ?? checkpoint.agent },
     changes: await describe(present, contents, possible, options.diff),
+    fingerprint,
     later: await describe(present, contents, later.filter(({ name }) => isMeant(name))),
     not_restored: [...gone, ...staying, ...redacted, ...overtaken],
     blockers,

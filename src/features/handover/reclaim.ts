@@ -6,6 +6,7 @@ import { localTime } from "../../base/time.ts";
 import type { Kept } from "../../plan/perform.ts";
 import type { Context } from "../../projects/context.ts";
 import { transact, type Transaction } from "../../projects/transaction.ts";
+import { objectionsToDrift } from "../trees/in_use.ts";
 import { isWorthNaming, type LeftOut } from "../trees/left_out.ts";
 import { bring, changesGit, downloadReturn, fingerprintOf, planReturn, type Return } from "./files/bring.ts";
 import {
@@ -127,9 +128,7 @@ export async function reclaim(context: Context, folder: string, options: Reclaim
   }
   for (const back of returns) tally(result, back);
   result.fingerprint = fingerprintOf(returns);
-  if (options.agreed !== undefined && options.agreed !== result.fingerprint) {
-    blockers.push("Files have changed since the plan was shown. Look at it again.");
-  }
+  blockers.push(...objectionsToDrift(result.fingerprint, options.agreed));
   if (apply && blockers.length > 0) return result;
 
   if (apply) await bringFiles(copy, returns, result);

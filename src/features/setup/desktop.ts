@@ -39,10 +39,10 @@ export async function installDesktop(installation: Installation, build: Build): 
 }
 
 export async function uninstallDesktop(installation: Installation): Promise<void> {
-  const { context } = installation.transaction;
+  const { context, options: { apply } } = installation.transaction;
   await turn(installation, LINKS, linksOf(context), false);
   await turn(installation, TRAY, trayLoginOf(context), false);
-  writeSpotlight(context, []);
+  if (apply) writeSpotlight(context, []);
 }
 
 /** Has the tray started at login, or no longer. Throws Failure. */

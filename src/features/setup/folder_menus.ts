@@ -42,13 +42,13 @@ export async function installFolderMenus(installation: Installation, build: Buil
 }
 
 export async function uninstallFolderMenus(installation: Installation): Promise<void> {
-  const { context } = installation.transaction;
+  const { context, options: { apply } } = installation.transaction;
   for (const entries of entriesOf(context)) {
     const { place, files, registry } = entries, piece = pieceOf(entries);
     const ours = files.filter(({ path }) => isOurs(attempt(() => readText(path))));
     await installation.remove(piece, place, () => ours.flatMap(({ path }) => changeText(path, () => undefined)));
     if (!registry?.isInstalled()) continue;
-    await register(context, registry.remove);
+    if (apply) await register(context, registry.remove);
     installation.pieces.push({ piece, place, status: "removed" });
   }
 }

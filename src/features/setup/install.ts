@@ -2,9 +2,10 @@ import { join } from "node:path";
 import { agentNamed } from "../../agents/mod.ts";
 import { attempt, messageOf, Refused } from "../../base/errors.ts";
 import { discard, isInUse, list, lstat, readText } from "../../base/files.ts";
-import { thisBuild } from "../../base/self.ts";
+import { type Build, thisBuild } from "../../base/self.ts";
 import { count } from "../../base/text.ts";
 import { VERSION } from "../../base/version.ts";
+import type { Autostart } from "../../platform/autostart.ts";
 import { hookLine } from "../../platform/launchers.ts";
 import type { Context } from "../../projects/context.ts";
 import { loadState } from "../../projects/state.ts";
@@ -20,7 +21,7 @@ import { installLogin, restartWatcher, uninstallLogin } from "./login.ts";
 import { isInPassing } from "./origin.ts";
 import { installProgram, keepProgram, programFolderOf, uninstallProgram } from "./program.ts";
 import { installShellFunctions, uninstallShellFunctions } from "./shell_functions.ts";
-import { tellWatcher, watcherFiles, watcherReport } from "./watcher_control.ts";
+import { isWatching, tellWatcher, watcherFiles, watcherReport } from "./watcher_control.ts";
 
 export interface Installed {
   applied: boolean;
@@ -49,10 +50,10 @@ export async function install(
   }
   const [installation, manager] = await transact(context, { apply }, async (transaction) => {
     const installation = new Installation(transaction);
-    if (source && apply) {
-      const place = programFolderOf(context), status = lstat(place) ? "updated" : "added";
-      build = await keepProgram(context, source);
-      installation.pieces.push({ piece: "Program", place, status });
+    if (source) {
+      const place = programFolderOf(context);
+      installation.pieces.push({ piece: "Program", place, status: lstat(place) ? "updated" : "added" });
+      if (apply) build = await keepProgram(context, source);
     }
     await installProgram(installation, build);
     await installHooks(installation);
@@ -63,15 +64,30 @@ export async function install(
     installation.save();
     return [installation, manager] as const;
   });
-  if (apply && context.settings.watcher_owner !== "none") {
-    const isNew = ({ piece, status }: Piece) => status !== "unchanged" && /Program|Launcher|login/.test(piece);
-    const before = watcherReport(context), current = before?.aht === VERSION && !installation.pieces.some(isNew);
-    const error = current ? undefined : await restartWatcher(context, manager, build)
-      .then((runs) => runs ? undefined : "It did not start. aht watch shows why.", messageOf);
-    const status = error ? "failed" : current ? "unchanged" : before ? "updated" : "added";
-    installation.pieces.push({ piece: "Watcher", place: error ? "not running" : "running", status, error });
+  if (context.settings.watcher_owner !== "none") {
+    const piece = plannedWatcher(context, installation.pieces);
+    const restarts = apply && piece.status !== "unchanged";
+    const error = restarts ? await whyNotRestarted(context, manager, build) : undefined;
+    installation.pieces.push(error ? { ...piece, place: "not running", status: "failed", error } : piece);
   }
   return summary(apply, installation);
+}
+
+/** A watcher that runs is restarted if it is another release, or if what starts it has changed. */
+function plannedWatcher(context: Context, others: readonly Piece[]): Piece {
+  const running = watcherReport(context);
+  const isNew = ({ piece, status }: Piece) => status !== "unchanged" && /Program|Launcher|login/.test(piece);
+  const piece = { piece: "Watcher", place: "running" };
+  if (!running) return { ...piece, status: "added" };
+  return { ...piece, status: running.aht === VERSION && !others.some(isNew) ? "unchanged" : "updated" };
+}
+
+async function whyNotRestarted(context: Context, manager: Autostart | undefined, build: Build) {
+  try {
+    return await restartWatcher(context, manager, build) ? undefined : "It did not start. aht watch shows why.";
+  } catch (error) {
+    return messageOf(error);
+  }
 }
 
 /** After the home folder has moved. Gemini CLI refuses every prompt while a hook names a program that is gone. */
@@ -95,53 +111,91 @@ async function installHooks(installation: Installation, isWanted = (_path: strin
   }
 }
 
-/** Takes back what `install` did. `purge` also deletes settings, the registry, caches and logs. Throws Refused. */
-export async function uninstall(
-  context: Context,
-  { purge, removeIcons = false }: { purge: boolean; removeIcons?: boolean },
-): Promise<Installed> {
-  const { dataFolder } = context;
-  if (purge && (attempt(() => loadState(context).claims.claims.length) || list(join(dataFolder, "journal")).length)) {
+export interface UninstallOptions {
+  apply: boolean;
+  /** Also delete the settings, the registry, caches and logs. */
+  purge: boolean;
+  removeIcons?: boolean;
+}
+
+/** Takes back what `install` did. Throws Refused. */
+export async function uninstall(context: Context, options: UninstallOptions): Promise<Installed> {
+  const { apply, purge, removeIcons } = options;
+  if (purge && hasWaitingRelinks(context)) {
     throw new Refused("Some history still waits to be relinked. Run aht reconcile --apply, or leave out --purge.");
   }
-  await stopTray(context);
-  const stopped = await tellWatcher(context, "stop");
-  const badges = removeIcons ? await removeBadges(context) : [];
-  const installation = await transact(context, { apply: true }, async (transaction) => {
+  if (apply) await stopTray(context);
+  const stopped = apply ? await tellWatcher(context, "stop") : isWatching(context);
+  const badges = removeIcons ? await (apply ? removeBadges : plannedBadges)(context) : [];
+  const installation = await transact(context, { apply }, async (transaction) => {
     const installation = new Installation(transaction);
     if (stopped) installation.pieces.push({ piece: "Watcher", place: "stopped", status: "removed" });
     installation.pieces.push(...badges);
-    await uninstallLogin(installation);
-    await uninstallDesktop(installation);
-    await uninstallHooks(installation);
-    await uninstallShellFunctions(installation);
-    await uninstallFolderMenus(installation);
-    // A hook that could not be taken out would fail at every start without its launcher.
-    if (summary(true, installation).ok) await uninstallProgram(installation);
-    for (const path of [...installation.created].sort().reverse()) {
-      if (lstat(path)?.isDirectory) attempt(() => Deno.removeSync(path));
-    }
-    if (summary(true, installation).ok) installation.created.clear();
-    installation.save();
+    await removePieces(installation);
+    // Recorded now, since a record made after a purge would bring the log back.
+    const pieces = [...installation.pieces, ...ownPieces(context, purge)];
+    if (pieces.some(({ status }) => status === "removed")) transaction.describe(uninstallOperation(purge));
     return installation;
   });
-  if (!summary(true, installation).ok) return summary(true, installation);
-  const own = [
-    ["Program", programFolderOf(context)],
-    ...purge ? PURGED.map((name) => ["Data", join(dataFolder, name)]) : [],
-  ];
-  for (const [piece, place] of own.filter(([, place]) => lstat(place))) {
-    try {
-      discard(place);
-      installation.pieces.push({ piece, place, status: "removed" });
-    } catch (error) {
-      // Windows deletes no program that is running, and this one may be running from there.
-      if (!isInUse(error)) throw error;
-      installation.notes.push(`${place} is in use. Delete it once aht has ended.`);
-    }
+  if (!summary(apply, installation).ok) return summary(apply, installation);
+  for (const piece of ownPieces(context, purge)) {
+    if (!apply || discardUnlessInUse(piece.place)) installation.pieces.push(piece);
+    else installation.notes.push(`${piece.place} is in use. Delete it once aht has ended.`);
   }
-  discard(watcherFiles(context).paused);
-  return summary(true, installation);
+  if (apply) discard(watcherFiles(context).paused);
+  return summary(apply, installation);
+}
+
+function hasWaitingRelinks(context: Context): boolean {
+  const claims = attempt(() => loadState(context).claims.claims) ?? [];
+  return claims.length > 0 || list(join(context.dataFolder, "journal")).length > 0;
+}
+
+function uninstallOperation(purge: boolean) {
+  const irreversible = purge
+    ? "The settings and the list of projects are deleted. aht setup starts afresh."
+    : "aht install installs it again.";
+  return { kind: "uninstall", title: "Uninstalled aht", irreversible };
+}
+
+async function removePieces(installation: Installation): Promise<void> {
+  const { apply } = installation.transaction.options;
+  await uninstallLogin(installation);
+  await uninstallDesktop(installation);
+  await uninstallHooks(installation);
+  await uninstallShellFunctions(installation);
+  await uninstallFolderMenus(installation);
+  // A hook that could not be taken out would fail at every start without its launcher.
+  if (summary(apply, installation).ok) await uninstallProgram(installation);
+  if (!apply) return;
+  for (const path of [...installation.created].sort().reverse()) {
+    if (lstat(path)?.isDirectory) attempt(() => Deno.removeSync(path));
+  }
+  if (summary(apply, installation).ok) installation.created.clear();
+  installation.save();
+}
+
+/** What is to be deleted in aht's own folder. */
+function ownPieces(context: Context, purge: boolean): Piece[] {
+  const program = { piece: "Program", place: programFolderOf(context) };
+  const data = PURGED.map((name) => ({ piece: "Data", place: join(context.dataFolder, name) }));
+  const present = [program, ...purge ? data : []].filter(({ place }) => lstat(place));
+  return present.map((piece) => ({ ...piece, status: "removed" }));
+}
+
+/** Windows deletes no program that is running, and this one may be running from there. */
+function discardUnlessInUse(path: string): boolean {
+  try {
+    discard(path);
+    return true;
+  } catch (error) {
+    if (isInUse(error)) return false;
+    throw error;
+  }
+}
+
+function plannedBadges(): Promise<Piece[]> {
+  return Promise.resolve([{ piece: "Badges", place: "every folder that has one", status: "removed" }]);
 }
 
 async function removeBadges(context: Context): Promise<Piece[]> {

@@ -9,6 +9,12 @@ export interface Objections {
   warnings: string[];
 }
 
+/** A blocker if the files to change are no longer those of the dry run that the user has agreed to. */
+export function objectionsToDrift(fingerprint: string, agreed: string | undefined): string[] {
+  const hasDrifted = agreed !== undefined && agreed !== fingerprint;
+  return hasDrifted ? ["Files have changed since the plan was shown. Look at it again."] : [];
+}
+
 /** The sessions that are open in a folder or below it, each with its agent's label. */
 export async function sessionsIn(context: Context, state: State, folders: readonly string[]) {
   const open: (LiveSession & { label: string })[] = [], { spelling } = context.platform;

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { digest } from "../../base/builtins.ts";
 import { attempt } from "../../base/errors.ts";
 import { lstat } from "../../base/files.ts";
 import { compareText } from "../../base/text.ts";
@@ -99,6 +100,12 @@ export class Present {
   get skipped(): string[] {
     return this.leftOut.filter(isObstacle).map(({ name }) => name);
   }
+}
+
+/** The same for as long as the same names would change, and none of their files has been saved on either side. */
+export function fingerprintOf(changes: readonly Change[]): string {
+  const stateOf = (entry?: Entry) => entry && [entry.kind, entry.mode, entry.size, entry.mtime, entry.target];
+  return digest("sha256", JSON.stringify(changes.map(({ name, from, to }) => [name, stateOf(from), stateOf(to)])));
 }
 
 function skippedAmong(entries: readonly Entry[]): string[] {

@@ -6,7 +6,7 @@ import { isDatabase, type Source } from "../../../base/source.ts";
 import type { Context } from "../../../projects/context.ts";
 import { type RecordedFile, recordedFiles, withdrawFiles } from "../../checkpoint/redact.ts";
 import { allStores, CheckpointStore } from "../../checkpoint/store.ts";
-import { opinionsFolder } from "../../relay/opinions.ts";
+import { opinionsFolder } from "../../second_opinions/opinions.ts";
 import type { Entry } from "../../trees/scan.ts";
 import { blanking } from "./blank.ts";
 import type { Blanker } from "./blanker.ts";

@@ -4,7 +4,7 @@ import type { Context } from "../../../projects/context.ts";
 import { backupFolder } from "../../archive/layout.ts";
 import { snapNotes } from "../../archive/unread.ts";
 import { offsiteState } from "../../handover/offsite_state.ts";
-import { opinionsFolder } from "../../relay/opinions.ts";
+import { opinionsFolder } from "../../second_opinions/opinions.ts";
 import { readTeam } from "../../team/settings.ts";
 
 /** The copies that aht has made and that a redaction cannot change, a sentence each. */

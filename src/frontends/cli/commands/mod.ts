@@ -11,6 +11,10 @@ export const frontendCommands: CommandGroup = {
       detach: async () => (await import("./tray.ts")).detachTray,
       stop: async () => (await import("./tray.ts")).endTray,
     }),
+    command(specs.watch, async () => (await import("./watch.ts")).watchHere, {
+      detach: async () => (await import("./watch.ts")).detachWatcher,
+      stop: async () => (await import("./watch.ts")).stopWatcher,
+    }),
     command(specs.link, async () => (await import("./link.ts")).followLink, {
       print: async () => (await import("./link.ts")).explainLink,
       detach: async () => (await import("./link.ts")).detachLink,

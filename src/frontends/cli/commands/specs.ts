@@ -21,6 +21,16 @@ export const tray = spec({
   flags: { detach: flag("Run in the background"), stop: flag("End the tray that is running") },
 });
 
+export const watch = spec({
+  name: "watch",
+  summary: "Follow moves and copies as they happen, until stopped",
+  flags: {
+    detach: flag("Start it in the background, and return"),
+    stop: flag("Stop the watcher that is running"),
+    supervised: flag("For service managers: exit with 1, to be restarted, when aht has been upgraded"),
+  },
+});
+
 export const link = spec({
   name: "link",
   summary: "Open the window at the place that an aht:// link names",

@@ -6,7 +6,7 @@ import { findProgram } from "../../base/programs.ts";
 import type { Context } from "../../projects/context.ts";
 
 /** An agent that aht can start. */
-export interface Runner {
+export interface Startable {
   agent: Agent;
   launcher: Launcher;
   /** Why it cannot be started here. */
@@ -14,7 +14,7 @@ export interface Runner {
 }
 
 /** The agent that a user has named. Throws BadInput. */
-export async function runnerNamed({ env }: Context, typed: string): Promise<Runner> {
+export async function startableNamed({ env }: Context, typed: string): Promise<Startable> {
   const agent = agentNamed(agentsCalled(typed)[0])!;
   const launcher = await agent.launcher?.();
   const [program] = agent.programs;

@@ -19,7 +19,7 @@ import { makeEntries, setMode } from "../trees/contents.ts";
 import { leftOutNotes } from "../trees/left_out.ts";
 import type { Entry } from "../trees/scan.ts";
 import { baseOf, discardCopies, type Opinion, opinionsFolder, type Run } from "./opinions.ts";
-import { type Runner, runnerNamed } from "./runner.ts";
+import { type Startable, startableNamed } from "../switching/startable.ts";
 
 export interface Request {
   task: string;
@@ -34,25 +34,52 @@ const USUAL_PAIR = ["claude", "kimi"];
 
 const LONGEST_ANSWER = 20_000, LONGEST_ERROR = 2000;
 
-/** Has two agents do one task, each in a copy of its own, and gives the opinion's id once both have ended. */
-export async function askBoth(context: Context, project: string, request: Request): Promise<string> {
-  const { task, agents = USUAL_PAIR, tell } = request;
+/** What `askBoth` would do. */
+export interface OpinionPlan {
+  project: string;
+  /** Masked. */
+  task: string;
+  agents: { agent: string; label: string; runs_commands_unasked: boolean }[];
+}
+
+/** Throws if the two agents cannot be asked. */
+export async function planOpinion(context: Context, project: string, request: Request): Promise<OpinionPlan> {
+  const agents = (await checkedPair(context, project, request)).map(({ agent, launcher }) => ({
+    agent: agent.name,
+    label: agent.label,
+    runs_commands_unasked: launcher.approvesAll === true,
+  }));
+  return { project, task: mask(request.task), agents };
+}
+
+export function unaskedWarning({ label }: { label: string }): string {
+  return `${label} runs shell commands without asking.`;
+}
+
+async function checkedPair(context: Context, project: string, request: Request): Promise<Startable[]> {
+  const { task, agents = USUAL_PAIR } = request;
   if (!context.settings.second_opinion) {
     throw new Refused("Second opinions spend tokens, and are off. aht config --set second_opinion=true allows them.");
   }
   if (task.trim() === "") throw new BadInput("The task is empty.");
   requireProject(context, project);
-  const runners = await Promise.all(agents.map((name) => runnerNamed(context, name)));
-  if (runners.length !== 2 || runners[0].agent === runners[1].agent) {
+  const startables = await Promise.all(agents.map((name) => startableNamed(context, name)));
+  if (startables.length !== 2 || startables[0].agent === startables[1].agent) {
     throw new BadInput(`Name two different agents, such as ${USUAL_PAIR.join(",")}.`);
   }
-  const missing = runners.flatMap(({ missing }) => missing ?? []);
+  const missing = startables.flatMap(({ missing }) => missing ?? []);
   if (missing.length > 0) throw new Refused(`${missing.join("\n")}\nName two others with --agents.`);
+  return startables;
+}
 
+/** Has two agents do one task, each in a copy of its own, and gives the opinion's id once both have ended. */
+export async function askBoth(context: Context, project: string, request: Request): Promise<string> {
+  const { task, tell } = request;
+  const startables = await checkedPair(context, project, request);
   await makeLocalFolder(context, opinionsFolder(context));
   const at = context.now(), id = claimId(context, at), folder = opinionsFolder(context, id);
   using _lock = lockFile(join(folder, "lock"));
-  const runs = runners.map(({ agent: { name, label } }): Run => (
+  const runs = startables.map(({ agent: { name, label } }): Run => (
     { agent: name, label, copy: join(name, basename(project)), state: "running" }
   ));
   const opinion: Opinion = { id, at, project, marker: trackedId(context, project), task: mask(task), links: [], runs };
@@ -70,8 +97,8 @@ export async function askBoth(context: Context, project: string, request: Reques
     throw error;
   }
   tell?.(`Second opinion ${id}: ${runs.map(({ label }) => label).join(" and ")} are at work, each in its own copy.`);
-  await Promise.all(runners.map(async (runner, i) => {
-    if (runner.launcher.approvesAll) tell?.(`${runner.agent.label} runs shell commands without asking.`);
+  await Promise.all(startables.map(async (runner, i) => {
+    if (runner.launcher.approvesAll) tell?.(unaskedWarning(runner.agent));
     Object.assign(runs[i], await work(context, runner, project, join(folder, runs[i].copy), task));
     save();
   }));
@@ -116,7 +143,7 @@ async function makeCopy(context: Context, opinion: Opinion, copy: string): Promi
 
 async function work(
   context: Context,
-  { agent, launcher }: Runner,
+  { agent, launcher }: Startable,
   project: string,
   copy: string,
   task: string,

@@ -70,7 +70,10 @@ Deno.test("what changed after the session, or between its runs, is listed apart 
   await run(home, "b2", undefined);
   write(home, { new: "mine", "docs/y": false });
 
-  assert.match(await home.shows("undo", "code/p"), /changed +a\n[^]*unless you add --all:\n +changed +between/);
+  assert.match(
+    await home.shows("undo", "code/p"),
+    /changed +a\n[^]*and left:\n +changed +between[^]*aht undo .* --all/,
+  );
   const { changes, later } = await home.aht("undo", "code/p", "--apply");
   assert.deepEqual(named(changes), ["changed a", "created made/z", "deleted old/x", "changed then"]);
   assert.deepEqual(named(later), [

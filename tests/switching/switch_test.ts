@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { list } from "../../src/base/files.ts";
 import { JOBS } from "../../src/daemon/jobs.ts";
-import { offerAtLimits } from "../../src/features/relay/at_limit.ts";
+import { offerAtLimits } from "../../src/features/switching/at_limit.ts";
 import { message, transcript } from "../agents/claude/fake.ts";
 import { fakeHome } from "../support/fake_home.ts";
 import { until } from "../support/home.ts";
 import { WINDOWS } from "../support/system.ts";
-import { posixTest } from "./support.ts";
+import { posixTest } from "../undo/support.ts";
 
 const KEY = `ghp_${"a1B2c3D4e5".repeat(3)}a1B2c3`;
 const QUIET = { AHT_NO_BACKUP: "1", AHT_NO_CHECKPOINT: "1" };

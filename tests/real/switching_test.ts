@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { localStamp } from "../../src/base/time.ts";
-import { askBoth } from "../../src/features/relay/ask_both.ts";
-import { leaveNote } from "../../src/features/relay/waiting_note.ts";
-import { treeOf } from "../relay/support.ts";
+import { askBoth } from "../../src/features/second_opinions/ask_both.ts";
+import { leaveNote } from "../../src/features/switching/waiting_note.ts";
+import { treeOf } from "../undo/support.ts";
 import { until } from "../support/home.ts";
 import { real as claude } from "./agents/claude.ts";
 import { real as kimi } from "./agents/kimi-code.ts";

@@ -13,9 +13,9 @@ import { CheckpointStore, readRecord } from "../checkpoint/store.ts";
 import { applyChanges } from "../trees/apply.ts";
 import { filesAt, setMode } from "../trees/contents.ts";
 import { describe, type Difference } from "../trees/describe.ts";
-import { type Objections, objectionsToChanging } from "../trees/in_use.ts";
+import { type Objections, objectionsToChanging, objectionsToDrift } from "../trees/in_use.ts";
 import { isWorthNaming, type LeftOut, leftOutNotes } from "../trees/left_out.ts";
-import { Present } from "../trees/present.ts";
+import { fingerprintOf, Present } from "../trees/present.ts";
 import { type Entry, excludesOf } from "../trees/scan.ts";
 import { some } from "../trees/warnings.ts";
 
@@ -54,11 +54,22 @@ export interface Comparison extends Omit<Opinion, "runs" | "links"> {
   different: string[];
 }
 
+export interface TakeOptions {
+  /** The agent, as typed. */
+  from: string;
+  diff?: boolean;
+  apply: boolean;
+  /** The fingerprint of the dry run that the user has agreed to. */
+  agreed?: string;
+}
+
 export interface Took extends Objections {
   applied: boolean;
   project: string;
   from: string;
   changes: Difference[];
+  /** It stands for the changes, and for the state of each file that they touch. */
+  fingerprint?: string;
   operation?: string;
   set_aside?: string;
 }
@@ -133,7 +144,7 @@ export async function compareOpinions(context: Context, id: string, { diff = fal
 export function takeOpinion(
   context: Context,
   id: string,
-  options: { from: string; diff?: boolean; apply: boolean },
+  options: TakeOptions,
 ): Promise<Took> {
   const opinion = opinionNamed(context, id), { project } = opinion, meant = agentsCalled(options.from);
   const run = opinion.runs.find(({ agent }) => meant.includes(agent));
@@ -151,6 +162,8 @@ export function takeOpinion(
       !present.matches(name, original.get(name), base.contents) || (made && staying.includes(name))
     ).map(({ name }) => name);
     const { blockers, warnings } = await objectionsToChanging(context, transaction, project);
+    const fingerprint = fingerprintOf(possible);
+    blockers.push(...objectionsToDrift(fingerprint, options.agreed));
     if (clashing.length > 0) {
       blockers.push(`Changed in the project meanwhile: ${some(clashing)}. Merge by hand from ${copy.folder}.`);
     }
@@ -159,8 +172,13 @@ export function takeOpinion(
     warnings.push(...leftOutNotes(copy.leftOut, "Not taken"));
     const kept = staying.filter((name) => !clashing.includes(name));
     if (kept.length > 0) warnings.push(`Left in place, for the excluded files in them: ${some(kept)}.`);
-    const changes = await describe(copy, base.contents, wanted, options.diff);
-    const result = { applied: false, project, from: run.agent, changes, blockers, warnings };
+    const changes = await describe(
+      copy,
+      base.contents,
+      wanted.filter(({ name }) => !kept.includes(name)),
+      options.diff,
+    );
+    const result = { applied: false, project, from: run.agent, changes, fingerprint, blockers, warnings };
     if (!options.apply || blockers.length > 0 || possible.length === 0) return result;
     const title = `${run.label}'s second opinion ${opinion.id} taken into ${project}`;
     const set_aside = await applyChanges(transaction, present, files, possible, { kind: "second-opinion", title });
@@ -169,10 +187,10 @@ export function takeOpinion(
 }
 
 /** Deletes the copies. The agents' sessions stay in their stores. */
-export function discardOpinion(context: Context, typed: string): Opinion {
+export function discardOpinion(context: Context, typed: string, { apply }: { apply: boolean }): Opinion {
   const opinion = opinionNamed(context, typed);
   if (isRunning(context, opinion.id)) throw new Refused(`The agents are still working on ${opinion.id}.`);
-  discardCopies(opinionsFolder(context, opinion.id));
+  if (apply) discardCopies(opinionsFolder(context, opinion.id));
   return opinion;
 }
 

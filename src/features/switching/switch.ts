@@ -15,7 +15,7 @@ import { openInTerminal } from "../terminals/open.ts";
 import { projectAround } from "../handover/entries.ts";
 import { type Objections, sessionsIn } from "../trees/in_use.ts";
 import { briefOf } from "./brief.ts";
-import { runnerNamed } from "./runner.ts";
+import { startableNamed } from "./startable.ts";
 import { summaryOf } from "./summary_of.ts";
 import { leaveNote } from "./waiting_note.ts";
 
@@ -53,7 +53,7 @@ export interface Switched extends Objections {
  * headless, so it has just the permissions that the user has given it.
  */
 export async function switchAgent(context: Context, path: string, options: SwitchOptions): Promise<Switched> {
-  const { agent, launcher, missing } = await runnerNamed(context, options.to), { progress } = options;
+  const { agent, launcher, missing } = await startableNamed(context, options.to), { progress } = options;
   const { session, summary, state } = await withLedger(context, async (ledger) => {
     const session = sessionToResume(ledger, options.session, { project: path }), { catalog } = ledger;
     return {

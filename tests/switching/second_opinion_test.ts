@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { list } from "../../src/base/files.ts";
 import { fakeHome } from "../support/fake_home.ts";
-import { posixTest, treeOf } from "./support.ts";
+import { posixTest, treeOf } from "../undo/support.ts";
 
 async function setUp(home, scripts) {
   for (const name of ["a.txt", "b.txt", "c.txt", "node_modules/m.js", ".git/HEAD"]) {

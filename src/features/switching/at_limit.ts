@@ -8,7 +8,7 @@ import type { Context } from "../../projects/context.ts";
 import { keptEvents } from "../ledger/facts.ts";
 import { type Ledger, withLedger } from "../ledger/ledger.ts";
 import { sessionsOf } from "../ledger/sessions.ts";
-import { runnerNamed } from "./runner.ts";
+import { startableNamed } from "./startable.ts";
 import { switchAgent, type Switched } from "./switch.ts";
 
 const OFFERED_FOR = 30 * MINUTE, MOST_REMEMBERED = 200;
@@ -19,7 +19,7 @@ export async function offerAtLimits(context: Context): Promise<Switched[]> {
   // No other work needs this lock. It only keeps a second dialog from opening beside the first.
   using lock = settings.limit_switch ? lockFile(`${file}.lock`) : undefined;
   if (!lock) return [];
-  const { agent } = await runnerNamed(context, settings.limit_switch_to), switched = [];
+  const { agent } = await startableNamed(context, settings.limit_switch_to), switched = [];
   const answered: string[] = asList(parseObject(readText(file))?.answered);
   for (const { session, key, resetsAt } of await withLedger(context, freshStops)) {
     if (session.agent === agent.name || answered.includes(key)) continue;

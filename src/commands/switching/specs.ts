@@ -1,0 +1,40 @@
+import { flag, folder, orHere, text } from "../contract/fields.ts";
+import { spec, TERMINAL_AND_WINDOW } from "../contract/spec.ts";
+
+export const switchTo = spec({
+  name: "switch",
+  summary: "Go on with a folder's latest session in another agent",
+  details: "Writes a summary to .aht/handover, takes a checkpoint, and starts the agent in a terminal of its own, " +
+    "with the permissions that you have given it. The earlier session stays as it is.",
+  operands: { path: orHere(folder("PATH", "The folder. By default the current one")) },
+  flags: {
+    to: text("AGENT", "The agent that goes on: claude, codex, gemini, kimi, ..."),
+    session: text("ID", "This session, in place of the latest. The beginning of its id is enough"),
+    noWindow: flag("Print the command that starts the agent, and open no terminal"),
+    atLimit: flag("For the watcher: with limit_switch on, offer a switch for sessions that a limit stopped"),
+  },
+  changes: "on apply",
+  frontends: TERMINAL_AND_WINDOW,
+});
+
+export const secondOpinion = spec({
+  name: "second-opinion",
+  summary: "Give one task to two agents, each in its own copy, and take the better result",
+  details: "It spends tokens, so it needs the setting second_opinion. Only --take changes the project, " +
+    "and only --take waits for --apply.",
+  operands: { path: folder("PATH", "The project. For a task, by default the current folder") },
+  flags: {
+    task: text("TEXT", "Start both agents on this, and wait for them"),
+    agents: text("A,B", "The two agents (default claude,kimi)"),
+    list: flag("List the second opinions"),
+    show: text("ID", "Compare the answers and the changes"),
+    diff: flag("Show the changed lines too", { onlyShows: true }),
+    take: text("ID", "Bring one agent's changes into the project"),
+    from: text("AGENT", "With --take: whose"),
+    discard: text("ID", "Delete the copies"),
+  },
+  changes: "either",
+  exclusive: [["task", "show", "take", "discard", "list"]],
+  goesWith: { agents: ["task"], from: ["take"] },
+  frontends: TERMINAL_AND_WINDOW,
+});

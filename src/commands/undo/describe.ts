@@ -1,0 +1,23 @@
+import type { Checkpoint } from "../../features/checkpoint/store.ts";
+
+/** Enough of a session's id to tell it from its neighbours. */
+const SHORT_ID = 13;
+
+export type CheckpointData = ReturnType<typeof checkpointData>;
+
+/** A checkpoint as `--json` shows it. Its time is in seconds since 1970. */
+export function checkpointData(checkpoint: Checkpoint) {
+  const { id, at, project, cause, agent = null, session = null, files, bytes, skipped, overtaken } = checkpoint;
+  return { id, at: at / 1000, project, cause, agent, session, files, bytes, skipped, overtaken };
+}
+
+export function sessionText(id: string, agent?: string): string {
+  return `${agent ? `${agent} ` : ""}session ${id.slice(0, SHORT_ID)}`;
+}
+
+/** Why a checkpoint was taken. */
+export function occasionOf({ cause, agent, session }: Checkpoint): string {
+  if (cause === "manual") return "taken by hand";
+  if (cause === "switch") return `switch to ${agent}`;
+  return session ? `start of ${sessionText(session, agent)}` : "start of a session";
+}
