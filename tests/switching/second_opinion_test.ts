@@ -28,7 +28,8 @@ posixTest("two agents work in copies, and one's changes are taken, also after a 
   home.write("code/p/codex/auth.json", "key");
   const before = treeOf(p);
   const { code, out, err } = await home.run(["second-opinion", p, "--task=-fix $it", "--json"]);
-  const { id, runs, same, different, complete } = JSON.parse(out);
+  const { id, runs, same, different, complete, outcome } = JSON.parse(out);
+  assert.equal(outcome, "partly done");
   assert.deepEqual([code, complete, runs[1].left_out], [1, false, [{ name: "venv", reason: "rebuildable" }]]);
   assert.match(err, /Not in the copies \(usually rebuilt.*\): node_modules\./);
   assert.deepEqual(treeOf(p), before);
@@ -51,7 +52,7 @@ posixTest("two agents work in copies, and one's changes are taken, also after a 
   home.write("code/q/mine.txt", "meanwhile");
   const take = ["second-opinion", "--take", id, "--from", "claude"], q = home.path("code/q"), moved = treeOf(q);
   assert.equal((await home.aht(...take)).applied, false);
-  await home.aht(...take, "--apply");
+  const { operation } = await home.aht(...take, "--apply");
   assert.deepEqual(["a.txt", "b.txt", "new/x", "mine.txt"].map((name) => home.read(join(q, name))), [
     "claude\n",
     "same\n",
@@ -61,7 +62,7 @@ posixTest("two agents work in copies, and one's changes are taken, also after a 
   assert.ok(!home.exists("code/q/c.txt") && home.exists("code/q/node_modules/m.js"));
   await home.aht("second-opinion", "--discard", id);
   assert.deepEqual([list(home.path(".aht/second-opinions")), await home.aht("second-opinion")], [[], { opinions: [] }]);
-  await home.aht("rollback", "--apply");
+  await home.aht("rollback", operation, "--apply");
   assert.deepEqual(treeOf(q), moved);
 });
 
@@ -93,4 +94,35 @@ posixTest("no agent is started when it is off, or on bad input", async () => {
     assert.equal(await codeOf("--task", "x"), 3);
   }
   assert.deepEqual([home.exists("ran"), list(home.path(".aht/second-opinions"))], [false, []]);
+});
+
+posixTest("the plan of a task starts no agent, and names each that runs commands unasked", async () => {
+  await using home = fakeHome();
+  const p = await setUp(home, { claude: "exit 1", pi: "exit 1" });
+  const words = ["second-opinion", p, "--task", "fix", "--agents", "claude,pi"];
+  const shown = await home.shows(...words, "--dry-run");
+  assert.deepEqual(shown.match(/^.* runs shell commands without asking/gim)?.length, 1);
+  const { agents, plan_id } = await home.aht(...words, "--dry-run");
+  assert.deepEqual(agents.map(({ runs_commands_unasked }) => runs_commands_unasked), [false, true]);
+  assert.ok(!home.exists(".aht/second-opinions"));
+  const { code, out } = await home.run([...words, "--plan-id", plan_id, "--json"]);
+  assert.deepEqual([code, JSON.parse(out).outcome], [1, "failed"]);
+});
+
+posixTest("the plan of a take is another once a file in it has been saved, on either side", async () => {
+  await using home = fakeHome();
+  const p = await setUp(home, { claude: "echo claude >a.txt", codex: "" });
+  const { id, runs } = await home.aht("second-opinion", p, "--task", "fix", "--agents", "claude,codex");
+  const take = ["second-opinion", "--take", id, "--from", "claude"];
+  const planId = async () => (await home.aht(...take)).plan_id;
+  const first = await planId();
+  home.write(join(p, "b.txt"), "not in the plan");
+  assert.equal(await planId(), first);
+  Deno.utimeSync(join(p, "a.txt"), 1, 1);
+  const second = await planId();
+  assert.notEqual(second, first);
+  home.write(join(runs[0].copy, "a.txt"), "not what was shown");
+  assert.equal((await home.run([...take, "--apply", "--plan-id", second])).code, 3);
+  assert.equal((await home.aht(...take, "--apply", "--plan-id", await planId())).outcome, "done");
+  assert.equal((await home.aht(...take, "--apply")).outcome, "nothing to do");
 });

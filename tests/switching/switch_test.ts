@@ -45,6 +45,8 @@ Deno.test("a switch writes a masked summary and a checkpoint, and leaves the ses
     "--apply",
     "--no-window",
   );
+  assert.equal(result.outcome, "left to you");
+  assert.match((await home.aht("operations")).operations[0].irreversible, /quit the new agent/);
   assert.deepEqual(result.command, ["codex", "--", result.prompt]);
   for (const text of [result.prompt, home.read(result.summary)]) assert.ok(/otter17/.test(text) && !text.includes(KEY));
   assert.doesNotMatch(result.prompt, /[@\n]/);

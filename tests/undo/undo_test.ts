@@ -304,3 +304,23 @@ Deno.test("an agent's login and store inside a project are neither recorded nor 
   await home.aht("undo", p, "--apply");
   assert.deepEqual(names.map((name) => home.read(`code/p/codex/${name}`)), ["newer", "old", "newer"]);
 });
+
+Deno.test("an undo touches only what its plan listed, as it was then", async () => {
+  await using home = fakeHome();
+  const p = project(home);
+  await home.aht("checkpoint", p);
+  assert.equal((await home.aht("undo", p, "--apply")).outcome, "nothing to do");
+  home.write("code/p/a.txt", "second");
+  for (const name of ["a.txt", "new.txt"]) {
+    const { plan_id, fingerprint } = await home.aht("undo", p);
+    assert.equal((await home.aht("undo", p, "--diff")).plan_id, plan_id);
+    home.write(join(p, name), "saved since");
+    const before = treeOf(p);
+    assert.equal((await home.run(["undo", p, "--apply", "--plan-id", plan_id])).code, 3);
+    // A save between the runner's second plan and the work.
+    assert.match(`${(await undo(home.context(), p, { apply: true, agreed: fingerprint })).blockers}`, /since the plan/);
+    assert.deepEqual(treeOf(p), before);
+  }
+  const { plan_id } = await home.aht("undo", p);
+  assert.equal((await home.aht("undo", p, "--apply", "--plan-id", plan_id)).outcome, "done");
+});
