@@ -27,7 +27,7 @@ export async function runChange(job: Job, { apply, planId }: Request): Promise<A
   const plan = await change.plan(call);
   if (planId !== undefined && planId !== await idOf(job, plan)) {
     const blockers = [...plan.effects.blockers ?? [], PLAN_CHANGED];
-    return await planAnswer(job, { ...plan, effects: { ...plan.effects, blockers } });
+    return await planAnswer(job, { ...plan, exit: undefined, effects: { ...plan.effects, blockers } });
   }
   if (plan.effects.blockers?.length) return answerOf(plan, "result");
   return await recorded(job, () => change.apply(call, plan.data));
