@@ -208,3 +208,33 @@ Deno.test("binding a folder that still exists leaves the history of its subfolde
   ], ["code/lost"]]);
   assert.equal(notes.filter((note) => /stays: there is no/.test(note)).length, 2);
 });
+
+Deno.test("history is not attached to the home folder or the root, unless the home folder was renamed", async () => {
+  await using home = fakeHome();
+  home.session("claude", "code/gone", "otter");
+  home.remove("code/gone");
+  for (const to of ["~", "/", ".."]) {
+    const { code, err } = await home.run(["bind", "--from", "code/gone", "--to", to, "--apply"]);
+    assert.deepEqual([code, home.prompts("claude", "code/gone")], [2, ["otter"]]);
+    assert.match(err, /cannot be a project/);
+  }
+  home.session("claude", "../former/code/a", "heron");
+  await home.rename("../former/code/a", "code/a");
+  home.remove("../former");
+  await home.aht("bind", "--from", "../former", "--to", "~", "--apply");
+  assert.deepEqual(home.prompts("claude", "code/a"), ["heron"]);
+});
+
+Deno.test("a bind line is offered only for a folder that is clearly the one", async () => {
+  await using home = fakeHome();
+  home.session("claude", "code/tax-report", "otter");
+  home.remove("code/tax-report");
+  const isOffered = async () => /aht bind --from/.test(await home.shows("orphans", "--match"));
+  home.mkdir("code/bug-report");
+  assert.match(await home.shows("orphans", "--match"), /bug-report +similar name\nNo folder is clearly the one/);
+  assert.equal(await isOffered(), false);
+  home.mkdir("Documents/tax-report");
+  assert.equal(await isOffered(), true);
+  home.mkdir("Desktop/tax-report");
+  assert.equal(await isOffered(), false);
+});

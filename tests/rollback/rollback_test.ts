@@ -115,7 +115,9 @@ Deno.test("tag and adopt are taken back with the markers that they wrote, and no
   assert.deepEqual([(await tracked(home)).length, home.exists("code/new/.aht")], [2, false]);
   await home.aht("rollback", "--apply");
   assert.deepEqual([await tracked(home), home.exists("code/a/.aht")], [[], false]);
-  assert.deepEqual([home.read("code/old/.claude/.project-id"), home.prompts("claude", "code/a")], ["legacy\n", ["otter"]]);
+  assert.deepEqual([home.read("code/old/.claude/.project-id"), home.prompts("claude", "code/a")], ["legacy\n", [
+    "otter",
+  ]]);
 });
 
 Deno.test("a folder that has moved since it was adopted stays tracked, so that its history can follow", async () => {
@@ -166,7 +168,10 @@ Deno.test("settings go back, but for one that was changed again, which is named"
   await home.aht("config", "--set", "scan_max_depth=3");
   const { operation } = await home.aht("config", "--set", "scan_max_depth=4", "backup_keep=7", "move_policy=ask");
   await home.aht("config", "--set", "backup_keep=9");
-  assert.match(await home.shows("rollback", operation), /scan_max_depth goes back to 3\.\nmove_policy goes back to the d/);
+  assert.match(
+    await home.shows("rollback", operation),
+    /scan_max_depth goes back to 3\.\nmove_policy goes back to the d/,
+  );
   const { outcome, staying } = await home.aht("rollback", operation, "--apply");
   assert.deepEqual([outcome, staying], ["partly done", ["backup_keep has been changed since, and stays."]]);
   const { scan_max_depth, backup_keep, move_policy } = home.json(".aht/config.json");
