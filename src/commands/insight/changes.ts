@@ -79,7 +79,7 @@ async function filesToShow({ context, input }: ChangesCall, { files, project }: 
 }
 
 function heading({ session, project, shortId }: Changes & { shortId: string }, now: number): Block {
-  const facts = [session.listing.keeper.agent.label, pathText(project), ago(session.ended, now), shortId];
+  const facts = [session.listing.source.agent.label, pathText(project), ago(session.ended, now), shortId];
   return lines([toned("strong", session.title ?? "(untitled)"), toned("muted", joined(facts, " · "))]);
 }
 

@@ -1,6 +1,6 @@
 import { count, excerpt } from "../../base/text.ts";
 import { localMinute } from "../../base/time.ts";
-import { type Day, journal as readJournal } from "../../features/insight/journal.ts";
+import { type Day, type Journal, journal as readJournal } from "../../features/insight/journal.ts";
 import { shownPath } from "../../features/insight/user_files.ts";
 import { notesOf } from "../../features/ledger/ledger.ts";
 import {
@@ -25,8 +25,6 @@ import { journal } from "./specs.ts";
 const USUAL_DAYS = 14;
 const MOST_FILES = 12;
 
-export type Journal = ReturnType<typeof readJournal> & { notes: string[] };
-
 export const showJournal = query(journal, async (call) => {
   const data = await journalFor(call);
   const { days, earlier_days, notes, project } = data;
@@ -41,7 +39,7 @@ export const showJournal = query(journal, async (call) => {
   };
 });
 
-export function journalFor(call: Call<typeof journal>): Promise<Journal> {
+export function journalFor(call: Call<typeof journal>): Promise<Journal & { notes: string[] }> {
   const { context, input } = call;
   const since = sinceOf(input, context.now());
   const latest = since === undefined && !input.write ? USUAL_DAYS : Infinity;

@@ -37,7 +37,7 @@ export function hitBlocks(context: Context, hits: readonly ResumableHit[]): Bloc
 
 function factsOf({ session, time }: Hit, now: number): Text {
   return joined([
-    [session.listing.keeper.agent.label, session.parent !== undefined && " subagent"],
+    [session.listing.source.agent.label, session.parent !== undefined && " subagent"],
     pathText(session.folder),
     ago(time, now),
     session.archived && "only in the archive",

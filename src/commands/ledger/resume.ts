@@ -64,7 +64,7 @@ async function resume(
   const away = projectAround(context, folder)?.entry.away;
   const warnings = [
     openState === "open" && "This session is open already. A second process on it can lose turns.",
-    openState === "maybe" && t`${session.listing.keeper.agent.label} runs in this folder, perhaps with this session.`,
+    openState === "maybe" && t`${session.listing.source.agent.label} runs in this folder, perhaps with this session.`,
     away && t`${pathText(folder)} is away on ${away.remote}, so this is not its latest state.`,
     foreignStoreWarning(context, session),
   ].filter(Boolean);
@@ -75,7 +75,7 @@ async function resume(
     return { data, effects: { changes: [] }, view: () => [] };
   }
 
-  if (session.archived) await session.listing.keeper.restore!(session.listing.session);
+  if (session.archived) await session.listing.source.restore!(session.listing.session);
   const ready = { ...data, restored: session.archived };
   const report = onlyPrints ? printed(context, ready) : await start({ context, terminal }, ready);
   return { ...report, effects: { ...report.effects, warnings: terminal ? [] : warnings } };

@@ -24,7 +24,7 @@ function everyLine(texts: readonly Text[]): Block {
 
 function headingOf({ listing, folder, began, prompts, archived, id, title }: LedgerSession): Text[] {
   const facts = [
-    listing.keeper.agent.label,
+    listing.source.agent.label,
     pathText(folder),
     localMinute(began),
     count(prompts, "prompt"),
@@ -36,7 +36,7 @@ function headingOf({ listing, folder, began, prompts, archived, id, title }: Led
 
 function speakerOf(session: LedgerSession, { role, sidechain }: Entry): string {
   if (role === "prompt") return sidechain || session.parent ? "Task" : "You";
-  return sidechain ? "Subagent" : session.listing.keeper.agent.label;
+  return sidechain ? "Subagent" : session.listing.source.agent.label;
 }
 
 function speakerLine(speaker: string, { role, time }: Entry): Text {

@@ -11,9 +11,11 @@ import { applyToFiles } from "./user_files.ts";
 
 /** The sessions that got no answer after a limit, if that was since some time or still holds. The latest first. */
 export function limitStops(ledger: Ledger, since: number): (LimitStop & { project: string; title: string | null })[] {
-  const now = ledger.context.now(), sessions = byRow(sessionsOf(ledger).filter(({ parent }) => !parent));
+  const now = ledger.context.now();
+  const sessions = byRow(sessionsOf(ledger).filter(({ parent }) => !parent));
   const stops = keptEvents(ledger, { kinds: ["limit"], last: true }).flatMap((event) => {
-    const session = sessions.get(event.session), at = event.time ?? session?.ended ?? 0;
+    const session = sessions.get(event.session);
+    const at = event.time ?? session?.ended ?? 0;
     const counts = session && at > session.inheritedUntil && (at >= since || (event.detail.resetsAt ?? 0) > now);
     return counts ? [{ event, session, at }] : [];
   });

@@ -26,15 +26,18 @@ export interface LooseEnd {
 
 const OFFER =
   /\b(let me know (if|wh|how)|would you like|if you('d| would)? (like|want|prefer)|want me to|shall i|should i|say the word|happy to|i can also)\b/i;
-const GIT_AT_ONCE = 8, GIT_TIMEOUT_MS = 10_000;
+const GIT_AT_ONCE = 8;
+const GIT_TIMEOUT_MS = 10_000;
 
 /** The projects in use since some time that have something unfinished, the latest first. */
 export async function looseEnds(ledger: Ledger, since: number): Promise<{ projects: LooseEnd[]; notes: string[] }> {
   const recent = sessionsOf(ledger, { since }).filter(({ parent, prompts }) => !parent && prompts > 0);
   const groups = [...Map.groupBy(recent, (session) => projectOf(ledger, session))]
     .filter(([project]) => project && attempt(() => stat(project)));
-  const notes = notesOf(ledger), counting = uncommittedIn(ledger.context, groups.map(([project]) => project), notes);
-  const rows = byRow(recent), latest = groups.map(([, [session]]) => session);
+  const notes = notesOf(ledger);
+  const counting = uncommittedIn(ledger.context, groups.map(([project]) => project), notes);
+  const rows = byRow(recent);
+  const latest = groups.map(([, [session]]) => session);
   // Events come in order of time, so each project keeps its last.
   const lastOf = (events: KeptEvent[]) =>
     new Map(events.map((event) => [projectOf(ledger, rows.get(event.session)!), event]));
@@ -67,7 +70,8 @@ export function closingQuestion(answer: string): string | undefined {
 }
 
 async function uncommittedIn({ env }: Context, projects: string[], notes: string[]): Promise<Map<string, number>> {
-  const waiting = projects.filter((project) => checkoutAround(project)), counts = new Map<string, number>();
+  const waiting = projects.filter((project) => checkoutAround(project));
+  const counts = new Map<string, number>();
   const git = waiting.length > 0 ? findProgram("git", env) : undefined;
   if (!git) {
     if (waiting.length > 0) notes.push("git is not on the PATH, so uncommitted work was not looked for.");

@@ -21,7 +21,8 @@ export function fenced(text: string, language = ""): string {
 
 /** Markdown with its lists, emphasis and code, and with every code block closed. Lines must end in `\n` alone. */
 export function inertMarkdown(text: string): string {
-  const lines = text.split("\n"), result: string[] = [];
+  const lines = text.split("\n");
+  const result: string[] = [];
   const hasTable = lines.some((line) => line.includes("-") && TABLE_RULE.test(line));
   for (let i = 0; i < lines.length; i++) {
     const [, indent, fence, info] = /^([ \t]*)(`{3,}(?!.*`)|~{3,})[ \t]*([\w+#-]*)/.exec(lines[i]) ?? [];
@@ -29,7 +30,8 @@ export function inertMarkdown(text: string): string {
       result.push(inertLine(lines[i], hasTable));
       continue;
     }
-    const closing = new RegExp(`^\\s*${fence}+\\s*$`), code = [];
+    const closing = new RegExp(`^\\s*${fence}+\\s*$`);
+    const code = [];
     while (++i < lines.length && !closing.test(lines[i])) {
       code.push(lines[i].startsWith(indent) ? lines[i].slice(indent.length) : lines[i]);
     }

@@ -84,7 +84,8 @@ export async function report(ledger: Ledger, query: ReportQuery): Promise<Report
   const groupOf = grouper(ledger, by);
   const tallies = new Map<Group, Tally>();
   const totals = new Tally();
-  let [first, last] = [Infinity, 0];
+  let first = Infinity;
+  let last = 0;
   /** Counts a session in the totals and in its row, and gives the row. */
   const enter = (row: number, time: number, model = ""): Tally => {
     const group = groupOf(sessions.get(row)!, time, model);
@@ -100,8 +101,7 @@ export async function report(ledger: Ledger, query: ReportQuery): Promise<Report
 
   const allUsage = usageOf(ledger, chosen);
   const runs = runsWithin(activityOf(ledger, chosen), since, until);
-  const pieces = isByDate(by) ? cutAtMidnight(runs) : by === "model" ? cutByModel(runs, allUsage) : runs;
-  for (const { session, start, end, model } of pieces) {
+  for (const { session, start, end, model } of cutForRows(by, runs, allUsage)) {
     enter(session, start, model).clock.add(start, end);
     totals.clock.add(start, end);
   }
@@ -120,6 +120,12 @@ export async function report(ledger: Ledger, query: ReportQuery): Promise<Report
   const rows = [...tallies].map(([group, tally]) => ({ ...group, ...tally.figures() })).sort(orderOf(by));
   const [first_day, last_day] = [first, last].map((time) => last > 0 ? dayOf(time) : null);
   return { by, first_day, last_day, rows, totals: totals.figures(), price_list: PRICE_LIST, notes: notesOf(ledger) };
+}
+
+/** Cuts the runs so that each piece belongs to one row. */
+function cutForRows(by: Grouping, runs: Run[], usages: readonly Usage[]): Run[] {
+  if (isByDate(by)) return cutAtMidnight(runs);
+  return by === "model" ? cutByModel(runs, usages) : runs;
 }
 
 function countedAs(ledger: Ledger, session: LedgerSession): string {

@@ -8,6 +8,8 @@ import { ancestry, realPath } from "../../base/typed_path.ts";
 import type { Context } from "../../projects/context.ts";
 import { enabledAgents, rootsOf } from "../../projects/stores.ts";
 
+export const SHARED_NAME = "AGENTS.md";
+
 export interface Followed {
   agent: string;
   label: string;
@@ -54,14 +56,16 @@ export async function rulesIn(context: Context, folder: string): Promise<Followe
   const bodyOf = (path: string) => attempt(() => textWithout(path, importsOf(path, context.home))) ?? "";
   const here = [...new Set(all.flatMap(({ files }) => files))].filter((path) => dirname(path) === folder);
   return all.map((one) => {
-    const read = new Set(one.files.map(realPath)), texts = new Set(one.files.map(bodyOf));
+    const read = new Set(one.files.map(realPath));
+    const texts = new Set(one.files.map(bodyOf));
     const matters = (path: string) => !read.has(realPath(path)) && bodyOf(path) !== "" && !texts.has(bodyOf(path));
     return { ...one, ignores: here.filter(matters) };
   });
 }
 
 function foldersFor({ reach }: Rules, folder: string): string[] {
-  const all = [...ancestry(folder)], top = reach === "repository" ? checkoutAround(folder) ?? folder : folder;
+  const all = [...ancestry(folder)];
+  const top = reach === "repository" ? checkoutAround(folder) ?? folder : folder;
   return (reach === "ancestors" ? all : all.slice(0, all.indexOf(top) + 1)).reverse();
 }
 
@@ -82,5 +86,3 @@ export function textWithout(path: string, others: readonly string[]): string {
   const imports = others.map((other) => relative(dirname(path), other)).flatMap((name) => [`@${name}`, `@./${name}`]);
   return (readText(path) ?? "").split(/\r?\n/).filter((line) => !imports.includes(line.trim())).join("\n").trim();
 }
-
-export const sharedFile = (folder: string): string => join(folder, "AGENTS.md");

@@ -6,7 +6,7 @@ import type { Context } from "../../projects/context.ts";
 import { lineageFile } from "../../projects/lineage.ts";
 import { enabledAgents } from "../../projects/stores.ts";
 import { type ArchivedSession, archivedSessions, archiveStamp } from "../archive/sessions.ts";
-import { type Catalog, type Keeper, sessionKey } from "./catalog.ts";
+import { type Catalog, sessionKey, type SessionSource } from "./catalog.ts";
 import type { LedgerDatabase } from "./database.ts";
 
 type Remembered = Pick<ArchivedSession, "agent" | "session" | "project" | "folder">;
@@ -23,7 +23,8 @@ export class ArchivedList {
     private readonly database: LedgerDatabase,
     private readonly catalog: Catalog,
   ) {
-    const { registry, claims } = catalog.state, archive = archiveStamp(context);
+    const { registry, claims } = catalog.state;
+    const archive = archiveStamp(context);
     const places = [registry.path, lineageFile(context.dataFolder)].flatMap((path) => stat(path) ?? []).map(stampOf);
     this.stamp = archive && JSON.stringify([archive, places, [...claims.sightings]]);
     const saved = database.one<{ stamp: string; sessions: string }>("SELECT stamp, sessions FROM archive");
@@ -61,11 +62,12 @@ export class ArchivedList {
   }
 
   addToCatalog(): void {
-    const { catalog, context } = this, byAgent = Map.groupBy(this.sessions, ({ agent }) => agent);
+    const { catalog, context } = this;
+    const byAgent = Map.groupBy(this.sessions, ({ agent }) => agent);
     for (const agent of enabledAgents(context)) {
       const own = new Map(byAgent.get(agent.name)?.map((remembered) => [remembered.session, remembered]));
       if (own.size === 0 || catalog.unreachable.has(agent.name)) continue;
-      const keeper: Keeper = {
+      const source: SessionSource = {
         agent,
         archived: true,
         reader: () => agent.reader(),
@@ -78,7 +80,7 @@ export class ArchivedList {
       };
       for (const session of own.keys()) {
         const key = sessionKey(agent.name, session.id);
-        if (catalog.lacks(key, session)) catalog.listings.set(key, { key, keeper, session });
+        if (catalog.lacks(key, session)) catalog.listings.set(key, { key, source, session });
       }
     }
   }

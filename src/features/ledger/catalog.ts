@@ -8,7 +8,7 @@ import { loadState, type State } from "../../projects/state.ts";
 import { glanceAtStores, type Survey } from "../../projects/stores.ts";
 
 /** A place that has sessions of one agent: a store, or the archive. */
-export interface Keeper {
+export interface SessionSource {
   agent: Agent;
   archived: boolean;
   /** The store's root. */
@@ -25,7 +25,7 @@ export interface Keeper {
 export interface Listing {
   /** Names the session in the ledger. It stays the same through a move, into the archive, and back. */
   key: string;
-  keeper: Keeper;
+  source: SessionSource;
   session: Session;
 }
 
@@ -48,12 +48,12 @@ export class Catalog {
     this.notes = surveys.flatMap(({ problems }) => problems);
     this.unreachable = new Set(surveys.filter(({ error }) => error).map(({ agent }) => agent.name));
     for (const survey of surveys.toSorted((a, b) => compareText(a.store.root, b.store.root))) {
-      const keeper = this.storeKeeper(survey);
+      const source = this.storeSource(survey);
       for (const session of survey.history.sessions) {
         let key = sessionKey(survey.agent.name, session.id);
         // Another tool's copy can leave one id in two places, each with turns of its own.
         while (this.listings.has(key)) key += "'";
-        this.listings.set(key, { key, keeper, session });
+        this.listings.set(key, { key, source, session });
       }
     }
   }
@@ -79,7 +79,7 @@ export class Catalog {
     return this.knownLineage ??= new Lineage(readLineage(lineageFile(dataFolder)), platform.spelling);
   }
 
-  private storeKeeper(survey: Survey): Keeper {
+  private storeSource(survey: Survey): SessionSource {
     const { agent, reader, store, history } = survey;
     return {
       agent,
@@ -100,7 +100,7 @@ export async function packAll(listings: readonly Listing[]): Promise<Map<Listing
   const packed = new Map<Listing, PackedSession | Error>();
   const pack = async (group: Listing[]): Promise<void> => {
     try {
-      const sessions = await group[0].keeper.pack(group.map(({ session }) => session));
+      const sessions = await group[0].source.pack(group.map(({ session }) => session));
       if (sessions.length !== group.length) throw new Error("it is no longer there");
       group.forEach((listing, i) => packed.set(listing, sessions[i]));
     } catch (error) {
@@ -108,6 +108,6 @@ export async function packAll(listings: readonly Listing[]): Promise<Map<Listing
       else for (const listing of group) await pack([listing]);
     }
   };
-  for (const group of Map.groupBy(listings, ({ keeper }) => keeper).values()) await pack(group);
+  for (const group of Map.groupBy(listings, ({ source }) => source).values()) await pack(group);
   return packed;
 }

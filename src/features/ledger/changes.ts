@@ -23,10 +23,11 @@ export async function changesOf(database: LedgerDatabase, catalog: Catalog, now:
   const watched = await filesStamps(delegating.flatMap(([key, ended]) => {
     const listing = catalog.listings.get(key);
     const isRecent = listing && now - Math.max(listing.session.updated, ended ?? 0) < 2 * HOUR;
-    return isRecent && !listing.keeper.archived ? [listing] : [];
+    return isRecent && !listing.source.archived ? [listing] : [];
   }));
   const stampOf = (listing: Listing) => watched.get(listing) ?? listing.session.stamp;
-  const changed = new Map<Listing, string>(), absent: string[] = [];
+  const changed = new Map<Listing, string>();
+  const absent: string[] = [];
   keys.forEach((key, i) => {
     const listing = catalog.listings.get(key);
     if (!listing) absent.push(key);

@@ -60,7 +60,8 @@ const fileIn = (folder: string): string => join(folder, "ledger.sqlite");
 /** Whether an error says that the ledger's file is not what aht wrote. */
 export function isDamage(error: unknown): boolean {
   const { errcode = 0, message = "" } = error as { errcode?: number; message?: string };
-  const CORRUPT = 11, NOT_A_DATABASE = 26;
+  const CORRUPT = 11;
+  const NOT_A_DATABASE = 26;
   return [CORRUPT, NOT_A_DATABASE].includes(errcode & 0xff) ||
     (errcode > 0 && /no such (table|column)|vtable constructor|fts5 file format|unsupported file format/.test(message));
 }

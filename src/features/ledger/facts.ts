@@ -84,7 +84,8 @@ function lastIds(chosen: string): string {
 /** Where a path that a session recorded is today, through moves, copies and a relink that still waits. */
 export function pathToday(ledger: Ledger, session: LedgerSession, path: string, recordedAt?: number | null): string {
   if (!looksAbsolute(path)) return join(session.folder, path);
-  const { spelling } = ledger.context.platform, filed = session.listing.session.folder;
+  const { spelling } = ledger.context.platform;
+  const filed = session.listing.session.folder;
   const moved = ledger.catalog.lineage.resolve(session.agent, session.id, path, recordedAt ?? 0);
   return filed !== session.folder && spelling.contains(filed, moved)
     ? spelling.rebase(moved, filed, session.folder)

@@ -38,7 +38,7 @@ export async function withLedger<T>(
 ): Promise<T> {
   const run = async (options: LedgerOptions) => {
     const catalog = await Catalog.take(context, options.afresh || options.rebuild);
-    const ledger = await asItIs(context, catalog, options) ?? await updated(context, catalog, options);
+    const ledger = await openIfCurrent(context, catalog, options) ?? await openUpdated(context, catalog, options);
     using database = ledger.database;
     database.exec("BEGIN");
     const result = await use(ledger);
@@ -66,7 +66,7 @@ export function notesOf({ database, catalog }: Ledger): string[] {
 }
 
 /** The everyday case, which takes no lock and writes nothing. */
-async function asItIs(
+async function openIfCurrent(
   context: Context,
   catalog: Catalog,
   { update = true, rebuild }: LedgerOptions,
@@ -81,7 +81,7 @@ async function asItIs(
   return { context, database, catalog, updated: 0, removed: 0 };
 }
 
-async function updated(context: Context, taken: Catalog, { rebuild, progress }: LedgerOptions): Promise<Ledger> {
+async function openUpdated(context: Context, taken: Catalog, { rebuild, progress }: LedgerOptions): Promise<Ledger> {
   const folder = ledgerFolder(context.dataFolder);
   let waited = false;
   using _lock = await retry(Infinity, () => {
@@ -92,9 +92,9 @@ async function updated(context: Context, taken: Catalog, { rebuild, progress }: 
   });
   using held = new DisposableStack();
   const database = held.use(!rebuild && LedgerDatabase.open(folder) || LedgerDatabase.create(folder));
-  // A look from before the wait would drop the sessions that the other process has added.
-  const catalog = waited ? await Catalog.take(context) : taken.copy(),
-    archived = new ArchivedList(context, database, catalog);
+  // A catalog from before the wait would drop the sessions that the other process has added.
+  const catalog = waited ? await Catalog.take(context) : taken.copy();
+  const archived = new ArchivedList(context, database, catalog);
   await archived.refresh();
   archived.addToCatalog();
   const changes = await changesOf(database, catalog, context.now());

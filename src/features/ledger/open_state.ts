@@ -6,10 +6,10 @@ import type { LedgerSession } from "./sessions.ts";
 /** Whether a session is open. It is `maybe` when its agent runs in its folder with a session that cannot be told. */
 export async function openStateOf(
   context: Context,
-  { id, folder, listing: { keeper } }: LedgerSession,
+  { id, folder, listing: { source } }: LedgerSession,
 ): Promise<"open" | "maybe" | "closed"> {
-  if (keeper.store === undefined) return "closed";
-  const survey = await Survey.of(keeper.agent, openStore(context, keeper.agent, keeper.store, [folder]));
+  if (source.store === undefined) return "closed";
+  const survey = await Survey.of(source.agent, openStore(context, source.agent, source.store, [folder]));
   // One that can be released is held by the agent's server, with nobody using it.
   const inUse = (await survey.live()).filter(({ release }) => !release);
   if (inUse.some(({ session }) => session === id)) return "open";

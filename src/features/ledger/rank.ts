@@ -26,61 +26,109 @@ export interface Scope {
   limit: number;
 }
 
-/** Among so many passages bm25 tells little and takes long, and the latest come first. */
-const EVERYWHERE: Record<Tier, number> = { talk: 4000, tools: 1000 };
-/** They are then looked for among this many of the latest passages, and among eight times as many each further time. */
+/** Above this many matching passages, bm25 is slow and ranks poorly, so the latest come first instead. */
+const MOST_RANKED: Record<Tier, number> = { talk: 4000, tools: 1000 };
+/** How many of the latest passages are then searched first. Each further round searches eight times as many. */
 const LATEST = 1000;
+
+/** One query of the full-text index. */
+interface Lookup {
+  tier: Tier;
+  terms: Term[];
+  operator: "AND" | "OR";
+  /** An SQL condition on the passages. */
+  among: string;
+}
 
 /**
  * The best sessions that have all the terms. First come those that have them in the conversation, in a row and then
  * close together; then the same in tools; then those that have them anywhere. Most queries never get to the later steps.
  */
-export function bestMatches(ledger: Ledger, terms: Term[], { sessions, since, limit }: Scope): Match[] {
-  const { database } = ledger, found = new Map<number, Match>(), now = ledger.context.now();
-  const unfound = () => `session NOT IN (${[...found.keys()].join()})`;
-  const take = (tier: Tier, terms: Term[], match: string, score: string, among: string, from: number) => {
-    const rows = database.all<Omit<Match, "session" | "terms"> & { session: number }>(
-      `SELECT best.session, tier, files.name AS file, bookmark, first, last, time FROM (
-        SELECT passages.*, min(${score}) AS score FROM ${tier} CROSS JOIN passages ON passages.id = ${tier}.rowid
-        WHERE ${tier} MATCH ? AND time >= ? AND ${among} AND ${unfound()} GROUP BY session ORDER BY score LIMIT ?
-      ) best JOIN files ON files.id = best.file ORDER BY score`,
-      match,
-      from,
-      BigInt(limit - found.size),
+export function bestMatches(ledger: Ledger, terms: Term[], scope: Scope): Match[] {
+  const ranking = new Ranking(ledger, scope);
+  const among = amongSessions("session", scope.sessions);
+  const isSeveral = terms.length > 1;
+  const phrase = { words: terms.flatMap(({ words }) => words), prefix: terms.at(-1)!.prefix };
+  for (const tier of TIERS) {
+    if (isSeveral) ranking.add({ tier, terms: [phrase], operator: "AND", among });
+    ranking.add({ tier, terms, operator: "AND", among });
+  }
+  if (!isSeveral || ranking.isFull) return ranking.matches;
+
+  const havingAll = sessionsHaving(ledger, terms, scope.since, `${among} AND ${ranking.notFoundYet}`);
+  if (havingAll) {
+    for (const tier of TIERS) ranking.add({ tier, terms, operator: "OR", among: havingAll });
+  }
+  return ranking.matches;
+}
+
+/** Collects each session's first match, up to the limit. */
+class Ranking {
+  private readonly found = new Map<number, Match>();
+
+  constructor(private readonly ledger: Ledger, private readonly scope: Scope) {}
+
+  get matches(): Match[] {
+    return [...this.found.values()];
+  }
+
+  get isFull(): boolean {
+    return this.found.size >= this.scope.limit;
+  }
+
+  /** An SQL condition. */
+  get notFoundYet(): string {
+    return `session NOT IN (${[...this.found.keys()].join()})`;
+  }
+
+  add(lookup: Lookup): void {
+    if (this.isFull) return;
+    const { tier, terms, operator } = lookup;
+    const isCommon = this.ledger.database.one(
+      `SELECT 1 FROM ${tier} WHERE ${tier} MATCH ? LIMIT 1 OFFSET ${MOST_RANKED[tier]}`,
+      matchExpression(terms, operator),
     );
-    for (const row of rows) {
-      const session = sessionAt(ledger, row.session);
-      if (session) found.set(row.session, { ...row, session, terms });
-    }
-  };
-  const step = (tier: Tier, terms: Term[], operator: "AND" | "OR", among: string) => {
-    if (found.size >= limit) return;
-    const match = matchExpression(terms, operator);
-    if (!database.one(`SELECT 1 FROM ${tier} WHERE ${tier} MATCH ? LIMIT 1 OFFSET ${EVERYWHERE[tier]}`, match)) {
-      // bm25 is negative, and a passage of today weighs half as much again as one of long ago.
-      return take(tier, terms, match, `rank * (1 + 0.5 / (1 + max(0, ${now} - time) / ${30 * DAY}.0))`, among, since);
-    }
-    for (let count = LATEST, from = Infinity; from > since && found.size < limit; count *= 8) {
+    if (isCommon) this.addLatest(lookup);
+    else this.addBest(lookup);
+  }
+
+  private addBest(lookup: Lookup): void {
+    const age = `max(0, ${this.ledger.context.now()} - time) / ${30 * DAY}.0`;
+    // bm25 is negative, and a passage of today weighs half as much again as one of long ago.
+    this.take(lookup, `rank * (1 + 0.5 / (1 + ${age}))`, this.scope.since);
+  }
+
+  private addLatest(lookup: Lookup): void {
+    const { database } = this.ledger;
+    const { since } = this.scope;
+    let from = Infinity;
+    for (let count = LATEST; from > since && !this.isFull; count *= 8) {
       const [oldest = 0] = database.column<number>(
         `SELECT time FROM passages ORDER BY time DESC LIMIT 1 OFFSET ${count}`,
       );
       from = Math.max(since, oldest);
       // Later passages tend to have higher ids, so this spares most of the index.
       const [first] = database.column<number>("SELECT ifnull(min(+id), 0) FROM passages WHERE time >= ?", from);
-      take(tier, terms, match, "-time", `${among} AND ${tier}.rowid >= ${first}`, from);
+      this.take({ ...lookup, among: `${lookup.among} AND ${lookup.tier}.rowid >= ${first}` }, "-time", from);
     }
-  };
-  const chosen = amongSessions("session", sessions), several = terms.length > 1;
-  const inARow = { words: terms.flatMap(({ words }) => words), prefix: terms.at(-1)!.prefix };
-  for (const tier of TIERS) {
-    if (several) step(tier, [inARow], "AND", chosen);
-    step(tier, terms, "AND", chosen);
   }
-  if (several && found.size < limit) {
-    const having = sessionsHaving(ledger, terms, since, `${chosen} AND ${unfound()}`);
-    if (having) { for (const tier of TIERS) step(tier, terms, "OR", having); }
+
+  /** `score` is an SQL expression, of which the lowest is best. */
+  private take({ tier, terms, operator, among }: Lookup, score: string, from: number): void {
+    const rows = this.ledger.database.all<Omit<Match, "session" | "terms"> & { session: number }>(
+      `SELECT best.session, tier, files.name AS file, bookmark, first, last, time FROM (
+        SELECT passages.*, min(${score}) AS score FROM ${tier} CROSS JOIN passages ON passages.id = ${tier}.rowid
+        WHERE ${tier} MATCH ? AND time >= ? AND ${among} AND ${this.notFoundYet} GROUP BY session ORDER BY score LIMIT ?
+      ) best JOIN files ON files.id = best.file ORDER BY score`,
+      matchExpression(terms, operator),
+      from,
+      BigInt(this.scope.limit - this.found.size),
+    );
+    for (const row of rows) {
+      const session = sessionAt(this.ledger, row.session);
+      if (session) this.found.set(row.session, { ...row, session, terms });
+    }
   }
-  return [...found.values()];
 }
 
 /** The condition for those sessions that have each term somewhere, or undefined if there are none. */

@@ -14,7 +14,8 @@ export interface Work {
   open_todos: Todo[];
 }
 
-const MOST_PROMPTS = 8, MOST_FILES = 30;
+const MOST_PROMPTS = 8;
+const MOST_FILES = 30;
 
 export function workOf(ledger: Ledger, session: LedgerSession): Work {
   const of = (kind: KeptEvent["kind"], last = false) =>

@@ -16,12 +16,15 @@ export interface Resumption {
 
 /** A subagent cannot be resumed on its own, so for one that is the session that started it. */
 export async function resumptionOf(ledger: Ledger, session: LedgerSession): Promise<Resumption> {
-  const line = [session];
-  for (let parent; (parent = parentOf(ledger, line[0])) && !line.some(({ row }) => row === parent!.row);) {
-    line.unshift(parent);
-  }
-  const command = await commandFor(line[0].listing.keeper.agent, { do: "resume", session: line[0].id });
-  return { session: line[0], command };
+  const root = rootOf(ledger, session);
+  return { session: root, command: await commandFor(root.listing.source.agent, { do: "resume", session: root.id }) };
+}
+
+/** Follows the parents, and stops where damaged records lead in a circle. */
+function rootOf(ledger: Ledger, session: LedgerSession, seen = new Set<number>()): LedgerSession {
+  const parent = parentOf(ledger, session);
+  seen.add(session.row);
+  return parent && !seen.has(parent.row) ? rootOf(ledger, parent, seen) : session;
 }
 
 /** The session with this id, or else the folder's latest. One in which nothing was asked counts last. */
@@ -30,13 +33,10 @@ export function sessionToResume(ledger: Ledger, id: string | undefined, filter: 
   const sessions = sessionsOf(ledger, filter).filter(({ parent, listing }) =>
     parent === undefined && !listing.session.empty
   );
-  const used = sessions.filter(({ prompts }) => prompts > 0), pool = used.length > 0 ? used : sessions;
-  if (pool.length > 0) return pool[0];
-  throw new Failure(
-    `${filter.project} has no ${
-      filter.agent ? `${filter.agent} ` : ""
-    }session. If the folder was moved, run aht reconcile.`,
-  );
+  const latest = sessions.find(({ prompts }) => prompts > 0) ?? sessions[0];
+  if (latest) return latest;
+  const wanted = filter.agent ? `${filter.agent} session` : "session";
+  throw new Failure(`${filter.project} has no ${wanted}. If the folder was moved, run aht reconcile.`);
 }
 
 /** Whether the agent would find the session in its folder as things are. */
@@ -45,15 +45,15 @@ export function isInPlace({ archived, folder, listing }: LedgerSession): boolean
 }
 
 /** The store that has a session, if the agent would look in another, such as that of another account. */
-export function foreignStoreOf(context: Context, { listing: { keeper } }: LedgerSession): string | undefined {
-  const [{ root }] = rootsOf(context, keeper.agent);
-  return keeper.store === root ? undefined : keeper.store;
+export function foreignStoreOf(context: Context, { listing: { source } }: LedgerSession): string | undefined {
+  const [{ root }] = rootsOf(context, source.agent);
+  return source.store === root ? undefined : source.store;
 }
 
 /** Throws unless the session can be resumed, once it is restored if need be. */
 export function checkResumable({ session, command }: Resumption): string[] {
   const { id, folder, listing } = session;
-  if (!command) throw new Failure(`${listing.keeper.agent.label} has no command that resumes a session.`);
+  if (!command) throw new Failure(`${listing.source.agent.label} has no command that resumes a session.`);
   if (!folder || !stat(folder)?.isDirectory) {
     const cause = folder ? `Its folder ${folder} is gone` : "Its folder is not known";
     throw new Refused(

@@ -44,13 +44,15 @@ export async function search(ledger: Ledger, query: SearchQuery): Promise<Hit[]>
     if (words.trim() === "") return changers.slice(0, limit);
     sessions = changers.map(({ session }) => session);
   }
-  const terms = parseQuery(words), scope = { sessions, since, limit };
+  const terms = parseQuery(words);
+  const scope = { sessions, since, limit };
   if (terms.length === 0) return [];
   let matches = bestMatches(ledger, terms, scope);
   if (matches.length === 0 && !words.includes('"')) {
     matches = bestMatches(ledger, terms.map((term) => ({ ...term, prefix: term.words.at(-1)!.length > 2 })), scope);
   }
-  const files = await filesOf(matches.filter(({ tier }) => tier === "tools")), hits: Hit[] = [];
+  const files = await filesOf(matches.filter(({ tier }) => tier === "tools"));
+  const hits: Hit[] = [];
   for (const match of matches) hits.push(await hitOf(ledger, match, files.get(match), since));
   return hits;
 }
@@ -74,9 +76,11 @@ function unchangedFile({ file: name, bookmark }: Match): PackedFile | undefined 
 }
 
 async function hitOf(ledger: Ledger, match: Match, file: PackedFile | undefined, since: number): Promise<Hit> {
-  const locate = locator(match.terms), { session, tier } = match;
+  const locate = locator(match.terms);
+  const { session, tier } = match;
   const texts = tier === "talk" ? talkOf(ledger, match) : await toolsOf(match, file);
-  let best: Text = { role: "output", text: "" }, places: Place[] = [];
+  let best: Text = { role: "output", text: "" };
+  let places: Place[] = [];
   // The transcript may have changed since the ledger saw it, and the hit then goes without a snippet.
   attempt(() => {
     for (const text of texts) {
@@ -104,7 +108,7 @@ function talkOf({ database }: Ledger, { first, last }: Match): Text[] {
 
 /** Not masked. */
 async function toolsOf({ session, first, last }: Match, file?: PackedFile): Promise<Iterable<Text>> {
-  const reader = await session.listing.keeper.reader();
+  const reader = await session.listing.source.reader();
   return function* () {
     for (const event of file ? reader.read(file, { offset: first }) : []) {
       if (event.offset > last && file!.role === "log") return;
@@ -115,8 +119,11 @@ async function toolsOf({ session, first, last }: Match, file?: PackedFile): Prom
 
 /** The sessions that changed a file, the latest change first. */
 function changersOf(ledger: Ledger, typed: string, sessions: LedgerSession[], since: number): Hit[] {
-  const { context } = ledger, { spelling } = context.platform, path = realPath(expandPath(typed, context));
-  const byRow = new Map(sessions.map((session) => [session.row, session])), name = basename(path);
+  const { context } = ledger;
+  const { spelling } = context.platform;
+  const path = realPath(expandPath(typed, context));
+  const byRow = new Map(sessions.map((session) => [session.row, session]));
+  const name = basename(path);
   const isFolder = attempt(() => Deno.statSync(path).isDirectory);
   const containing = isFolder || /[^ -~]/.test(name) ? "" : name;
   const edits = keptEvents(ledger, { kinds: ["edit"], since, containing }).flatMap(({ session: row, text, time }) => {
@@ -129,7 +136,8 @@ function changersOf(ledger: Ledger, typed: string, sessions: LedgerSession[], si
     fitting = edits.filter((edit) => spelling.key(edit.path).endsWith(spelling.key(`/${typed.replaceAll("\\", "/")}`)));
   }
   return [...Map.groupBy(fitting, ({ session }) => session)].map(([session, own]): Hit => {
-    const { time, path } = own.at(-1)!, others = new Set(own.map(({ path }) => path)).size - 1;
+    const { time, path } = own.at(-1)!;
+    const others = new Set(own.map(({ path }) => path)).size - 1;
     const snippet = others > 0 ? `${path} and ${count(others, "other file")}` : path;
     return { session, time, role: "edit", snippet, highlights: [] };
   }).sort((a, b) => b.time - a.time);

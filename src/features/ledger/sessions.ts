@@ -57,11 +57,12 @@ function sessionsWhere({ database, catalog }: Ledger, condition: string, ...valu
   return (JSON.parse(json) as Row[]).flatMap(([row, key, title, prompts, began, ended, inherited]): LedgerSession[] => {
     const listing = catalog.listings.get(key);
     if (!listing) return [];
-    const { keeper, session } = listing, { folder, projectId } = keeper.locate(session);
+    const { source, session } = listing;
+    const { folder, projectId } = source.locate(session);
     return [{
       row,
       listing,
-      agent: keeper.agent.name,
+      agent: source.agent.name,
       id: session.id,
       folder,
       projectId,
@@ -70,7 +71,7 @@ function sessionsWhere({ database, catalog }: Ledger, condition: string, ...valu
       began: began ?? session.began,
       ended: ended ?? session.updated,
       inheritedUntil: inherited ?? 0,
-      archived: keeper.archived,
+      archived: source.archived,
       parent: session.parent,
     }];
   });
@@ -78,7 +79,8 @@ function sessionsWhere({ database, catalog }: Ledger, condition: string, ...valu
 
 /** The sessions that pass a filter, subagents and archived ones too but no empty ones, latest first. Throws BadInput. */
 export function sessionsOf(ledger: Ledger, { project, agent, since = 0 }: SessionFilter = {}): LedgerSession[] {
-  const agents = agent === undefined ? undefined : agentsCalled(agent), all = sessionsWhere(ledger, "empty IS NOT 1");
+  const agents = agent === undefined ? undefined : agentsCalled(agent);
+  const all = sessionsWhere(ledger, "empty IS NOT 1");
   const folders = project === undefined ? undefined : foldersMeant(ledger, project, all);
   const { spelling } = ledger.context.platform;
   return all.filter((session) =>
@@ -98,7 +100,8 @@ export function parentOf(ledger: Ledger, { agent, parent }: LedgerSession): Ledg
 
 /** The one session whose id is, or begins with, what was typed. Throws Failure for none and BadInput for several. */
 export function findSession(ledger: Ledger, typed: string, filter: SessionFilter = {}): LedgerSession {
-  const start = typed.trim(), sessions = sessionsOf(ledger, filter);
+  const start = typed.trim();
+  const sessions = sessionsOf(ledger, filter);
   if (start === "") throw new BadInput("The session id is empty.");
   const exact = sessions.filter(({ id }) => id === start);
   const fitting = exact.length > 0
@@ -129,7 +132,8 @@ export function shortIds({ catalog }: Ledger): (id: string) => string {
 }
 
 function foldersMeant({ context, catalog }: Ledger, typed: string, sessions: LedgerSession[]): string[] {
-  const path = realPath(expandPath(typed, context)), { spelling } = context.platform;
+  const path = realPath(expandPath(typed, context));
+  const { spelling } = context.platform;
   const withWorktrees = (folder: string) => [folder, ...worktreesOf(folder)];
   if (stat(path)?.isDirectory || sessions.some(({ folder }) => spelling.contains(path, folder))) {
     return withWorktrees(path);

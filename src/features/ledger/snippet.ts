@@ -6,7 +6,8 @@ export interface Snippet {
   highlights: [start: number, end: number][];
 }
 
-const LENGTH = 160, LEAD = 50;
+const LENGTH = 160;
+const LEAD = 50;
 
 export function termsAt(places: readonly Place[]): number {
   return new Set(places.map(({ term }) => term)).size;
@@ -15,7 +16,8 @@ export function termsAt(places: readonly Place[]): number {
 /** The first place that has the most terms close behind it. */
 function densest(places: readonly Place[]): Place | undefined {
   const all = termsAt(places);
-  let best, most = 0;
+  let best;
+  let most = 0;
   for (const place of places) {
     const near = termsAt(places.filter(({ start, end }) => start >= place.start && end <= place.start + LENGTH - LEAD));
     if (!best || near > most) [best, most] = [place, near];
@@ -27,7 +29,8 @@ function densest(places: readonly Place[]): Place | undefined {
 /** The stretch of a masked text in which most of the terms stand. */
 export function snippetOf(text: string, places: readonly Place[]): Snippet {
   const anchor = densest(places) ?? { start: 0, end: 0 };
-  let from = Math.max(0, anchor.start - LEAD), to = Math.min(text.length, Math.max(from + LENGTH, anchor.end));
+  let from = Math.max(0, anchor.start - LEAD);
+  let to = Math.min(text.length, Math.max(from + LENGTH, anchor.end));
   // Whole words, where the text has spaces, and never half a character.
   if (from > 0) from += text.slice(from, anchor.start).match(/^\S{0,20}\s|^[\udc00-\udfff]/)?.[0].length ?? 0;
   if (to < text.length) to -= text.slice(anchor.end, to).match(/\s\S{0,20}$|[\ud800-\udbff]$/)?.[0].length ?? 0;

@@ -36,7 +36,7 @@ const MARKS = { pending: "[ ]", in_progress: "[~]", done: "[x]" };
 export async function rawEventsOf({ listing, id }: LedgerSession): Promise<Iterable<Event>> {
   const packed = (await packAll([listing])).get(listing)!;
   if (packed instanceof Error) throw new Failure(`The session ${id} could not be read: ${packed.message}`);
-  return eventsOf(await listing.keeper.reader(), packed);
+  return eventsOf(await listing.source.reader(), packed);
 }
 
 /** A session for reading. Unless `full`, thinking, tool calls and their output are cut short and subagents left out. */

@@ -10,9 +10,10 @@ import { type Batch, type Job, readJobs } from "./reading.ts";
 import { summarise } from "./summary.ts";
 import { dropFile, dropSession, Writer } from "./writer.ts";
 
-/** Less is read sooner than a worker starts. */
+/** Fewer bytes than this are read in less time than a worker takes to start. */
 const WORKER_FROM = 8e6;
-const GROUP_BYTES = 8e6, GROUP_SESSIONS = 500;
+const GROUP_BYTES = 8e6;
+const GROUP_SESSIONS = 500;
 /** An update that is cut short loses at most about this much work. */
 const COMMIT_EVERY = 1e9;
 
@@ -29,10 +30,12 @@ export async function update(
   const finish = (session: number, stamp: string) =>
     database.run("UPDATE sessions SET stamp = ? WHERE id = ?", stamp, session);
   const writer = new Writer(database);
-  let done = 0, committed = 0, unread = 0;
+  let done = 0;
+  let committed = 0;
+  let unread = 0;
 
   async function* jobGroups(): AsyncGenerator<Job[]> {
-    // Oldest first, which a search for a word that is everywhere profits from.
+    // Oldest first, so that passage ids follow time. The search for a very common word relies on that for speed.
     for (const group of grouped([...changed.keys()].sort((a, b) => a.session.updated - b.session.updated))) {
       const jobs: Job[] = [];
       for (const [listing, packed] of await packAll(group)) {
@@ -40,7 +43,8 @@ export async function update(
           catalog.notes.push(`${listing.key} could not be read: ${packed.message}`);
           continue;
         }
-        const session = enter(database, catalog, listing), stamp = changed.get(listing)!;
+        const session = enter(database, catalog, listing);
+        const stamp = changed.get(listing)!;
         const own = jobsOf(database, listing, session, packed);
         if (own.length === 0) finish(session, stamp);
         else unfinished.set(session, { stamp, files: own.length });
@@ -81,7 +85,8 @@ export async function update(
 }
 
 function* grouped(listings: Iterable<Listing>): Generator<Listing[]> {
-  let group: Listing[] = [], bytes = 0;
+  let group: Listing[] = [];
+  let bytes = 0;
   for (const listing of listings) {
     group.push(listing);
     if ((bytes += listing.session.bytes) < GROUP_BYTES && group.length < GROUP_SESSIONS) continue;
@@ -98,7 +103,7 @@ async function* startingWith<T>(first: T, rest: AsyncIterable<T>): AsyncGenerato
 }
 
 /** Gives the session's row, marked as not up to date. */
-function enter(database: LedgerDatabase, catalog: Catalog, { key, keeper: { agent }, session }: Listing): number {
+function enter(database: LedgerDatabase, catalog: Catalog, { key, source: { agent }, session }: Listing): number {
   const copiedAt = catalog.lineage.originalOf(agent.name, session.id)?.at;
   // An original outranks its copies, and an earlier session a later one.
   const seniority = [copiedAt ?? 0, session.began].map((time) => `${Math.floor(time)}`.padStart(15, "0")).join(" ");
@@ -114,7 +119,7 @@ function enter(database: LedgerDatabase, catalog: Catalog, { key, keeper: { agen
 }
 
 /** Drops the files that the session no longer has, and gives a job for each that may have changed. */
-function jobsOf(database: LedgerDatabase, { keeper }: Listing, session: number, { files }: PackedSession): Job[] {
+function jobsOf(database: LedgerDatabase, { source }: Listing, session: number, { files }: PackedSession): Job[] {
   const readable = new Map(files.filter(({ role }) => role !== "data").map((file) => [file.name, file]));
   const rows = database.all<{ id: number; name: string; bookmark: string | null }>(
     "SELECT id, name, bookmark FROM files WHERE session = ?",
@@ -123,9 +128,10 @@ function jobsOf(database: LedgerDatabase, { keeper }: Listing, session: number, 
   for (const { id, name } of rows) if (!readable.has(name)) dropFile(database, session, id);
   const known = new Map(rows.map((row) => [row.name, row]));
   return [...readable.values()].flatMap((file) => {
-    const row = known.get(file.name), mark = parseObject(row?.bookmark ?? undefined);
+    const row = known.get(file.name);
+    const mark = parseObject(row?.bookmark ?? undefined);
     if (file.stamp && file.stamp === mark?.stamp) return [];
     const fileId = row?.id ?? database.run("INSERT INTO files (session, name) VALUES (?, ?)", session, file.name);
-    return [{ agent: keeper.agent.name, session, fileId, file, mark, known: row !== undefined }];
+    return [{ agent: source.agent.name, session, fileId, file, mark, known: row !== undefined }];
   });
 }

@@ -24,7 +24,8 @@ export function spacedByClass(one: string): string {
   const unspaced = ["Han", "Hira", "Kana", "Hang", "Thai", "Laoo", "Khmr", "Mymr"].map((name) => `\\p{scx=${name}}`);
   const letter = new RegExp("[\\p{L}\\p{N}\\p{M}\\p{Extended_Pictographic}]", "u");
   const alone = new RegExp(`[${unspaced.join("")}\\p{Extended_Pictographic}]`, "u");
-  return !letter.test(one) ? " " : alone.test(one) ? ` ${one} ` : one;
+  if (!letter.test(one)) return " ";
+  return alone.test(one) ? ` ${one} ` : one;
 }
 
 function foldUnit(unit: string): string {
@@ -89,7 +90,8 @@ export function locator(terms: readonly Term[]): (text: string) => Place[] {
     });
     const original = (at: number, isEnd: boolean): number => {
       const [, foldedEnd, start, end] = changes.findLast(([from]) => from <= at) ?? [0, 0, 0, 0];
-      return at < foldedEnd ? isEnd ? end : start : end + at - foldedEnd + Number(isEnd);
+      if (at < foldedEnd) return isEnd ? end : start;
+      return end + at - foldedEnd + Number(isEnd);
     };
     return patterns.flatMap((pattern, term) =>
       plain.matchAll(pattern).take(MOST_PLACES).toArray().map(({ index, 0: { length } }) => ({

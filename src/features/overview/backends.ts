@@ -38,7 +38,8 @@ export function backendRows(
   const agentsOfProjects = [...holdings].filter(([project]) => project !== undefined)
     .map(([, held]) => new Set(held.filter(({ item }) => isHistory(item)).map(({ survey }) => survey.agent)));
   return AGENTS.map((agent) => {
-    const all = rootsOf(context, agent, registry), roots = all.map(({ root }) => root).filter(exists);
+    const all = rootsOf(context, agent, registry);
+    const roots = all.map(({ root }) => root).filter(exists);
     const own = surveys.filter((survey) => survey.agent === agent);
     return {
       name: agent.name,
@@ -60,7 +61,8 @@ export function backendRows(
 
 /** Every agent that aht knows, and where its history is. */
 export async function listBackends(context: Context): Promise<BackendRow[]> {
-  const state = loadState(context), surveys = await surveyStores(context, state);
+  const state = loadState(context);
+  const surveys = await surveyStores(context, state);
   return backendRows(context, state, surveys, new Owners(state, context.platform.spelling).holdings(surveys));
 }
 

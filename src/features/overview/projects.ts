@@ -5,7 +5,7 @@ import { compareText } from "../../base/text.ts";
 import type { LiveSession } from "../../agents/contract/agent.ts";
 import type { Context } from "../../projects/context.ts";
 import { mainCheckoutOf } from "../../projects/git.ts";
-import { isHistory, Owners } from "../../projects/owners.ts";
+import { type Holding, isHistory, Owners } from "../../projects/owners.ts";
 import { loadState } from "../../projects/state.ts";
 import { type Survey, surveyStores } from "../../projects/stores.ts";
 import { limitMarks } from "../insight/limit_marks.ts";
@@ -48,30 +48,27 @@ const STATES: LiveSession["state"][] = ["waiting", "working", "idle", "unknown"]
 export async function listProjects(
   context: Context,
 ): Promise<{ projects: ProjectRow[]; limit_switch_to: string; notes: string[] }> {
-  const state = loadState(context), surveys = await surveyStores(context, state);
-  const owners = new Owners(state, context.platform.spelling), holdings = owners.holdings(surveys);
+  const state = loadState(context);
+  const surveys = await surveyStores(context, state);
+  const owners = new Owners(state, context.platform.spelling);
+  const holdings = owners.holdings(surveys);
   const notes = new Set(surveys.flatMap(({ problems }) => problems));
-  const open = await openStates(surveys, owners, notes), limits = await limitMarks(context, holdings);
+  const open = await openStates(surveys, owners, notes);
+  const limits = await limitMarks(context, holdings);
   const waiting = Map.groupBy(state.claims.due().filter(({ session }) => session), ({ project }) => project);
   const rows = [...state.registry.projects].map(([uuid, { real_path, updated_at, away, mirror }]): ProjectRow => {
-    const held = (holdings.get(uuid) ?? []).filter(({ item }) => isHistory(item));
-    const sessions = held.flatMap(({ item }) => "id" in item ? [item] : []);
-    const agents = [...new Set(held.map(({ survey }) => survey.agent.name))], is_git = isRepository(real_path);
+    const isGit = isRepository(real_path);
     return {
       uuid,
       real_path,
       exists: attempt(() => stat(real_path)?.isDirectory) ?? false,
       moved_to: state.claims.sightings.get(uuid) ?? null,
-      stores: agents,
-      agents,
+      ...historyFacts(holdings.get(uuid) ?? []),
       updated_at: updated_at ?? null,
-      is_git,
-      worktree_of: is_git && mainCheckoutOf(real_path) || null,
+      is_git: isGit,
+      worktree_of: isGit && mainCheckoutOf(real_path) || null,
       open: STATES.find((state) => open.get(uuid)?.includes(state)) ?? null,
-      sessions: sessions.filter(({ parent, empty }) => !parent && !empty).length,
       waiting: waiting.get(uuid)?.length ?? 0,
-      bytes: sessions.reduce((sum, { bytes }) => sum + bytes, 0),
-      last_activity: sessions.reduce((last, { updated }) => Math.max(last, updated), 0) / 1000 || null,
       away: away?.host ?? null,
       away_remote: away?.remote ?? null,
       away_since: away?.since ?? null,
@@ -85,6 +82,21 @@ export async function listProjects(
   return { projects: ordered(rows), limit_switch_to, notes: [...notes] };
 }
 
+function historyFacts(
+  holdings: readonly Holding[],
+): Pick<ProjectRow, "stores" | "agents" | "sessions" | "bytes" | "last_activity"> {
+  const history = holdings.filter(({ item }) => isHistory(item));
+  const sessions = history.flatMap(({ item }) => "id" in item ? [item] : []);
+  const agents = [...new Set(history.map(({ survey }) => survey.agent.name))];
+  return {
+    stores: agents,
+    agents,
+    sessions: sessions.filter(({ parent }) => !parent).length,
+    bytes: sessions.reduce((sum, { bytes }) => sum + bytes, 0),
+    last_activity: sessions.reduce((last, { updated }) => Math.max(last, updated), 0) / 1000 || null,
+  };
+}
+
 async function openStates(
   surveys: Survey[],
   owners: Owners,
@@ -92,7 +104,10 @@ async function openStates(
 ): Promise<Map<string | undefined, LiveSession["state"][]>> {
   const states = new Map<string | undefined, LiveSession["state"][]>();
   for (const survey of surveys) {
-    const live = await survey.live().catch((error) => (notes.add(messageOf(error)), []));
+    const live = await survey.live().catch((error) => {
+      notes.add(messageOf(error));
+      return [];
+    });
     for (const { session, folder = "", state } of live) {
       const project = owners.of({ agent: survey.agent.name, store: survey.store.root, session, folder })?.project;
       states.set(project, [...states.get(project) ?? [], state]);

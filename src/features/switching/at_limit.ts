@@ -24,7 +24,7 @@ export async function offerAtLimits(context: Context): Promise<Switched[]> {
   for (const { session, key, resetsAt } of await withLedger(context, freshStops)) {
     if (session.agent === agent.name || answered.includes(key)) continue;
     const answer = await context.ask({
-      title: `${session.listing.keeper.agent.label} has hit its usage limit. Go on in ${agent.label}?`,
+      title: `${session.listing.source.agent.label} has hit its usage limit. Go on in ${agent.label}?`,
       details: [
         tilde(session.folder, home),
         ...session.title ? [session.title] : [],

@@ -15,13 +15,13 @@ export async function whereItStopped(
 ): Promise<string | undefined> {
   if (!context.settings.informed_sessions) return undefined;
   const catalog = await Catalog.take(context), { spelling } = context.platform;
-  const latest = [...catalog.listings.values()].filter(({ keeper, session }) =>
-    session.id !== own && !session.parent && spelling.key(keeper.locate(session).folder) === spelling.key(folder)
+  const latest = [...catalog.listings.values()].filter(({ source, session }) =>
+    session.id !== own && !session.parent && spelling.key(source.locate(session).folder) === spelling.key(folder)
   ).sort((a, b) => b.session.updated - a.session.updated);
   for (const listing of latest.slice(0, MOST_SESSIONS)) {
-    const { keeper, session } = listing;
+    const { source, session } = listing;
     const about = `[aht] For your information, and not a request: the last session in this folder was ` +
-      `${keeper.agent.label}'s, ${ago(session.updated, context.now())}.`;
+      `${source.agent.label}'s, ${ago(session.updated, context.now())}.`;
     if (session.bytes > MOST_BYTES) return `${about} It is long; aht show ${session.id} prints it.`;
     const summary = await summaryOf(context, catalog, listing, folder);
     if (summary.exchanges.length > 0) return `${about} ${briefOf(summary, 1, 300)}`;

@@ -6,10 +6,10 @@ import { summarise, type Summary } from "../summary/summarise.ts";
 export async function summaryOf(
   { platform: { spelling } }: Context,
   { lineage }: Catalog,
-  { keeper, session }: Listing,
+  { source, session }: Listing,
   folder: string,
 ): Promise<Summary> {
-  const [packed] = await keeper.pack([session]);
-  const moved = (path: string, at?: number) => lineage.resolve(keeper.agent.name, session.id, path, at);
-  return summarise(await keeper.reader(), packed, { folder, sessionFolder: folder, spelling, moved });
+  const [packed] = await source.pack([session]);
+  const moved = (path: string, at?: number) => lineage.resolve(source.agent.name, session.id, path, at);
+  return summarise(await source.reader(), packed, { folder, sessionFolder: folder, spelling, moved });
 }

@@ -62,7 +62,7 @@ export async function switchAgent(context: Context, path: string, options: Switc
       summary: await summaryOf(context, catalog, session.listing, session.folder),
     };
   }, { progress });
-  const { folder, listing: { keeper: { agent: { label } } } } = session;
+  const { folder, listing: { source: { agent: { label } } } } = session;
   const blockers = missing ? [missing] : [], warnings = [];
   if (!stat(folder)?.isDirectory) {
     blockers.push(`The session's folder ${folder} is gone. If it moved, run aht reconcile.`);

@@ -37,11 +37,12 @@ export interface Changes {
 export async function changesOf(ledger: Ledger, filter: SessionFilter, id?: string): Promise<Changes | undefined> {
   const session = id === undefined ? latestEditor(ledger, sessionsOf(ledger, filter)) : findSession(ledger, id, filter);
   if (!session) return undefined;
-  const project = projectOf(ledger, session), { spelling } = ledger.context.platform;
+  const project = projectOf(ledger, session);
+  const { spelling } = ledger.context.platform;
   if (!project) throw new Failure(`The folder of the session ${session.id} is not known. aht orphans can help.`);
   // Some agents keep a subagent as a session of its own.
-  const helpers = sessionsOf(ledger).filter(({ agent, parent }) => agent === session.agent && parent === session.id);
-  const sessions = [session, ...helpers];
+  const subagents = sessionsOf(ledger).filter(({ agent, parent }) => agent === session.agent && parent === session.id);
+  const sessions = [session, ...subagents];
   const rows = byRow(sessions);
   const edits = keptEvents(ledger, { kinds: ["edit"], sessions }).filter(({ text }) => text);
   const paths = new Set(edits.map((edit) => pathToday(ledger, rows.get(edit.session)!, edit.text, edit.time)));
@@ -63,7 +64,7 @@ export function describeFile({ path, outside, records, work }: FileChange): Chan
   const renames = records.flatMap((record) => record.kind === "edit" && record.renamedFrom || []);
   return {
     path,
-    status: created ? deleted ? "gone" : "created" : deleted ? "deleted" : "modified",
+    status: statusOf(created, deleted),
     outside,
     renamed_from: renames[0] ?? null,
     changed_since: work.changedSince,
@@ -71,8 +72,14 @@ export function describeFile({ path, outside, records, work }: FileChange): Chan
   };
 }
 
+function statusOf(created: boolean, deleted: boolean): ChangedFile["status"] {
+  if (created) return deleted ? "gone" : "created";
+  return deleted ? "deleted" : "modified";
+}
+
 function latestEditor({ database }: Ledger, sessions: LedgerSession[]): LedgerSession | undefined {
   const sql = `SELECT DISTINCT session FROM events WHERE kind = 'edit' AND ${amongSessions("session", sessions)}`;
-  const editors = new Set(database.column<number>(sql)), latest = sessions.find(({ row }) => editors.has(row));
+  const editors = new Set(database.column<number>(sql));
+  const latest = sessions.find(({ row }) => editors.has(row));
   return sessions.find(({ agent, id }) => agent === latest?.agent && id === latest.parent) ?? latest;
 }

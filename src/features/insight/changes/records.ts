@@ -33,7 +33,7 @@ async function recordsIn(ledger: Ledger, session: LedgerSession): Promise<FileRe
   if (packed instanceof Error) throw new Failure(`The session ${session.id} could not be read: ${packed.message}`);
   const records: FileRecord[] = [];
   let time = 0;
-  for (const event of eventsOf(await session.listing.keeper.reader(), packed)) {
+  for (const event of eventsOf(await session.listing.source.reader(), packed)) {
     time = event.time ?? time;
     if (event.kind !== "edit" && event.kind !== "backup") continue;
     const path = pathToday(ledger, session, event.path, event.time);

@@ -41,7 +41,8 @@ export async function revert(
 
   const { content, keepsLaterWork } = earlier;
   const isSame = content && now ? content.equals(now) : content === now;
-  const action: Reverted["action"] = isSame ? "none" : content ? "restore" : "remove";
+  const reversal = content ? "restore" : "remove";
+  const action: Reverted["action"] = isSame ? "none" : reversal;
   const takes_later_work = !isSame && now !== null && !keepsLaterWork && (work.changedSince || work.interrupted);
   const later_diff = takes_later_work && diffSince(shownPath(context, project, path), change).diff || null;
   const planned = { applied: false, path, action, takes_later_work, later_diff, kept_at: null };

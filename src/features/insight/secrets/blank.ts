@@ -94,7 +94,8 @@ function blanked(needle: Needle, cell: Cell): Cell | undefined {
   const bytes = isText ? Buffer.from(cell) : Buffer.from(cell.base64, "base64");
   const edits = needle.editsIn(bytes.toString("latin1"));
   for (const { at, text } of edits) bytes.write(text, at, "latin1");
-  return edits.length === 0 ? undefined : isText ? bytes.toString() : { base64: bytes.toString("base64") };
+  if (edits.length === 0) return undefined;
+  return isText ? bytes.toString() : { base64: bytes.toString("base64") };
 }
 
 /** Drops the old bytes that SQLite keeps in free pages, its log and full-text indexes. It changes no row. */

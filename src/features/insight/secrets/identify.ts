@@ -33,7 +33,7 @@ export async function identify(ledger: Ledger, typed: string, elsewhere: () => I
     const { listing } = sessions.get(session)!;
     const packed = (await packAll([listing])).get(listing)!;
     const file = packed instanceof Error ? undefined : packed.files.find((file) => file.name === name);
-    for (const event of file ? (await listing.keeper.reader()).read(file, { offset }) : []) {
+    for (const event of file ? (await listing.source.reader()).read(file, { offset }) : []) {
       const texts = event.kind === "edit" ? textsOf(event) : ["text" in event && event.text];
       const [needle] = texts.flatMap((text) => text && Needle.within(text, fingerprint, names) || []);
       if (needle) return { needle, holders };

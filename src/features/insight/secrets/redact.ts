@@ -59,7 +59,11 @@ export async function redact(
     saved: null,
     copies: null,
   };
-  await transact(context, { apply }, (transaction) => redactStores(transaction, found, result, progress));
+  await transact(
+    context,
+    { apply },
+    (transaction) => redactStores({ transaction, found, result, progress, seen: new Set() }),
+  );
   if (result.blockers.length > 0) return result;
   if (everywhere) {
     using _lock = apply ? await lockState(context) : undefined;
@@ -67,7 +71,8 @@ export async function redact(
     result.out_of_reach = outOfReach(context);
     result.saved = null;
   }
-  // The ledger has a repeat that did not look like a credential in plain text, and a changed row may keep its stamp.
+  // The ledger is rebuilt: it may hold the key unmasked where it did not look like one, and a database row that was
+  // overwritten may keep its stamp.
   const left = apply ? await withLedger(context, listSecrets, { rebuild: true, progress }) : [];
   for (const { agent, session, archived } of left.find((one) => one.fingerprint === fingerprint)?.sessions ?? []) {
     if (everywhere || !archived) result.failed.push(`The ${agent} session ${session} still holds it.`);
@@ -75,57 +80,86 @@ export async function redact(
   return { ...result, applied: apply };
 }
 
-async function redactStores(transaction: Transaction, found: Identified, result: Redaction, progress?: Progress) {
-  const { context, options: { apply } } = transaction;
-  const { needle } = found;
-  const work: { path: string; records: Records }[] = [];
-  const seen = new Set<string>();
-  for (const survey of await surveyStores(context, transaction)) {
-    const { name: agent, label } = survey.agent;
-    const records = await survey.agent.records?.(survey.store);
-    if (survey.error) result.failed.push(...survey.problems);
-    // A session's own files may lie behind a link, which a walk does not follow.
-    const known = survey.history.sessions.filter(({ id }) => found.holders.has(`${agent} ${id}`));
-    if (!records) {
-      for (const { id } of known) {
-        result.failed.push(`The ${label} session ${id} stays as it is: aht cannot change it. Delete it in ${label}.`);
-      }
+/** A file to overwrite, with the agent's rules for it. */
+interface Target {
+  path: string;
+  records: Records;
+}
+
+/** One redaction's pass over the agents' stores, which adds what it finds and does to `result`. */
+interface Pass {
+  transaction: Transaction;
+  found: Identified;
+  result: Redaction;
+  progress?: Progress;
+  /** The files that have been looked through. Two stores can share some. */
+  seen: Set<string>;
+}
+
+async function redactStores(pass: Pass): Promise<void> {
+  const { transaction, result } = pass;
+  const targets: Target[] = [];
+  for (const survey of await surveyStores(transaction.context, transaction)) {
+    targets.push(...await targetsIn(survey, pass));
+  }
+  if (transaction.options.apply && result.blockers.length === 0 && targets.length > 0) await overwrite(targets, pass);
+}
+
+async function targetsIn(survey: Survey, pass: Pass): Promise<Target[]> {
+  const { transaction, found, result, progress, seen } = pass;
+  const { name: agent, label } = survey.agent;
+  const records = await survey.agent.records?.(survey.store);
+  if (survey.error) {
+    result.failed.push(...survey.problems);
+    return [];
+  }
+  const known = survey.history.sessions.filter(({ id }) => found.holders.has(`${agent} ${id}`));
+  if (!records) {
+    for (const { id } of known) {
+      result.failed.push(`The ${label} session ${id} stays as it is: aht cannot change it. Delete it in ${label}.`);
+    }
+    return [];
+  }
+
+  // A session's own files may lie behind a link, which a walk does not follow.
+  const paths = filesIn([...records.places, ...await pathsOf(survey, known)]).filter((path) => !seen.has(path));
+  const holding: string[] = [];
+  const targets: Target[] = [];
+  for (const [i, path] of paths.entries()) {
+    progress?.(`Looking through ${label}`, i, paths.length);
+    seen.add(path);
+    const places = placesInFile(path, pass);
+    if (places === undefined) continue;
+    holding.push(path);
+    if (records.sealed?.test(path)) {
+      result.failed.push(
+        `${path} stays as it is: ${label} could not read it after a change. Delete that chat in ${label}.`,
+      );
       continue;
     }
-    const places = survey.error ? [] : [...records.places, ...await pathsOf(survey, known)];
-    const paths = filesIn(places).filter((path) => !seen.has(path));
-    const holding = [];
-    for (const [i, path] of paths.entries()) {
-      progress?.(`Looking through ${label}`, i, paths.length);
-      seen.add(path);
-      try {
-        const step = blanking(needle, path);
-        if (!step) continue;
-        holding.push(path);
-        if (records.sealed?.test(path)) {
-          result.failed.push(
-            `${path} stays as it is: ${label} could not read it after a change. Delete that chat in ${label}.`,
-          );
-        } else {
-          work.push({ path, records });
-          result.files.push({ agent, path, places: placesIn(step) });
-        }
-      } catch (error) {
-        result.failed.push(`${path} could not be read: ${messageOf(error)}`);
-      }
-    }
-    if (holding.length > 0) result.blockers.push(...await openHolders(transaction, survey, found, holding));
+    targets.push({ path, records });
+    result.files.push({ agent, path, places });
   }
-  if (!apply || result.blockers.length > 0 || work.length === 0) return;
+  if (holding.length > 0) result.blockers.push(...await openHolders(transaction, survey, found, holding));
+  return targets;
+}
 
-  transaction.describe({
-    kind: "secrets",
-    title: `Redaction of the ${needle.kind} ${needle.fingerprint}`,
-    irreversible: REDACTION_IS_FINAL,
-  });
-  result.saved = join(context.dataFolder, "saved", transaction.id);
+/** Undefined for a file that does not hold the credential, or cannot be read. */
+function placesInFile(path: string, { found, result }: Pass): number | undefined {
+  try {
+    const step = blanking(found.needle, path);
+    return step && placesIn(step);
+  } catch (error) {
+    result.failed.push(`${path} could not be read: ${messageOf(error)}`);
+  }
+}
+
+async function overwrite(targets: Target[], { transaction, found: { needle }, result }: Pass): Promise<void> {
+  const title = `Redaction of the ${needle.kind} ${needle.fingerprint}`;
+  transaction.describe({ kind: "secrets", title, irreversible: REDACTION_IS_FINAL });
+  result.saved = join(transaction.context.dataFolder, "saved", transaction.id);
   const databases: string[] = [];
-  for (const { path, records } of work) {
+  for (const { path, records } of targets) {
     const outcome = await transaction.apply(() => {
       const step = blanking(needle, path);
       if (step?.do === "sql") databases.push(path);

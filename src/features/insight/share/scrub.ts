@@ -19,7 +19,8 @@ const REST = `(?:${SEPARATOR}(?:${NAME}+(?: ${NAME}+){1,2}(?=[/\\\\]${NAME})(?<=
 const PERSONAL =
   "home Users root mnt media Volumes tmp private var/folders var/home srv data scratch work workspace workspaces";
 const HOMES = new RegExp(`(?:/home|[\\\\/]Users)[\\\\/]+((?!\\.)[${LETTER}\\u3040-\\ud7af\\d._-]+)`, "g");
-const LABEL = `[${LETTER}\\d-]{1,63}`, MAILBOX = `[${LETTER}\\d._%+-]`;
+const LABEL = `[${LETTER}\\d-]{1,63}`;
+const MAILBOX = `[${LETTER}\\d._%+-]`;
 const EMAIL = new RegExp(
   `(?<!${MAILBOX})${MAILBOX}{1,200}(?:@|%40)${LABEL}(?:\\.${LABEL}){0,8}\\.[${LETTER}]{2,24}`,
   "g",
@@ -37,7 +38,8 @@ export class Scrubber {
   private readonly secrets = new Set<string>();
 
   constructor(private readonly context: Context, folders: readonly string[]) {
-    const { home, env } = context, gitConfig = attempt(() => readText(join(home, ".gitconfig"))) ?? "";
+    const { home, env } = context;
+    const gitConfig = attempt(() => readText(join(home, ".gitconfig"))) ?? "";
     const gitName = /^\s*name\s*=\s*"?([^"\r\n]+)/m.exec(gitConfig)?.[1].trim();
     this.own = [basename(home), env.USER, env.USERNAME, env.LOGNAME, gitName].filter((name) => name !== undefined);
     this.folders = new Set(folders);
@@ -45,7 +47,7 @@ export class Scrubber {
 
   learn(event: Event, hasSecrets: boolean): void {
     if (event.kind === "context" && event.folder) this.folders.add(event.folder);
-    const text = "text" in event ? event.text : event.kind === "edit" ? event.path : "";
+    const text = textOf(event);
     for (const [, name] of text.matchAll(HOMES)) this.others.add(name.replace(/\.+$/, ""));
     // A password is recognised by what stands before it, and may be repeated without that.
     if (!hasSecrets) return;
@@ -64,6 +66,11 @@ export class Scrubber {
   }
 }
 
+function textOf(event: Event): string {
+  if ("text" in event) return event.text;
+  return event.kind === "edit" ? event.path : "";
+}
+
 interface Words {
   /** Replaced where they stand as the name of an account. */
   accounts: string[];
@@ -72,45 +79,65 @@ interface Words {
   secrets: string[];
 }
 
-function scrubbing(context: Context, own: Set<string>, { accounts, names, secrets }: Words) {
-  const { home, platform: { spelling } } = context;
-  const projects = [...own].filter((folder) => /[\\/]./.test(folder) && !spelling.contains(folder, home));
-  // A session that has changed into a subfolder records that too.
-  const roots = projects.filter((folder) =>
-    !projects.some((other) => other !== folder && spelling.contains(other, folder))
-  );
-  const tops = [...PERSONAL.split(" "), ...[home, ...own].flatMap((folder) => /^\/([^/]+)\//.exec(folder)?.[1] ?? [])];
-
-  const project = new RegExp(
-    `${START}(?:${anyOf(roots, spelledPath)})(?:(${SEPARATOR})(?=${NAME})|(?![${LETTER}\\d_-]|\\.\\w))`,
-    "gi",
-  );
-  const local = new RegExp(
-    `${START}(?:${spelledPath(home)}|${
-      anyOf(tops, (top) => spelledPath(`/${top}`))
-    }|~(?=[/\\\\])|[A-Za-z]:(?=[/\\\\](?!/))|\\\\\\\\[\\w.$-]{2,}(?=\\\\\\w))(?![\\w-])${REST}`,
-    "g",
-  );
-  // Agents name their own folders after a path, with a dash for each separator.
-  const dashed = new RegExp(
-    `(?:${
-      anyOf([home, ...roots].filter((path) => path.length > 6), (path) => path.replace(/[^A-Za-z0-9]/g, "-"))
-    })[\\w-]*`,
-    "g",
-  );
-  const person = new RegExp(
-    `(?<=^|[^${LETTER}\\d]|\\\\[nrt])(?:${anyOf(names, RegExp.escape)})(?![${LETTER}\\d]|/null)(?:@[\\w.-]+)?`,
-    "gi",
-  );
+function scrubbing(
+  context: Context,
+  folders: Set<string>,
+  { accounts, names, secrets }: Words,
+): (text: string) => string {
+  const roots = projectRoots(context, folders);
+  const project = projectPattern(roots);
+  const local = localPathPattern(context.home, folders);
+  const dashed = dashedPathPattern([context.home, ...roots]);
+  const person = personPattern(names);
   const account = accountPattern(anyOf(accounts, RegExp.escape));
   const repeated = new RegExp(anyOf(secrets, RegExp.escape), "g");
-
-  return (text: string) =>
+  return (text) =>
     withoutAddresses(text.replace(repeated, "[masked secret]"))
       .replace(project, (_, separator) => separator ? "" : ".")
-      .replace(local, (path) =>
-        `[path]${/[/\\][^/\\.][^/\\]*\.[a-z\d]{1,8}\.?$/i.exec(path)?.[0] ?? (path.endsWith(".") ? "." : "")}`)
-      .replace(dashed, "[path]").replace(person, "[user]").replace(account, "[user]");
+      .replace(local, placeholderFor)
+      .replace(dashed, "[path]")
+      .replace(person, "[user]")
+      .replace(account, "[user]");
+}
+
+/** The outermost of a session's folders, since one that has changed into a subfolder records that too. */
+function projectRoots({ home, platform: { spelling } }: Context, folders: Set<string>): string[] {
+  const projects = [...folders].filter((folder) => /[\\/]./.test(folder) && !spelling.contains(folder, home));
+  return projects.filter((folder) => !projects.some((other) => other !== folder && spelling.contains(other, folder)));
+}
+
+/** A project's own path. The group holds the separator, if a name follows. */
+function projectPattern(roots: string[]): RegExp {
+  const end = `(?:(${SEPARATOR})(?=${NAME})|(?![${LETTER}\\d_-]|\\.\\w))`;
+  return new RegExp(`${START}(?:${anyOf(roots, spelledPath)})${end}`, "gi");
+}
+
+/** Any path that may be personal: in a home or data folder, on a drive or on a network share. */
+function localPathPattern(home: string, folders: Set<string>): RegExp {
+  const ownTops = [home, ...folders].flatMap((folder) => /^\/([^/]+)\//.exec(folder)?.[1] ?? []);
+  const tops = anyOf([...PERSONAL.split(" "), ...ownTops], (top) => spelledPath(`/${top}`));
+  const tilde = "~(?=[/\\\\])";
+  const drive = "[A-Za-z]:(?=[/\\\\](?!/))";
+  const networkShare = "\\\\\\\\[\\w.$-]{2,}(?=\\\\\\w)";
+  const beginnings = [spelledPath(home), tops, tilde, drive, networkShare].join("|");
+  return new RegExp(`${START}(?:${beginnings})(?![\\w-])${REST}`, "g");
+}
+
+/** Agents name their own folders after a path, with a dash for each separator. */
+function dashedPathPattern(paths: string[]): RegExp {
+  const long = paths.filter((path) => path.length > 6);
+  return new RegExp(`(?:${anyOf(long, (path) => path.replace(/[^A-Za-z0-9]/g, "-"))})[\\w-]*`, "g");
+}
+
+function personPattern(names: string[]): RegExp {
+  const before = `(?<=^|[^${LETTER}\\d]|\\\\[nrt])`;
+  return new RegExp(`${before}(?:${anyOf(names, RegExp.escape)})(?![${LETTER}\\d]|/null)(?:@[\\w.-]+)?`, "gi");
+}
+
+/** Keeps a file's name, and the full stop of a sentence that the path ends. */
+function placeholderFor(path: string): string {
+  const fileName = /[/\\][^/\\.][^/\\]*\.[a-z\d]{1,8}\.?$/i.exec(path)?.[0];
+  return `[path]${fileName ?? (path.endsWith(".") ? "." : "")}`;
 }
 
 function withoutAddresses(text: string): string {

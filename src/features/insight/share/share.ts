@@ -34,7 +34,8 @@ interface ToolUse {
   failed?: boolean;
 }
 
-const TOOL_TEXT = { lines: 30, characters: 2000 }, SCRUBBED = 6000;
+const TOOL_TEXT = { lines: 30, characters: 2000 };
+const SCRUBBED = 6000;
 // deno-lint-ignore no-control-regex
 const UNSEEN = /\x1b\[[\d;?]*[A-Za-z]|[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
@@ -48,42 +49,69 @@ export function sessionToShare(ledger: Ledger, filter: SessionFilter, id?: strin
   throw new Failure(`There is no session in ${filter.project}. ${advice}`);
 }
 
+type Clean = (text: string) => string;
+
 export async function sharedOf(ledger: Ledger, session: LedgerSession, { tools }: { tools: boolean }): Promise<Shared> {
   const folders = [projectOf(ledger, session), session.folder, session.listing.session.folder];
-  const scrubber = new Scrubber(ledger.context, folders), shown: Event[] = [];
+  const scrubber = new Scrubber(ledger.context, folders);
   const withSecrets = new Set(secretsOf(ledger, [session]).map(({ offset }) => offset));
+  const shown: Event[] = [];
   for (const event of await rawEventsOf(session)) {
     scrubber.learn(event, withSecrets.has(event.offset));
-    if (event.sidechain && !session.parent) continue;
-    if (event.kind === "edit") shown.push({ kind: "edit", path: event.path, offset: event.offset });
-    else if (event.kind !== "call" && event.kind !== "output") shown.push(event);
-    else if (tools) shown.push({ ...event, text: roughly(event.text) });
+    const isSubagents = event.sidechain && !session.parent;
+    const kept = isSubagents ? undefined : reduced(event, tools);
+    if (kept) shown.push(kept);
   }
   const scrub = scrubber.ready(shown.flatMap((event) => "text" in event ? event.text : []));
-  const clean = (text: string) =>
-    scrub(mask(text.replace(/\r\n?|[\u2028\u2029]/g, "\n").replace(UNSEEN, "").toWellFormed())).trimEnd();
-  const { label } = session.listing.keeper.agent, turns: Turn[] = [], calls = new Map<string | undefined, ToolUse>();
-  for (const event of shown) {
-    const isUser = event.kind === "prompt", part = partOf(event, clean);
-    if (event.kind === "call") calls.set(event.callId, part as ToolUse);
-    const call = event.kind === "output" && calls.get(event.callId);
-    if (call && !call.output) Object.assign(call, { output: shortened(clean(event.text)), failed: event.failed });
-    if (!part || (part.kind !== "tool" && !part.text)) continue;
-    if (isUser || turns.at(-1)?.isUser !== false) turns.push({ isUser, speaker: isUser ? "User" : label, parts: [] });
-    const { parts } = turns.at(-1)!;
-    if (part.kind !== "note" || !parts.some(({ text }) => text === part.text)) parts.push(part);
-  }
+  const clean: Clean = (text) => scrub(mask(visible(text))).trimEnd();
+
+  const { label } = session.listing.source.agent;
   const days = [...new Set([session.began, session.ended].map(dayOf))];
   // A title that was cut from the first prompt may end in half of something private.
-  const whole = session.title?.replace(/\s*\S*(…|\.\.\.)$/, "…");
+  const title = session.title?.replace(/\s*\S*(…|\.\.\.)$/, "…");
   return {
-    title: clean(whole || `A session with ${label}`),
+    title: clean(title || `A session with ${label}`),
     facts: [label, days.join(" to "), count(session.prompts, "prompt")],
-    turns,
+    turns: turnsOf(shown, label, clean),
   };
 }
 
-function partOf(event: Event, clean: (text: string) => string): Part | undefined {
+/** As much of an event as the page can need. */
+function reduced(event: Event, withTools: boolean): Event | undefined {
+  if (event.kind === "edit") return { kind: "edit", path: event.path, offset: event.offset };
+  if (event.kind !== "call" && event.kind !== "output") return event;
+  return withTools ? { ...event, text: roughly(event.text) } : undefined;
+}
+
+/** With plain line ends, and without characters that a reader would not see. */
+function visible(text: string): string {
+  return text.replace(/\r\n?|[\u2028\u2029]/g, "\n").replace(UNSEEN, "").toWellFormed();
+}
+
+function turnsOf(events: readonly Event[], agentLabel: string, clean: Clean): Turn[] {
+  const turns: Turn[] = [];
+  const calls = new Map<string | undefined, ToolUse>();
+  for (const event of events) {
+    if (event.kind === "output") {
+      const call = calls.get(event.callId);
+      if (call && !call.output) Object.assign(call, { output: shortened(clean(event.text)), failed: event.failed });
+      continue;
+    }
+    const part = partOf(event, clean);
+    if (event.kind === "call") calls.set(event.callId, part as ToolUse);
+    if (!part || (part.kind !== "tool" && !part.text)) continue;
+
+    const isUser = event.kind === "prompt";
+    const continuesAnswer = !isUser && turns.at(-1)?.isUser === false;
+    if (!continuesAnswer) turns.push({ isUser, speaker: isUser ? "User" : agentLabel, parts: [] });
+    const { parts } = turns.at(-1)!;
+    const isRepeatedNote = part.kind === "note" && parts.some(({ text }) => text === part.text);
+    if (!isRepeatedNote) parts.push(part);
+  }
+  return turns;
+}
+
+function partOf(event: Event, clean: Clean): Part | undefined {
   switch (event.kind) {
     case "prompt":
     case "answer":
@@ -104,10 +132,11 @@ function partOf(event: Event, clean: (text: string) => string): Part | undefined
   }
 }
 
-/** Well more than will be shown, and whole words: half of a key, an address or a path would not be recognised. */
+/** Cuts a long text between words, far beyond what is shown. Half of a key, an address or a path would not be scrubbed. */
 function roughly(text: string): string {
   if (text.length <= SCRUBBED) return text;
-  const head = text.slice(0, SCRUBBED), end = Math.max(...[..." \n,"].map((mark) => head.lastIndexOf(mark)));
+  const head = text.slice(0, SCRUBBED);
+  const end = Math.max(...[..." \n,"].map((mark) => head.lastIndexOf(mark)));
   return `${head.slice(0, end + 1)}…`;
 }
 
