@@ -14,9 +14,9 @@ import {
   type Text,
   toned,
 } from "../contract/blocks.ts";
-import { mirror } from "../unported.ts";
+import { mirror } from "../handover/specs.ts";
 import { orphans } from "../orphans/specs.ts";
-import { install, resume, setup } from "../unported.ts";
+import { install, resume, setup } from "../setup/specs.ts";
 import { reconcile, rollback } from "../tether/specs.ts";
 import { team } from "../team/specs.ts";
 import { doctor, logs } from "./specs.ts";
@@ -135,7 +135,7 @@ function otherMachineNeeds(status: Status): Drawing {
     behind.map(({ project, status }) =>
       need(
         t`The mirror of ${pathText(project)} is behind: ${status}`,
-        nextStep("Sync it now", mirror, { operand0: project, run: true }),
+        nextStep("Sync it now", mirror, { folder: project, run: true }),
       )
     ),
     status.team.problems.map(({ detail, fix_input }) =>
