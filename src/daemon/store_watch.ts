@@ -80,7 +80,7 @@ export class StoreWatch implements Disposable {
     this.lastLook = now;
     if (changed || !seen) writeAtomic(file, JSON.stringify({ version: 1, until: now }), { durable: false });
     const existing = [...folders].filter((folder) => isAbsolute(folder) && attempt(() => stat(folder)?.isDirectory));
-    const hasStrays = strayClaims(context, state, surveys).length > 0;
+    const hasStrays = (await strayClaims(context, state, surveys)).length > 0;
     return { changed: changed || stamps.size !== (earlier ?? stamps).size, folders: existing.map(realPath), hasStrays };
   }
 

@@ -78,12 +78,44 @@ Deno.test("the watcher rebuilds the registry, and brings memory from under the o
   assert.equal(home.read(join(memory("code/b"), "MEMORY.md")), "- [Old](old.md)\n- [New](new.md)\n");
 });
 
+/** Starts a session that is filed under `recorded`, whether or not there is such a folder. */
+const beginUnder = (home, agent, recorded, prompt) => FAKE_AGENTS[agent].begin(home, home.path(recorded), prompt);
+
+for (const agent of ["claude", "codex", "pi"]) {
+  Deno.test(`${agent}: a session that a running agent begins under the old path follows`, async () => {
+    await using home = fakeHome();
+    home.session(agent, "code/a", "before");
+    await home.aht("adopt", "--apply");
+    await home.aht("mv", "code/a", "code/b");
+    await sleep(12);
+    beginUnder(home, agent, "code/a", "cleared");
+    await home.aht("reconcile", "--apply");
+    assert.deepEqual([home.prompts(agent, "code/a"), home.prompts(agent, "code/b")], [[], ["before", "cleared"]]);
+  });
+}
+
+Deno.test("with a new folder at the old path, a session goes by where its agent runs", async () => {
+  await using home = await homeWith("a");
+  const startedAt = Date.now();
+  await home.aht("mv", "code/a", "code/b");
+  home.open("claude", "code/a", home.session("claude", "code/a", "the new folder's"));
+  const id = beginUnder(home, "claude", "code/a", "cleared");
+  const end = home.addProcess({ name: "claude", args: ["claude"], cwd: home.path("code/b"), startedAt });
+  home.write(`.claude/sessions/${end.pid}.json`, { pid: end.pid, sessionId: id, cwd: home.path("code/a"), startedAt });
+  await home.aht("reconcile", "--apply");
+  end();
+  await home.aht("reconcile", "--apply");
+  assert.deepEqual(home.prompts("claude", "code/a"), ["the new folder's"]);
+  assert.deepEqual(home.prompts("claude", "code/b"), ["a", "cleared"]);
+});
+
 Deno.test("memory of a later folder at the old path does not follow", async () => {
   await using home = await homeWith("a");
   await home.aht("mv", "code/a", "code/b");
   const id = home.session("claude", "code/a", "later");
   const note = join(dirname(transcript(home, home.path("code/a"), id)), "memory", "MEMORY.md");
   home.write(note, "the later folder's");
+  await sleep(12);
   home.remove("code/a");
   await home.aht("reconcile", "--apply");
   assert.ok(home.exists(note));

@@ -153,7 +153,7 @@ async function act(transaction: Transaction, options: ReconcileOptions, answers:
   const { policies } = options;
   confirmCopies(transaction);
   const { findings, surveys } = await examine(transaction, answers.search, options.readStores);
-  transaction.claims.claims.push(...strayClaims(context, transaction, surveys));
+  transaction.claims.claims.push(...await strayClaims(context, transaction, surveys));
   const declinedEarlier = findings.moves.filter((move) => isDeclined(transaction, options, move));
   const cleared = options.clearDeclines ? [...registry.declined].map(([uuid, to]) => ({ uuid, to })) : [];
   for (const { uuid } of cleared) registry.declined.delete(uuid);

@@ -6,19 +6,27 @@ import { lineageFile, type LineageRecord, readLineage } from "../../projects/lin
 import { isHistory, Owners } from "../../projects/owners.ts";
 import type { State } from "../../projects/state.ts";
 import type { Survey } from "../../projects/stores.ts";
+import { lateSessionClaims } from "./late_sessions.ts";
+
+/** Claims for the history that agents have filed under a project's old path since it moved. */
+export async function strayClaims(context: Context, state: State, surveys: readonly Survey[]): Promise<Claim[]> {
+  const sessions = await lateSessionClaims(context, state, surveys);
+  return [...sessions, ...strayStateClaims(context, state, surveys, sessions)];
+}
 
 /**
  * Claims for folder state that has appeared under a path after its project was relinked away from it. Claude Code
  * keeps a session's system prompt, so a resumed one goes on writing memory under the key that it began with.
  */
-export function strayClaims(context: Context, state: State, surveys: readonly Survey[]): Claim[] {
+function strayStateClaims(context: Context, state: State, surveys: readonly Survey[], late: readonly Claim[]): Claim[] {
   const { spelling } = context.platform;
   const owners = new Owners(state, spelling);
   const claimed = state.claims.claims;
   let moves: LineageRecord[] | undefined;
   return surveys.flatMap((survey) => {
     const { sessions, folders } = survey.history;
-    const used = new Set(sessions.map(({ folder }) => folder));
+    const staying = sessions.filter(({ id }) => !late.some(({ session }) => session === id));
+    const used = new Set(staying.map(({ folder }) => folder));
     const homeless = folders.filter((item) =>
       isHistory(item) && item.folder && !used.has(item.folder) && attempt(() => !lstat(item.folder)) &&
       !claimed.some((claim) => survey.holds(claim) && claim.folder === item.folder)
