@@ -33,7 +33,7 @@ export class BadgeWatch {
     const before = this.projects;
     this.projects = JSON.stringify([
       [...registry.projects].map(([id, { real_path, away, stores }]) => [id, real_path, !away, stores]),
-      [...registry.undecidedCopies, ...claims.sightings],
+      [...registry.undecidedCopies, ...claims.lastSeen],
       claims.claims.length,
     ]);
     if (this.projects !== before) this.plan();

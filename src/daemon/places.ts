@@ -14,7 +14,7 @@ import type { FolderChanges } from "./folder_watch.ts";
 function placesOf({ registry, claims }: State): [project: string, path: string][] {
   return [
     ...registry.projects.entries().map(([id, { real_path }]): [string, string] => [id, real_path]),
-    ...claims.sightings,
+    ...claims.lastSeen,
     ...registry.undecidedCopies.entries().map(([path, id]): [string, string] => [id, path]),
   ];
 }

@@ -38,7 +38,8 @@ function lockFolder(path: string, crashedAt = -Infinity): Disposable | undefined
     return { [Symbol.dispose]: release };
   } catch (error) {
     if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
-    const info = lstat(path), made = info ? mtimeOf(info) : Infinity;
+    const info = lstat(path);
+    const made = info ? mtimeOf(info) : Infinity;
     if (Date.now() - made > (made < crashedAt + 1000 ? OWN_ABANDONED_AFTER_MS : ABANDONED_AFTER_MS)) release();
   }
 }

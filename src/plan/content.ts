@@ -5,7 +5,8 @@ import { toRaw } from "../base/lines.ts";
 import { asBuffer, chunks, type Source } from "../base/source.ts";
 import { type Content, type Edit, Stale } from "./steps.ts";
 
-const FRAME_SIZE = 8 << 20, NOTHING: Buffer = Buffer.alloc(0);
+const FRAME_SIZE = 8 << 20;
+const NOTHING: Buffer = Buffer.alloc(0);
 
 export function isVerbatim({ edits, replace, append }: Content): boolean {
   return !edits?.length && !replace?.length && !append;
@@ -35,17 +36,22 @@ function* changed(source: Source, { edits = [], replace = [], append }: Content)
 
 function* spliced(source: Source, edits: Edit[]): Generator<Uint8Array> {
   // `held` is the beginning of an edit that reaches into the next piece.
-  let next = 0, end = 0, held = NOTHING;
+  let next = 0;
+  let end = 0;
+  let held = NOTHING;
   for (const piece of chunks(source)) {
     end += piece.length;
     if (!(edits[next]?.at < end)) {
       yield piece;
       continue;
     }
-    const bytes = joined(held, piece), start = end - bytes.length, due: Edit[] = [];
+    const bytes = joined(held, piece);
+    const start = end - bytes.length;
+    const due: Edit[] = [];
     let done = 0;
     for (; edits[next]?.at + edits[next]?.old.length <= end; next++) {
-      const { old } = edits[next], at = edits[next].at - start;
+      const { old } = edits[next];
+      const at = edits[next].at - start;
       if (at < done || bytes.toString("latin1", at, at + old.length) !== old) {
         throw new Stale(`${source.path} has changed.`);
       }
@@ -72,7 +78,9 @@ function* replaced(pieces: Iterable<Uint8Array>, replace: [string, string][]): G
   // `held` is the end of the last piece, in which a match may begin.
   let held = NOTHING;
   for (const piece of pieces) {
-    const bytes = joined(held, piece), edits = editsIn(bytes), open = Math.max(0, bytes.length - longest);
+    const bytes = joined(held, piece);
+    const edits = editsIn(bytes);
+    const open = Math.max(0, bytes.length - longest);
     const settled = Math.min(open, edits.find(({ at, old }) => at + old.length > open)?.at ?? open);
     held = bytes.subarray(settled);
     yield edited(bytes.subarray(0, settled), edits.filter(({ at }) => at < settled));

@@ -5,7 +5,7 @@ import { DAY } from "../base/time.ts";
 import type { Environment } from "../base/typed_path.ts";
 import { clearOwnLocks, takeLocks } from "./agent_locks.ts";
 import { type Entry, Journal } from "./journal.ts";
-import { type Bench, type Commit, draftOf, type Kept, prepare } from "./perform.ts";
+import { type Commit, draftOf, type Kept, prepare, type StepContext } from "./perform.ts";
 import { Busy, Stale, type Unit } from "./steps.ts";
 import { Transactions } from "./transactions.ts";
 
@@ -94,9 +94,10 @@ export class Executor<Outcome> {
   }
 
   private async advance(entry: Entry<Outcome>, resumed: boolean): Promise<Result> {
-    const { steps, locks = [] } = entry.unit, first = entry.stepsDone ?? 0;
+    const { steps, locks = [] } = entry.unit;
+    const first = entry.stepsDone ?? 0;
     const kept: Kept[] = [];
-    const bench: Omit<Bench, "tag" | "resumed"> = {
+    const shared: Omit<StepContext, "tag" | "resumed"> = {
       saved: this.folder("saved"),
       kept: this.folder("kept"),
       onKept: (file) => kept.push(file),
@@ -109,7 +110,7 @@ export class Executor<Outcome> {
       const commits: Commit[] = [];
       for (let i = first; i < steps.length; i++) {
         // Only the step that was under way can have been done without a record.
-        commits[i] = await prepare(steps[i], { ...bench, tag: tagOf(entry, i), resumed: resumed && i === first });
+        commits[i] = await prepare(steps[i], { ...shared, tag: tagOf(entry, i), resumed: resumed && i === first });
       }
       if (!resumed) this.journal.mark([entry], { stepsDone: 0 });
       // After a crash, the step that was under way and any SQL are safe to repeat.
@@ -148,7 +149,8 @@ function tagOf({ at, number }: Entry<unknown>, step: number): string {
 /** Deletes the copies of replaced files that have been kept for their 30 days. */
 export function expireSaved({ dataFolder }: Workplace, now: number): void {
   for (const { name } of list(join(dataFolder, "saved"))) {
-    const folder = join(dataFolder, "saved", name), info = lstat(folder);
+    const folder = join(dataFolder, "saved", name);
+    const info = lstat(folder);
     if (info && now - mtimeOf(info) > SAVED_FOR && !lstat(join(dataFolder, "journal", `${name}.jsonl`))) {
       discard(folder);
     }

@@ -24,7 +24,9 @@ export function moveAll(pairs: readonly PathPair[]): Step[] {
   };
   const steps: Step[] = [];
   const place = (from: string, at: string, to: string): void => {
-    const there = onDisk(to), ours = lstat(from)!, theirs = there === undefined ? undefined : lstat(there);
+    const there = onDisk(to);
+    const ours = lstat(from)!;
+    const theirs = there === undefined ? undefined : lstat(there);
     if (!theirs || (theirs.ino === ours.ino && there!.toLowerCase() === from.toLowerCase())) {
       steps.push({ do: "move", from: at, to });
       planned.set(to, from);

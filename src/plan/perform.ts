@@ -33,7 +33,7 @@ export interface Kept {
 }
 
 /** What one step works with. */
-export interface Bench {
+export interface StepContext {
   /** Unique to the step, and the same when the step is taken up again after a crash. */
   tag: string;
   /** Where replaced files go for 30 days. */
@@ -50,7 +50,8 @@ export interface Bench {
 /** Makes a prepared step take effect. */
 export type Commit = () => void | Promise<void>;
 
-const SPACE_CHECK_FROM = 4 << 20, SPARE_SPACE = 16 << 20;
+const SPACE_CHECK_FROM = 4 << 20;
+const SPARE_SPACE = 16 << 20;
 
 /** Where a step prepares its new file: beside the target, under a name that no agent reads. */
 export function draftOf(step: Step, tag: string): string | undefined {
@@ -59,13 +60,13 @@ export function draftOf(step: Step, tag: string): string | undefined {
 }
 
 /** Checks a step's preconditions and does all of its work that changes nothing yet. Throws Stale. */
-export async function prepare(step: Step, bench: Bench): Promise<Commit> {
-  const draft = draftOf(step, bench.tag)!;
+export async function prepare(step: Step, context: StepContext): Promise<Commit> {
+  const draft = draftOf(step, context.tag)!;
   // Every draft exists before a unit's first step takes effect, so one that is gone has been put in place.
-  if (bench.resumed && draft && !lstat(draft)) return () => {};
+  if (context.resumed && draft && !lstat(draft)) return () => {};
   switch (step.do) {
     case "move":
-      return () => bench.resumed && !lstat(step.from) ? undefined : moveOrJoin(step, bench);
+      return () => context.resumed && !lstat(step.from) ? undefined : moveOrJoin(step, context);
     case "create":
       writeDraft(draft, step.content, step.mode ?? 0o600, step.mtime);
       return () => move(draft, step.path);
@@ -74,7 +75,7 @@ export async function prepare(step: Step, bench: Bench): Promise<Commit> {
       // Not the ctime: saving the old file changes it, and the step may be prepared again after a crash.
       const compared = (stamp: string) => stamp.replace(/:[^:]*$/, "");
       if (compared(stampOf(info)) !== compared(step.stamp)) throw new Stale(`${step.path} has changed.`);
-      return rewrite(step.path, info, step.content, step.mtime ?? mtimeOf(info), draft, bench);
+      return rewrite(step.path, info, step.content, step.mtime ?? mtimeOf(info), draft, context);
     }
     case "splice": {
       const info = existing(step.path);
@@ -85,29 +86,29 @@ export async function prepare(step: Step, bench: Bench): Promise<Commit> {
         { file: step.path, edits: step.edits, zstd: step.zstd },
         mtimeOf(info),
         draft,
-        bench,
+        context,
       );
     }
     case "edit":
-      return await prepareEdit(step, draft, bench);
+      return await prepareEdit(step, draft, context);
     case "append":
-      return () => append(step, bench.resumed);
+      return () => append(step, context.resumed);
     case "sql": {
-      const rows = bench.transactions.prepare(step),
-        saved = join(bench.saved, bench.tag, `${basename(step.path)}.json`);
+      const rows = context.transactions.prepare(step);
+      const saved = join(context.saved, context.tag, `${basename(step.path)}.json`);
       // A deleted row has no other copy.
       const durable = step.changes.some((change) => "delete" in change);
       if (rows.length > 0 && !stat(saved)) writeAtomic(saved, JSON.stringify(rows), { durable });
-      return () => bench.transactions.commit(step.path);
+      return () => context.transactions.commit(step.path);
     }
     case "set-aside":
-      return () => lstat(step.path) && setAside(step, bench);
+      return () => lstat(step.path) && setAside(step, context);
     case "touch":
       return () => void unlessAbsent(() => touch(step.path, step.mtime));
     case "prune":
       return () => void attempt(() => lstat(step.path)?.isDirectory && Deno.removeSync(step.path));
     case "run": {
-      const options = { env: { ...bench.env, ...step.env }, cwd: step.cwd, timeoutMs: 60_000 };
+      const options = { env: { ...context.env, ...step.env }, cwd: step.cwd, timeoutMs: 60_000 };
       return async () => {
         if (step.onlyIf?.some((path) => lstat(path)) ?? true) {
           await (step.optional ? run : mustRun)(step.command, options);
@@ -128,7 +129,8 @@ function touch(path: string, mtime: number): void {
 }
 
 function move(from: string, to: string): void {
-  const source = lstat(from), target = lstat(to);
+  const source = lstat(from);
+  const target = lstat(to);
   if (!source) throw new Stale(`${from} is gone.`);
   // Where case does not count, a change of case finds the file itself at the target.
   const respelled = from.normalize().toLowerCase() === to.normalize().toLowerCase() && source.ino === target?.ino;
@@ -138,18 +140,19 @@ function move(from: string, to: string): void {
 }
 
 /** An agent may have made the target folder since the plan was made, and the source may by now have a passing name. */
-async function moveOrJoin({ from, to }: Extract<Step, { do: "move" }>, bench: Bench): Promise<void> {
+async function moveOrJoin({ from, to }: Extract<Step, { do: "move" }>, context: StepContext): Promise<void> {
   const joining = lstat(from)?.isDirectory && lstat(to)?.isDirectory ? moveAll([{ from, to }]) : [];
   if (joining.length === 0) return move(from, to);
   for (const [i, step] of joining.entries()) {
     if (step.do === "move") move(step.from, step.to);
-    else await (await prepare(step, { ...bench, tag: `${bench.tag}-${Date.now().toString(36)}-${i}` }))();
+    else await (await prepare(step, { ...context, tag: `${context.tag}-${Date.now().toString(36)}-${i}` }))();
   }
 }
 
 function writeDraft(draft: string, content: Content, mode: number, mtime?: number): void {
   makeFolder(dirname(draft));
-  const { file: source, limit = Infinity } = content, size = source ? existing(source).size : 0;
+  const { file: source, limit = Infinity } = content;
+  const size = source ? existing(source).size : 0;
   const untouched = content.scratch && isVerbatim(content) && !content.zstd && limit >= size;
   if (!(untouched && (lstat(draft)?.ino === stat(source!)?.ino || link(source!, draft)))) {
     requireSpace(draft, Math.min(size, limit));
@@ -179,9 +182,10 @@ function rewrite(
   content: Content,
   mtime: number,
   draft: string,
-  bench: Bench,
+  context: StepContext,
 ): Commit {
-  const real = realPath(path), saved = join(bench.saved, bench.tag, basename(path));
+  const real = realPath(path);
+  const saved = join(context.saved, context.tag, basename(path));
   writeDraft(draft, content, info.mode ?? 0o600, mtime);
   makeFolder(dirname(saved));
   discard(saved);
@@ -201,23 +205,24 @@ function rewrite(
 async function prepareEdit(
   { path, changes }: Extract<Step, { do: "edit" }>,
   draft: string,
-  bench: Bench,
+  context: StepContext,
 ): Promise<Commit> {
   const { editJsonc, parseJsonc, valueAt } = await import("../base/jsonc.ts");
-  const info = stat(path), text = info ? Buffer.from(Deno.readFileSync(path)).toString() : "";
+  const info = stat(path);
+  const text = info ? Buffer.from(Deno.readFileSync(path)).toString() : "";
   const document = parseJsonc(text.replace(/^\uFEFF/, ""), path);
   if (changes.some(({ at, was }) => JSON.stringify(valueAt(document, at)) !== JSON.stringify(was))) {
     throw new Stale(`${path} has changed.`);
   }
   const content = { text: editJsonc(text, changes) };
-  if (info) return rewrite(path, info, content, Date.now(), draft, bench);
+  if (info) return rewrite(path, info, content, Date.now(), draft, context);
   writeDraft(draft, content, 0o600);
   return () => move(draft, path);
 }
 
 function append({ path, text, mtime }: Extract<Step, { do: "append" }>, resumed: boolean): void {
-  const info = mtime === undefined ? stat(path) : existing(path),
-    done = resumed && info && endsWith(path, info.size, Buffer.from(text));
+  const info = mtime === undefined ? stat(path) : existing(path);
+  const done = resumed && info && endsWith(path, info.size, Buffer.from(text));
   makeFolder(dirname(path));
   if (!done) appendLines(path, text, { durable: false });
   // A later time is that of turns written since the plan was made.
@@ -229,9 +234,9 @@ function endsWith(path: string, size: number, bytes: Buffer): boolean {
   return size >= bytes.length && bytes.equals(readAt(file, size - bytes.length, bytes.length));
 }
 
-function setAside({ path, redundant }: Extract<Step, { do: "set-aside" }>, bench: Bench): void {
-  const target = join(redundant ? bench.saved : bench.kept, bench.tag, basename(path));
-  if (!redundant) bench.onKept({ path, keptAt: target });
+function setAside({ path, redundant }: Extract<Step, { do: "set-aside" }>, context: StepContext): void {
+  const target = join(redundant ? context.saved : context.kept, context.tag, basename(path));
+  if (!redundant) context.onKept({ path, keptAt: target });
   makeFolder(dirname(target));
   try {
     renameOver(path, target);

@@ -52,12 +52,14 @@ export class Transactions implements Disposable {
 
 function apply(database: Database, change: RowChange): { table: string; row: Row }[] {
   if ("insert" in change) {
-    const names = Object.keys(change.row).map(quoteName), marks = names.map(() => "?");
+    const names = Object.keys(change.row).map(quoteName);
+    const marks = names.map(() => "?");
     const sql = `INSERT INTO ${quoteName(change.insert)} (${names}) VALUES (${marks}) ON CONFLICT DO NOTHING`;
     database.run(sql, ...Object.values(change.row));
     return [];
   }
-  const table = "update" in change ? change.update : change.delete, set = "update" in change ? change.set : {};
+  const table = "update" in change ? change.update : change.delete;
+  const set = "update" in change ? change.set : {};
   const before = database.rows(table, change.key);
   const action = "update" in change
     ? `UPDATE ${quoteName(table)} SET ${Object.keys(set).map((name) => `${quoteName(name)} = ?`)}`

@@ -47,10 +47,12 @@ export async function deliver(
   ignoring: readonly Session[] = [],
   fetch?: (items: Delivery["item"][]) => Promise<Map<object, string>>,
 ): Promise<Map<Delivery, Delivered>> {
-  const { reader, store, history } = survey, { spelling } = store.platform;
+  const { reader, store, history } = survey;
+  const { spelling } = store.platform;
   const mover = await survey.agent.mover?.();
   const present = history.sessions.filter((session) => !ignoring.includes(session));
-  const byId = Map.groupBy(present, ({ id }) => id), byStart = Map.groupBy(present, ({ began }) => began);
+  const byId = Map.groupBy(present, ({ id }) => id);
+  const byStart = Map.groupBy(present, ({ began }) => began);
   const standingTo = async (item: PackedSession, there: Session) =>
     compareVersions(reader, item, (await reader.pack(store, history, { sessions: [there], folders: [] })).sessions[0]);
 
@@ -58,7 +60,8 @@ export async function deliver(
     item: PackedSession,
     { to, paths, id = item.id, touched, spare }: Delivery,
   ): Promise<Delivered | ArrivingSession> {
-    const twins = byId.get(id) ?? [], twin = twins.find(({ folder }) => spelling.same(folder, to)) ?? twins[0];
+    const twins = byId.get(id) ?? [];
+    const twin = twins.find(({ folder }) => spelling.same(folder, to)) ?? twins[0];
     if (!twin || (twin.partial && !item.partial)) return { item, to, paths, id, touched };
     const standing = id === item.id ? await standingTo(item, twin) : "same";
     if (standing === "same" || standing === "behind") return { as: "present", id, result: DONE };
@@ -79,7 +82,8 @@ export async function deliver(
     return { item, to, paths, id: mover?.freshId(id) ?? id, touched };
   }
 
-  const delivered = new Map<Delivery, Delivered>(), arrivals: Arrivals = { sessions: [], folders: [] };
+  const delivered = new Map<Delivery, Delivered>();
+  const arrivals: Arrivals = { sessions: [], folders: [] };
   const byItem = new Map<object, Delivery>(deliveries.map((delivery) => [delivery.item, delivery]));
   for (const delivery of deliveries) {
     const { item, to, paths } = delivery;
@@ -114,7 +118,8 @@ export async function deliver(
   arrivals.sessions = arrivals.sessions.filter(({ item }) => !lost?.has(item));
   arrivals.folders = arrivals.folders.filter(({ item }) => !lost?.has(item));
   // Folder state is merged by the driver, so only its plan tells whether anything was lacking.
-  const planned = new Set<object>(), lacking = new Set<object>();
+  const planned = new Set<object>();
+  const lacking = new Set<object>();
   const tasks = (await mover.unpack(store, history, arrivals)).map((task): Task => ({
     items: task.items,
     async plan() {
@@ -130,8 +135,8 @@ export async function deliver(
     await Promise.resolve(task.plan()).catch(() => {});
   }
   for (const { item, id, replaces } of arrivals.sessions) {
-    const delivery = byItem.get(item)!,
-      as = replaces ? "continued" : id === (delivery.id ?? item.id) ? "added" : "diverged";
+    const delivery = byItem.get(item)!;
+    const as = replaces ? "continued" : id === (delivery.id ?? item.id) ? "added" : "diverged";
     delivered.set(delivery, { as, id, result: results.get(item) ?? DONE });
   }
   for (const { item } of arrivals.folders) {

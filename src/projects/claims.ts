@@ -20,7 +20,7 @@ export interface ItemName {
 }
 
 /** Why history is on its way to a project. */
-interface Errand {
+interface Assignment {
   project: string;
   /** The project's folder as the history records it. */
   root: string;
@@ -38,13 +38,13 @@ interface Errand {
 }
 
 /** An item that belongs to a project other than the one at its recorded path, until it has been relinked. */
-export interface Claim extends ItemName, Errand {
+export interface Claim extends ItemName, Assignment {
   /** The id that the copy of a session gets. */
   copyId?: string;
 }
 
 /** The rule that picks a project's items from one store. It is kept only while that store cannot be read. */
-export interface Binding extends Errand {
+export interface Binding extends Assignment {
   agent: string;
   store: string;
   /** Folders below `root` that are other projects. */
@@ -56,7 +56,7 @@ export interface Binding extends Errand {
 }
 
 /** What a finished unit did with an item. */
-export interface Placement extends ItemName, Errand {
+export interface Placement extends ItemName, Assignment {
   to: string;
   /** The project's folder as the item records it now. */
   newRoot: string;
@@ -72,10 +72,11 @@ export function keyOf({ agent, store, session, state, folder }: ItemName): strin
 }
 
 const schema = () => {
-  const errand = { project: v.string(), root: v.string(), agent: v.string(), store: v.string() };
+  const assignment = { project: v.string(), root: v.string(), agent: v.string(), store: v.string() };
   return v.object({
-    claims: v.array(v.looseObject({ ...errand, folder: v.string() })),
-    bindings: v.array(v.looseObject({ ...errand, except: v.array(v.string()) })),
+    claims: v.array(v.looseObject({ ...assignment, folder: v.string() })),
+    bindings: v.array(v.looseObject({ ...assignment, except: v.array(v.string()) })),
+    // `Claims.lastSeen`
     sightings: v.array(v.tuple([v.string(), v.string()])),
   });
 };
@@ -85,7 +86,7 @@ export class Claims {
   claims: Claim[];
   bindings: Binding[];
   /** Where a project was last seen, while its move is undecided or declined. */
-  readonly sightings: Map<string, string>;
+  readonly lastSeen: Map<string, string>;
   private readonly path: string;
 
   constructor({ dataFolder }: Context) {
@@ -95,7 +96,7 @@ export class Claims {
     const saved = readState(this.path, { schema: schema(), version: FORMAT, fix });
     this.claims = saved?.claims ?? [];
     this.bindings = saved?.bindings ?? [];
-    this.sightings = new Map(saved?.sightings);
+    this.lastSeen = new Map(saved?.sightings);
   }
 
   /** The claims of ownership, which leaves out those for copies, by item. */
@@ -105,12 +106,12 @@ export class Claims {
 
   /** The claims that wait for nothing but the chance to run. */
   due(): Claim[] {
-    return this.claims.filter(({ project, target }) => target !== undefined || !this.sightings.has(project));
+    return this.claims.filter(({ project, target }) => target !== undefined || !this.lastSeen.has(project));
   }
 
   /** Everything claimed or still to be claimed for a project. */
-  errandsOf(project: string): Errand[] {
-    return [...this.claims, ...this.bindings].filter((errand) => errand.project === project);
+  assignmentsOf(project: string): Assignment[] {
+    return [...this.claims, ...this.bindings].filter((assignment) => assignment.project === project);
   }
 
   /** Follows items to where they have been put. All at once, because two of them may have traded places. */
@@ -135,20 +136,21 @@ export class Claims {
   /** Drops what no longer says more than the registry does. */
   tidy(registry: Registry): void {
     const folderOf = (project: string) => registry.projects.get(project)?.real_path;
-    for (const [project, path] of this.sightings) {
-      if ((folderOf(project) ?? path) === path) this.sightings.delete(project);
+    for (const [project, path] of this.lastSeen) {
+      if ((folderOf(project) ?? path) === path) this.lastSeen.delete(project);
     }
-    const needed = ({ project, root, target, source }: Errand) =>
+    const needed = ({ project, root, target, source }: Assignment) =>
       target !== undefined ||
       (folderOf(project) !== undefined &&
-        (source !== undefined || this.sightings.has(project) || root !== folderOf(project)));
+        (source !== undefined || this.lastSeen.has(project) || root !== folderOf(project)));
     this.claims = this.claims.filter(needed);
     this.bindings = this.bindings.filter(needed);
   }
 
   /** Only under aht's lock. */
   save(): void {
-    const { claims, bindings } = this, sightings = [...this.sightings];
+    const { claims, bindings } = this;
+    const sightings = [...this.lastSeen];
     if (claims.length + bindings.length + sightings.length === 0) return discard(this.path);
     const text = `${JSON.stringify({ version: FORMAT, claims, bindings, sightings })}\n`;
     if (text !== readText(this.path)) writeAtomic(this.path, text);

@@ -57,7 +57,8 @@ export function traitsOf(checkout: string): RepositoryTraits {
   const records = recordsOf(checkout);
   const read = (name: string) => attempt(() => readText(join(records, name))) ?? "";
   const all = (text: string, pattern: RegExp) => [...new Set(text.matchAll(pattern).map(([, found]) => found))];
-  const log = read("logs/HEAD"), packed = read("packed-refs");
+  const log = read("logs/HEAD");
+  const packed = read("packed-refs");
   return {
     remotes: remotesOf(checkout),
     branches: [

@@ -72,7 +72,8 @@ export class Lineage {
   constructor(records: readonly LineageRecord[], private readonly spelling: Spelling) {
     for (const record of records) {
       for (const [id, newId = id] of record.sessions) {
-        const earlier = this.paths.get(`${record.agent} ${id}`) ?? [], last = earlier.at(-1);
+        const earlier = this.paths.get(`${record.agent} ${id}`) ?? [];
+        const last = earlier.at(-1);
         // A crash can get a record written twice.
         if (newId === id && last?.from === record.from && last.to === record.to) continue;
         this.paths.set(`${record.agent} ${newId}`, [...earlier, record]);

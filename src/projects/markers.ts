@@ -4,7 +4,8 @@ import { list, lstat, readText, stat, writeAtomic } from "../base/files.ts";
 import { ownFolder } from "./own_folder.ts";
 
 export const MARKER_FOLDERS = [".aht", ".claude"];
-const MARKER = ".project-id", LARGEST_MARKER = 1024;
+const MARKER = ".project-id";
+const LARGEST_MARKER = 1024;
 
 export function newProjectId(): string {
   return crypto.randomUUID().replaceAll("-", "");
@@ -13,7 +14,8 @@ export function newProjectId(): string {
 /** The id in a folder's marker. It is untrusted text, and must never become a path unchecked. */
 export function readMarker(folder: string): string | undefined {
   for (const holder of MARKER_FOLDERS) {
-    const path = join(folder, holder, MARKER), info = stat(path);
+    const path = join(folder, holder, MARKER);
+    const info = stat(path);
     const id = info?.isFile && info.size <= LARGEST_MARKER ? readText(path)?.trim() : undefined;
     if (id) return id;
   }

@@ -33,11 +33,11 @@ export class Owners {
     this.leftBehind = new LeftBehind(registry, spelling);
     this.places = new FolderIndex(spelling);
     const add = (project: string, root: string) => this.places.set(root, { project, root });
-    for (const [project, path] of claims.sightings) add(project, path);
+    for (const [project, path] of claims.lastSeen) add(project, path);
     // Of two projects at one path, the one that was placed there last has the folder.
     const byAge = [...registry.projects].sort(([, a], [, b]) => (a.updated_at ?? "") < (b.updated_at ?? "") ? -1 : 1);
     for (const [project, { real_path, aliases = [] }] of byAge) {
-      if (!claims.sightings.has(project)) { for (const path of [...aliases, real_path]) add(project, path); }
+      if (!claims.lastSeen.has(project)) { for (const path of [...aliases, real_path]) add(project, path); }
     }
   }
 
@@ -48,12 +48,13 @@ export class Owners {
 
   /** Where a project's folder is, as far as aht has seen. */
   folderOf(project: string): string | undefined {
-    return this.state.claims.sightings.get(project) ?? this.state.registry.projects.get(project)?.real_path;
+    return this.state.claims.lastSeen.get(project) ?? this.state.registry.projects.get(project)?.real_path;
   }
 
   /** Where the folder that an item records is today, also while its relink waits. */
   folderToday(name: ItemName): string {
-    const owner = this.of(name), folder = owner && this.folderOf(owner.project);
+    const owner = this.of(name);
+    const folder = owner && this.folderOf(owner.project);
     return folder && folder !== owner.root ? this.spelling.rebase(name.folder, owner.root, folder) : name.folder;
   }
 

@@ -66,7 +66,7 @@ function latestByProject(places: RecordedPlace[]): Map<string, RecordedPlace> {
 function catchUp({ registry, claims }: State, relinked: Map<string, RecordedPlace>): void {
   for (const [id, project] of registry.projects) {
     const place = relinked.get(id);
-    const isUnderWay = claims.errandsOf(id).length > 0;
+    const isUnderWay = claims.assignmentsOf(id).length > 0;
     if (place && !isUnderWay && place.at >= Date.parse(project.updated_at ?? "")) project.real_path = place.folder;
   }
 }

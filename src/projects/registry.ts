@@ -112,7 +112,8 @@ export class Registry {
 
   /** Tracks a project at a folder, or records that it is there now. */
   place(id: string, folder: string): Project {
-    const earlier = this.projects.get(id), seen = identityOf(folder);
+    const earlier = this.projects.get(id);
+    const seen = identityOf(folder);
     // The folder may have moved on since it was found, and another project's may be at the path by now.
     const marker = earlier && attempt(() => readMarker(folder));
     const isAnothers = marker !== undefined && marker !== id && this.projects.has(marker);
@@ -150,7 +151,8 @@ export class Registry {
 
   /** The projects that are registered at a path. More than one means that a folder has taken another's place. */
   at(folder: string): string[] {
-    const { spelling } = this.context.platform, key = spelling.key(folder);
+    const { spelling } = this.context.platform;
+    const key = spelling.key(folder);
     return [...this.projects].filter(([, { real_path }]) => spelling.key(real_path) === key).map(([id]) => id);
   }
 
@@ -173,7 +175,8 @@ export class Registry {
     if (unsorted === this.saved) return;
     const sorted = (_: string, value: unknown) =>
       isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value;
-    const text = `${JSON.stringify(content, sorted, 2)}\n`, before = readText(this.path);
+    const text = `${JSON.stringify(content, sorted, 2)}\n`;
+    const before = readText(this.path);
     if (this.loss === "damaged") this.keepDamaged();
     if (before !== text) writeAtomic(this.path, text);
     if (before !== text || this.saved === undefined) this.saveBackup(text);

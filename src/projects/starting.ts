@@ -27,7 +27,8 @@ export function noteStarting(context: Context, session: string): Disposable {
 /** The sessions that are being opened, by whichever agent. */
 export function startingSessions(context: Context): string[] {
   return list(folderOf(context)).filter(({ name }) => name.endsWith(".json")).flatMap(({ name }) => {
-    const path = join(folderOf(context), name), record = parseObject(readText(path));
+    const path = join(folderOf(context), name);
+    const record = parseObject(readText(path));
     const current = asCount(record?.until) > context.now() &&
       (!record.pid || context.platform.processes.get(record.pid));
     if (!current) attempt(() => discard(path));

@@ -34,7 +34,8 @@ export function rootsOf(context: Context, agent: Agent, registry?: Registry): St
       .map((root) => ({ root: agent.storeAt?.(root) ?? root, source }));
   // People also name the folder that the store is in, such as ~/.claude.
   const storeIn = (folder: string) => {
-    const name = basename(usual), inner = join(folder, name);
+    const name = basename(usual);
+    const inner = join(folder, name);
     return basename(folder) !== name && attempt(() => stat(inner)?.isDirectory) ? inner : folder;
   };
   const forced = from("env", context.env[rootVariable(agent)]?.split(delimiter) ?? [], storeIn);
@@ -152,7 +153,7 @@ export class Survey {
 
 export function knownFolders({ registry, claims }: State): string[] {
   const tracked = registry.projects.values().map(({ real_path }) => real_path);
-  return [...new Set([...tracked, ...claims.sightings.values(), ...claims.claims.map(({ folder }) => folder)])];
+  return [...new Set([...tracked, ...claims.lastSeen.values(), ...claims.claims.map(({ folder }) => folder)])];
 }
 
 /** Looks into every store that exists, or may exist but is out of reach. `more` adds to the folders that aht knows. */

@@ -161,7 +161,8 @@ export class Transaction implements State {
   }
 
   private async anyOpen(placements: Placement[]): Promise<boolean> {
-    const moves = placements.filter(({ source }) => !source), agent = agentNamed(moves[0]?.agent);
+    const moves = placements.filter(({ source }) => !source);
+    const agent = agentNamed(moves[0]?.agent);
     if (!agent) return false;
     const store = openStore(this.context, agent, moves[0].store);
     const survey = await Survey.of(agent, store, () => startingSessions(this.context));

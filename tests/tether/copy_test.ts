@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { filesBelow } from "../../src/base/files.ts";
-import { halfwayName } from "../../src/projects/transfers/names.ts";
+import { temporaryName } from "../../src/projects/transfers/names.ts";
 import { APPLY_ALL, reconcile } from "../../src/features/tether/reconcile.ts";
 import { fakeHome } from "../support/fake_home.ts";
 
@@ -21,7 +21,7 @@ Deno.test("what a killed cp has left is not taken for a copy", async () => {
   await using home = fakeHome();
   home.session("claude", "code/paper", "otter17");
   await home.aht("adopt", "--apply");
-  const [partial, whole] = [halfwayName(home.path("code/talk"), "copying"), home.path("code/whole")];
+  const [partial, whole] = [temporaryName(home.path("code/talk"), "copying"), home.path("code/whole")];
   for (const to of [partial, whole]) home.copy("code/paper", to);
   const search = { places: [partial, whole] };
   const { findings } = await reconcile(home.context(), { apply: true, policies: APPLY_ALL, search });

@@ -2,7 +2,7 @@ import { count } from "../../base/text.ts";
 import { ago } from "../../base/time.ts";
 import type { Fix } from "../../features/orphans/ancestors.ts";
 import { clearMatch } from "../../features/orphans/clear_match.ts";
-import type { Candidate } from "../../features/orphans/evidence.ts";
+import type { Candidate } from "../../features/orphans/ranking.ts";
 import type { Orphan } from "../../features/orphans/find.ts";
 import type { Orphans } from "../../features/orphans/match.ts";
 import {

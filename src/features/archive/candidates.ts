@@ -1,7 +1,8 @@
 import type { PackedSession } from "../../agents/contract/bundle.ts";
 import { agentNamed } from "../../agents/mod.ts";
 import type { Context } from "../../projects/context.ts";
-import { type Evidence, FolderRanking, gatherEvidence } from "../orphans/evidence.ts";
+import { type Evidence, gatherEvidence } from "../orphans/evidence.ts";
+import { FolderRanking } from "../orphans/ranking.ts";
 import type { Archived } from "./catalog.ts";
 import { openEntry, sessionIdOf } from "./entries.ts";
 import { type Archive, projectKey } from "./snapshots.ts";
@@ -37,12 +38,12 @@ export async function candidates(
     ({ snapshot }) => snapshot.key,
   );
   for (const own of byProject.values()) {
-    const witnesses = await Promise.all(own.map(async ({ entry }) => ({
+    const toRead = await Promise.all(own.map(async ({ entry }) => ({
       reader: await agentNamed(entry.agent)!.reader(),
       session: openEntry(archive.content, entry) as PackedSession,
     })));
     const { snapshot, root, entry } = own.reduce((a, b) => b.entry.at > a.entry.at ? b : a);
-    rank(snapshot.project ?? snapshot.key, root, snapshot.stamp, gatherEvidence(entry.root, witnesses, spelling));
+    rank(snapshot.project ?? snapshot.key, root, snapshot.stamp, gatherEvidence(entry.root, toRead, spelling));
   }
   for (
     const [{ project, folder: old = "", stamp, file_refs: files = [] }] of Map.groupBy(

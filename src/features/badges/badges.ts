@@ -122,7 +122,7 @@ export function* candidates(
   record: BadgeRecord,
   roots: readonly string[],
 ): Generator<string> {
-  yield* [...record.folders.keys(), ...state.registry.undecidedCopies.keys(), ...state.claims.sightings.values()];
+  yield* [...record.folders.keys(), ...state.registry.undecidedCopies.keys(), ...state.claims.lastSeen.values()];
   for (const [folder, entries] of walkFolders(context, roots)) {
     if (entries.some(({ name }) => name === ".git" || name === ".aht") && !isOffLimits(context, folder)) yield folder;
   }

@@ -26,7 +26,7 @@ export class ArchivedList {
     const { registry, claims } = catalog.state;
     const archive = archiveStamp(context);
     const places = [registry.path, lineageFile(context.dataFolder)].flatMap((path) => stat(path) ?? []).map(stampOf);
-    this.stamp = archive && JSON.stringify([archive, places, [...claims.sightings]]);
+    this.stamp = archive && JSON.stringify([archive, places, [...claims.lastSeen]]);
     const saved = database.one<{ stamp: string; sessions: string }>("SELECT stamp, sessions FROM archive");
     this.sessions = JSON.parse(saved?.sessions ?? "[]");
     this.isCurrent = this.stamp === (saved?.stamp ?? "");

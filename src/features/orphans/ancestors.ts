@@ -12,7 +12,8 @@ export interface Fix {
   sessions: number;
 }
 
-const CANDIDATES_ASKED = 3, POINTS = 1.5;
+const CANDIDATES_ASKED = 3;
+const POINTS = 1.5;
 
 /** Finds renamed ancestors, and credits each orphan's folder below the new name. */
 export function commonAncestors(orphans: readonly Orphan[], spelling: Spelling): Fix[] {
@@ -26,7 +27,9 @@ export function commonAncestors(orphans: readonly Orphan[], spelling: Spelling):
       }
     }
   }
-  const fixes: Fix[] = [], open = new Set(orphans), below = new Map<string, Orphan[]>();
+  const fixes: Fix[] = [];
+  const open = new Set(orphans);
+  const below = new Map<string, Orphan[]>();
   const strongest = [...proposals.values()].sort((a, b) => b.weight - a.weight || b.from.length - a.from.length);
   for (const { from, to } of strongest) {
     if (!below.has(from)) below.set(from, orphans.filter(({ orig_path }) => spelling.contains(from, orig_path)));
@@ -39,7 +42,8 @@ export function commonAncestors(orphans: readonly Orphan[], spelling: Spelling):
       open.has(orphan) && (orphan.candidates[0]?.score ?? 0) < (entryOf(orphan)?.score ?? 0) + POINTS;
     if (members.length < 2 || !members.every(fits)) continue;
     for (const orphan of members) {
-      const { score = 0, reasons = [] } = entryOf(orphan) ?? {}, path = placeOf(orphan);
+      const { score = 0, reasons = [] } = entryOf(orphan) ?? {};
+      const path = placeOf(orphan);
       const best = {
         path,
         score: Math.round((score + POINTS) * 100) / 100,

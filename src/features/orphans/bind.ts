@@ -20,7 +20,7 @@ import { settle } from "../tether/settle.ts";
 import { isForgotten, track } from "../tether/track.ts";
 import { findProject } from "../tether/untrack.ts";
 import { findNamed, holdingsIn, isFolder, surveyClosely } from "./find.ts";
-import { folderLots, type Lot, sessionLot, type Stock, takeStock } from "./select.ts";
+import { type HistoryIndex, indexHistory, selectFolders, type Selection, selectSession } from "./select.ts";
 
 /** What to attach, by one of `from`, `store`, `uuid` and `session`. A path with `session` says where that is. */
 export interface BindRequest {
@@ -43,8 +43,8 @@ export interface Attached extends Remarks {
   failed: boolean;
 }
 
-/** A lot, and how the project at its target comes about. */
-interface Arrival extends Lot {
+/** A selection, and how the project at its target comes about. */
+interface Arrival extends Selection {
   /** The folder proves to be a tracked project that has moved. */
   move?: FoundMove;
   revived?: Bound["revived"];
@@ -69,15 +69,18 @@ export async function bindWithin(
   confirmCopies(transaction);
   // Some agents file history under a hash, which only the old path itself can be matched against.
   const surveys = await surveyClosely(context, transaction, requests.flatMap(({ from }) => from ?? []));
-  const stock = takeStock(transaction, surveys);
-  const arrivals = requests.flatMap((request) => lotsOf(transaction, surveys, stock, request))
-    .map((lot) => examine(transaction, lot)).filter(({ held, move, revived }) => held.length > 0 || move || revived);
+  const index = indexHistory(transaction, surveys);
+  const arrivals = requests.flatMap((request) => selectionsOf(transaction, surveys, index, request))
+    .map((selection) => examine(transaction, selection)).filter(({ held, move, revived }) =>
+      held.length > 0 || move || revived
+    );
   if (!label) arrivals.forEach((arrival) => refuseHomeAndRoot(context, arrival));
   const moves = arrivals.flatMap(({ move }) => move ?? []);
   const bound = records(transaction, surveys, arrivals);
   if (arrivals.length > 0) transaction.describe({ kind: "bind", title: titleOf(arrivals), ...label, moves, bound });
 
-  const { claims } = transaction, made = new Map<string, Claim>();
+  const { claims } = transaction;
+  const made = new Map<string, Claim>();
   const projects = arrivals.map((arrival) => claim(transaction, arrival, made));
   claims.claims = [...claims.claims.filter((claim) => claim.source || !made.has(keyOf(claim))), ...made.values()];
   await bindMoves(transaction, surveys, moves);
@@ -86,12 +89,13 @@ export async function bindWithin(
   arrivals.forEach(({ to, move, revived }, i) => {
     if (options.apply && (move || revived)) marking(transaction, to, () => writeMarker(to, projects[i]));
   });
-  const settled = await settle(transaction, surveys), outcomes = outcomesByProject(settled);
+  const settled = await settle(transaction, surveys);
+  const outcomes = outcomesByProject(settled);
   const unread = surveys.some(({ error }) => error);
   transaction.note(...surveys.flatMap(({ problems }) => problems));
   if (unread) transaction.note("Run the same command again once every store can be read.");
   // Earlier relinks that were waiting for these folders have been tried too.
-  const shown = new Map(arrivals.map((arrival, i) => [projects[i], arrival as Pick<Lot, "from" | "to">]));
+  const shown = new Map(arrivals.map((arrival, i) => [projects[i], arrival as Pick<Selection, "from" | "to">]));
   for (const { from, to } of requests) {
     for (const id of [to, ...transaction.registry.at(to)]) {
       if (outcomes.has(id) && !shown.has(id)) shown.set(id, { from: from ?? to, to });
@@ -109,24 +113,30 @@ export async function bindWithin(
   };
 }
 
-function lotsOf(transaction: Transaction, surveys: Survey[], stock: Stock, request: BindRequest): Lot[] {
-  const { context, registry } = transaction, { to, store, uuid, session, except } = request;
+function selectionsOf(
+  transaction: Transaction,
+  surveys: Survey[],
+  index: HistoryIndex,
+  request: BindRequest,
+): Selection[] {
+  const { context, registry } = transaction;
+  const { to, store, uuid, session, except } = request;
   let { from } = request;
   // Agents record a folder with its links resolved, but the old path may have become a link only since.
-  const recorded = (path: string) => stock.below(path).length > 0;
+  const recorded = (path: string) => index.below(path).length > 0;
   if (from !== undefined && !recorded(from) && recorded(realPath(from))) from = realPath(from);
   if (uuid !== undefined) from = registry.projects.get(findProject(transaction, { uuid }))!.real_path;
   if (store !== undefined) from = findNamed(context, transaction, surveys, store).orphan.orig_path;
   return session === undefined
-    ? folderLots(transaction, stock, { from: from!, to, except })
-    : [sessionLot(transaction, surveys, session, to, from)];
+    ? selectFolders(transaction, index, { from: from!, to, except })
+    : [selectSession(transaction, surveys, session, to, from)];
 }
 
 /**
  * Throws BadInput for a target under which history would belong to no project. A home folder that was renamed is no
  * such case: its projects' history goes to folders that exist below the new one.
  */
-function refuseHomeAndRoot(context: Context, { from, to, held }: Lot): void {
+function refuseHomeAndRoot(context: Context, { from, to, held }: Selection): void {
   const { home, platform: { spelling } } = context;
   if (from === to || !(spelling.contains(to, home) || dirname(to) === to)) return;
   const places = held.map(({ item }) => spelling.rebase(item.folder, from, to));
@@ -135,27 +145,31 @@ function refuseHomeAndRoot(context: Context, { from, to, held }: Lot): void {
 }
 
 /** Finds out whose the target is, before anything changes. Throws Refused if that is in dispute. */
-function examine({ registry, claims, context }: Transaction, lot: Lot): Arrival {
-  const { from, to } = lot, identity = identityOf(to);
-  if (from === to) return lot;
+function examine({ registry, claims, context }: Transaction, selection: Selection): Arrival {
+  const { from, to } = selection;
+  const identity = identityOf(to);
+  if (from === to) return selection;
   const own = attempt(() => readMarker(to)) ??
     (identity && registry.projects.entries().find(([, project]) => project.identity === identity)?.[0]);
-  const lost = registry.at(from).filter((id) => lot.whole && presenceOf(id, registry.projects.get(id)!) === "absent");
-  const tenant = registry.at(to).find((id) => id !== own), project = own && registry.projects.get(own);
+  const lost = registry.at(from).filter((id) =>
+    selection.whole && presenceOf(id, registry.projects.get(id)!) === "absent"
+  );
+  const occupant = registry.at(to).find((id) => id !== own);
+  const project = own && registry.projects.get(own);
   const moved = project && project.real_path !== to;
-  if (lot.held.length === 0 && lost.length === 0) return lot;
-  if (tenant && (!project || moved)) {
+  if (selection.held.length === 0 && lost.length === 0) return selection;
+  if (occupant && (!project || moved)) {
     throw new Refused(
       `Another tracked project still has its history at ${to}. Run aht reconcile if that project has moved, ` +
-        `or aht forget --uuid ${shellWord(tenant)} --apply to let this history join it.`,
+        `or aht forget --uuid ${shellWord(occupant)} --apply to let this history join it.`,
     );
   }
   if (moved && !lost.includes(own)) {
     throw new Refused(`${to} was moved or copied from ${project.real_path}. Run aht reconcile first.`);
   }
-  if (moved) return { ...lot, move: { uuid: own, from, to, sameDirectory: project.identity === identity } };
-  const uuid = own || isOffLimits(context, to) ? undefined : lost.find((id) => !claims.sightings.has(id));
-  return uuid ? { ...lot, revived: { uuid, entry: registry.projects.get(uuid)! } } : lot;
+  if (moved) return { ...selection, move: { uuid: own, from, to, sameDirectory: project.identity === identity } };
+  const uuid = own || isOffLimits(context, to) ? undefined : lost.find((id) => !claims.lastSeen.has(id));
+  return uuid ? { ...selection, revived: { uuid, entry: registry.projects.get(uuid)! } } : selection;
 }
 
 /** What a rollback needs. Folder state and twins that meet their like at the target cannot be told apart again. */
@@ -167,14 +181,15 @@ function records({ context }: Transaction, surveys: Survey[], arrivals: Arrival[
     revived,
     partial: whole ? undefined : true,
     items: held.map(({ survey, item }) => {
-      const name = survey.nameOf(item), folder = context.platform.spelling.rebase(name.folder, from, to);
+      const name = survey.nameOf(item);
+      const folder = context.platform.spelling.rebase(name.folder, from, to);
       const joined = there.has(keyOf({ ...name, folder })) || (name.state && wrongKeyOf(item));
       return { ...name, joined: joined ? true : undefined };
     }),
   }));
 }
 
-/** Adds a lot's claims to `made`, and gives its project's id. For a folder that is not tracked, its path stands in. */
+/** Adds a selection's claims to `made`, and gives its project's id. For a folder that is not tracked, its path stands in. */
 function claim(
   transaction: Transaction,
   { from, to, held, whole, move, revived }: Arrival,
@@ -185,11 +200,14 @@ function claim(
   if (revived) registry.place(revived.uuid, to);
   const trackable = from !== to && !isOffLimits(context, to) && !isForgotten(transaction, to);
   const uuid = revived?.uuid ?? (trackable ? marking(transaction, to, () => track(transaction, to).uuid) : undefined);
-  const project = uuid && !claims.sightings.has(uuid) ? uuid : to, entry = registry.projects.get(project);
+  const project = uuid && !claims.lastSeen.has(uuid) ? uuid : to;
+  const entry = registry.projects.get(project);
   if (entry) entry.stores = { ...entry.stores, ...storeNames(held, to) };
 
-  const errand = { project, root: from, target: entry ? undefined : to, cause: transaction.id };
-  for (const name of held.map(({ survey, item }) => survey.nameOf(item))) made.set(keyOf(name), { ...name, ...errand });
+  const assignment = { project, root: from, target: entry ? undefined : to, cause: transaction.id };
+  for (const name of held.map(({ survey, item }) => survey.nameOf(item))) {
+    made.set(keyOf(name), { ...name, ...assignment });
+  }
   if (from !== to && isFolder(from)) {
     transaction.note(
       `${from} still exists. In ${whole ? "these sessions" : "this session"}, an agent's own undo now acts on ${to}.`,

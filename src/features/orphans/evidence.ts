@@ -5,8 +5,6 @@ import { attempt } from "../../base/errors.ts";
 import { looksAbsolute, type Spelling } from "../../base/spelling.ts";
 import { remoteName, shortCommit } from "../../projects/git.ts";
 
-export { type Candidate, FolderRanking } from "./ranking.ts";
-
 /** What sessions tell about the folder that they ran in. `FolderRanking` scores folders against it. */
 export interface Evidence {
   /** Where the folder was. */
@@ -22,13 +20,17 @@ export interface Evidence {
   began?: number;
 }
 
-export interface Witness {
+export interface SessionToRead {
   reader: Reader;
   session: PackedSession;
 }
 
-const MOST_FILES = 40, FILES_WITH_LINES = 12, LINES_PER_FILE = 18, LINES_AT_ONCE = 6;
-const BYTES_PER_FILE = 1 << 20, BYTES_IN_ALL = 5 << 20;
+const MOST_FILES = 40;
+const FILES_WITH_LINES = 12;
+const LINES_PER_FILE = 18;
+const LINES_AT_ONCE = 6;
+const BYTES_PER_FILE = 1 << 20;
+const BYTES_IN_ALL = 5 << 20;
 /** The most of one command, output or edit that is looked at. */
 const TEXT_LIMIT = 8000;
 const FILE_WORD = /^(?!-)[\p{L}\p{N}_@.+/\\:-]*[\p{L}\p{N}_-]\.[a-z]\w{0,7}$/iu;
@@ -39,17 +41,22 @@ const MADE_COMMIT = /^\[\S+(?: \(root-commit\))? ([0-9a-f]{7,40})\] /gm;
 const NAMED_REMOTE = /^(?:To |From |origin\t)([\w+]+:\/\/\S+|[\w@.-]+\.\w+[:/]\S+)/gm;
 
 /** Reads the beginnings of the newest sessions that ran at or below a folder, of any agents, live or archived. */
-export function gatherEvidence(folder: string, witnesses: readonly Witness[], spelling: Spelling): Evidence {
-  const named = new Set<string>(), mentioned = new Set<string>(), lines = new Map<string, string[]>();
-  const remotes = new Set<string>(), commits = new Set<string>(), branches = new Set<string>();
+export function gatherEvidence(folder: string, toRead: readonly SessionToRead[], spelling: Spelling): Evidence {
+  const named = new Set<string>();
+  const mentioned = new Set<string>();
+  const lines = new Map<string, string[]>();
+  const remotes = new Set<string>();
+  const commits = new Set<string>();
+  const branches = new Set<string>();
   const saw = (file: string, text: string[]) => {
     const all = [...new Set([...lines.get(file) ?? [], ...telling(text)])].slice(0, LINES_PER_FILE);
     if (all.length > 0 && (lines.has(file) || lines.size < FILES_WITH_LINES)) lines.set(file, all);
   };
   let budget = BYTES_IN_ALL;
-  for (const { reader, session } of witnesses.toSorted((a, b) => b.session.updated - a.session.updated)) {
+  for (const { reader, session } of toRead.toSorted((a, b) => b.session.updated - a.session.updated)) {
     // A session that was relinked before still has its paths from then.
-    const roots = [folder], below = relativeTo(folder, session.folder, spelling);
+    const roots = [folder];
+    const below = relativeTo(folder, session.folder, spelling);
     /** The file that each call is about, until its output comes. */
     const reading = new Map<string | undefined, string>();
     const relative = (path: string) =>
@@ -63,7 +70,8 @@ export function gatherEvidence(folder: string, witnesses: readonly Witness[], sp
         if (event.commit) commits.add(shortCommit(event.commit));
         if (event.branch) branches.add(event.branch);
       } else if (event.kind === "output") {
-        const text = event.text.slice(0, TEXT_LIMIT), file = reading.get(event.callId);
+        const text = event.text.slice(0, TEXT_LIMIT);
+        const file = reading.get(event.callId);
         reading.delete(event.callId);
         if (file && !event.failed) saw(file, text.split("\n").map((line) => line.replace(LINE_NUMBER, "")));
         for (const [, id] of text.matchAll(MADE_COMMIT)) commits.add(shortCommit(id));
@@ -94,9 +102,7 @@ export function gatherEvidence(folder: string, witnesses: readonly Witness[], sp
     remotes: [...remotes],
     commits: [...commits],
     branches: [...branches],
-    began: witnesses.length > 0
-      ? witnesses.reduce((at, { session }) => Math.min(at, session.began), Infinity)
-      : undefined,
+    began: toRead.length > 0 ? toRead.reduce((at, { session }) => Math.min(at, session.began), Infinity) : undefined,
   };
 }
 

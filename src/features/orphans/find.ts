@@ -11,7 +11,7 @@ import { type Holding, isHistory, Owners } from "../../projects/owners.ts";
 import { presenceOf } from "../../projects/presence.ts";
 import type { State } from "../../projects/state.ts";
 import { asHistory, type Survey, surveyStores } from "../../projects/stores.ts";
-import type { Candidate } from "./evidence.ts";
+import type { Candidate } from "./ranking.ts";
 
 /** History that no agent offers in any folder. */
 export interface Orphan {
@@ -49,11 +49,14 @@ export async function surveyClosely(context: Context, state: State, more: readon
 
 /** Each folder that is gone and has history, and each whose history is partly where its agent does not look. */
 export function findOrphans(context: Context, state: State, surveys: readonly Survey[]): Found[] {
-  const { spelling } = context.platform, history = settledHistory(state, surveys, spelling);
-  const gone = orphanedFolders(context, history), { places } = new Owners(state, spelling);
+  const { spelling } = context.platform;
+  const history = settledHistory(state, surveys, spelling);
+  const gone = orphanedFolders(context, history);
+  const { places } = new Owners(state, spelling);
   const misfiled = history.filter(({ item }) => wrongKeyOf(item) && !gone.has(item.folder));
   return [...gone, ...Map.groupBy(misfiled, ({ item }) => item.folder)].map(([folder, held]) => {
-    const owner = places.around(folder)?.project, project = owner && state.registry.projects.get(owner);
+    const owner = places.around(folder)?.project;
+    const project = owner && state.registry.projects.get(owner);
     const uuid = gone.has(folder) && project && presenceOf(owner, project) === "absent" ? owner : null;
     return { held, orphan: { ...describe(folder, held), uuid, kind: gone.has(folder) ? "gone" : "split" } } as const;
   }).sort((a, b) => compareText(a.orphan.orig_path, b.orphan.orig_path));

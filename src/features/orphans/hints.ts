@@ -25,10 +25,12 @@ export function hintsFor(
   listings: Map<string, Deno.DirEntry[]>,
   orphans: readonly Found[],
 ): (found: Found) => Hint[] {
-  const { spelling } = context.platform, folders = [...listings.keys()];
+  const { spelling } = context.platform;
+  const folders = [...listings.keys()];
   const moves = orphans.some(({ orphan }) => orphan.uuid) ? detect(context, state, { places: folders }).moves : [];
   const marked = new PathMap(moves.filter(({ within }) => !within), spelling);
-  const alike = Map.groupBy(folders, letters), whereItWent = lineageOf(context, alike);
+  const alike = Map.groupBy(folders, letters);
+  const whereItWent = lineageOf(context, alike);
   const checkouts = folders.filter((folder) => listings.get(folder)!.some(({ name }) => name === ".git"));
   const mainOf = new Map(checkouts.flatMap((main) => worktreesOf(main).map((worktree) => [worktree, main] as const)));
   const living = [...Map.groupBy(surveys.flatMap(({ history }) => history.sessions), ({ folder }) => folder)]
@@ -89,7 +91,8 @@ function lineageOf(context: Context, alike: Map<string, string[]>): (found: Foun
     );
   const starts = moves.map(({ from }) => letters(from));
   return ({ orphan: { orig_path: path, sessions }, held: [{ survey }] }) => {
-    const spelled = letters(path), keyOf = (folder: string) => survey.keys(folder)[0] ?? folder;
+    const spelled = letters(path);
+    const keyOf = (folder: string) => survey.keys(folder)[0] ?? folder;
     for (let i = sessions > 0 ? -1 : moves.length - 1; i >= 0; i--) {
       if (!spelled.startsWith(starts[i])) continue;
       const place = today(i);

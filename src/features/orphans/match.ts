@@ -8,10 +8,10 @@ import { isOffLimits, walkFolders, watchRoots } from "../../projects/roots.ts";
 import { loadState, type State } from "../../projects/state.ts";
 import { asHistory, knownFolders, type Survey } from "../../projects/stores.ts";
 import { commonAncestors, type Fix } from "./ancestors.ts";
-import { type Evidence, FolderRanking, gatherEvidence, type Witness } from "./evidence.ts";
+import { type Evidence, gatherEvidence, type SessionToRead } from "./evidence.ts";
 import { findNamed, findOrphans, type Found, isFolder, type Orphan, surveyClosely } from "./find.ts";
 import { hintsFor } from "./hints.ts";
-import { leafOf } from "./ranking.ts";
+import { FolderRanking, leafOf } from "./ranking.ts";
 
 export interface MatchOptions {
   /** Searched instead of the watch roots, the home folder and the orphans' surroundings. */
@@ -28,12 +28,16 @@ export interface Orphans {
   notes: string[];
 }
 
-const SESSIONS_READ = 30, USUAL_LIMIT = 8, FAR_BETTER = 1.5;
+const SESSIONS_READ = 30;
+const USUAL_LIMIT = 8;
+const FAR_BETTER = 1.5;
 
 /** Lists orphaned history, and with `match` the folders that it may belong to. It changes nothing. */
 export async function listOrphans(context: Context, match?: MatchOptions): Promise<Orphans> {
-  const state = loadState(context), surveys = await surveyClosely(context, state);
-  const found = findOrphans(context, state, surveys), notes = surveys.flatMap(({ problems }) => problems);
+  const state = loadState(context);
+  const surveys = await surveyClosely(context, state);
+  const found = findOrphans(context, state, surveys);
+  const notes = surveys.flatMap(({ problems }) => problems);
   const fixes = match && found.length > 0 ? (await rank(context, state, surveys, found, match, notes)).fixes : [];
   const unplaced = surveys.flatMap(({ agent, history }) =>
     history.sessions.filter(({ folder }) => !folder).map(({ id }) => ({ agent: agent.name, session: id }))
@@ -47,8 +51,11 @@ export async function suggestMatches(
   name: string,
   options: MatchOptions,
 ): Promise<Orphan & { orig_leaf: string; n_file_refs: number; notes: string[] }> {
-  const state = loadState(context), surveys = await surveyClosely(context, state), notes: string[] = [];
-  const found = findNamed(context, state, surveys, name), { orphan } = found;
+  const state = loadState(context);
+  const surveys = await surveyClosely(context, state);
+  const notes: string[] = [];
+  const found = findNamed(context, state, surveys, name);
+  const { orphan } = found;
   const { evidence: [{ files }] } = await rank(context, state, surveys, [found], options, notes);
   return { ...orphan, orig_leaf: leafOf(orphan.orig_path), n_file_refs: files.length, notes };
 }
@@ -64,7 +71,8 @@ async function rank(
 ): Promise<{ fixes: Fix[]; evidence: Evidence[] }> {
   const listings = roots ? walk(context, roots) : everywhere(context, state, surveys, found);
   const hints = hintsFor(context, state, surveys, listings, found);
-  const ranking = new FolderRanking([...listings.keys()], listings), evidence = await evidenceOf(context, found, notes);
+  const ranking = new FolderRanking([...listings.keys()], listings);
+  const evidence = await evidenceOf(context, found, notes);
   ranking.prepare(evidence);
   found.forEach((one, i) => {
     const { orphan } = one;
@@ -100,16 +108,16 @@ async function evidenceOf(context: Context, found: Found[], notes: string[]): Pr
     held.flatMap(({ survey, item }) => "id" in item ? [{ survey, item }] : [])
       .sort((a, b) => b.item.updated - a.item.updated).slice(0, SESSIONS_READ)
   );
-  const witnesses: Witness[] = [];
+  const toRead: SessionToRead[] = [];
   for (const [{ agent, reader, store, history }, held] of Map.groupBy(newest, ({ survey }) => survey)) {
     try {
       const { sessions } = await reader.pack(store, history, asHistory(held.map(({ item }) => item)));
-      for (const session of sessions) witnesses.push({ reader, session });
+      for (const session of sessions) toRead.push({ reader, session });
     } catch (error) {
       notes.push(`${agent.label}: its sessions gave no evidence: ${messageOf(error)}`);
     }
   }
-  const byFolder = Map.groupBy(witnesses, ({ session }) => session.folder);
+  const byFolder = Map.groupBy(toRead, ({ session }) => session.folder);
   return found.map(({ orphan: { orig_path } }) =>
     gatherEvidence(orig_path, byFolder.get(orig_path) ?? [], context.platform.spelling)
   );
@@ -117,7 +125,8 @@ async function evidenceOf(context: Context, found: Found[], notes: string[]): Pr
 
 /** Each root is walked to the full depth, and only once where they lie in each other. */
 function walk(context: Context, roots: readonly string[]): Map<string, Deno.DirEntry[]> {
-  const distinct = new Set(roots.filter(isFolder)), depth = context.settings.scan_max_depth;
+  const distinct = new Set(roots.filter(isFolder));
+  const depth = context.settings.scan_max_depth;
   return new Map(
     distinct.values().flatMap((root) =>
       walkFolders(context, [root], { depth, seen: distinct.difference(new Set([root])) })

@@ -25,7 +25,8 @@ interface Holders {
 type Among = (folders: string[]) => Iterable<string>;
 
 const POINTS = { files: 2, rareFiles: 3, content: 5, commit: 4, remote: 3, branch: 1, name: 1, older: 0.25 };
-const SHORTLIST = 12, BYTES_READ = 256 << 10;
+const SHORTLIST = 12;
+const BYTES_READ = 256 << 10;
 /** What more folders than this have, such as a README, counts only for those that something else speaks for. */
 const COMMON = 64;
 const SPARE_COPY = /\b(backup|bak|copy)\b/i;
@@ -72,8 +73,8 @@ export class FolderRanking {
       this.byLine.set(file, known);
       for (const line of sought) known.set(line, []);
       for (const folder of sought.size > 0 ? this.holdersOf(file) : []) {
-        const path = join(folder, file),
-          text = attempt(() => stat(path)?.isFile && textOf({ path, limit: BYTES_READ }));
+        const path = join(folder, file);
+        const text = attempt(() => stat(path)?.isFile && textOf({ path, limit: BYTES_READ }));
         const present = text ? text.split("\n").map((line) => line.trim()).filter((line) => sought.has(line)) : [];
         for (const line of new Set(present)) known.get(line)!.push(folder);
       }
@@ -91,7 +92,8 @@ export class FolderRanking {
       candidate.reasons.push(reason);
     };
     // A subfolder shares its checkout's traits, so its files and name decide between the two.
-    const inGit = Map.groupBy(this.byGit(evidence), ([checkout]) => checkout), named = [...this.byName(evidence)];
+    const inGit = Map.groupBy(this.byGit(evidence), ([checkout]) => checkout);
+    const named = [...this.byName(evidence)];
     const among = this.contenders(evidence, [
       ...[...named, ...hints.filter(([, points]) => points > 0)].map(([folder]) => folder),
       ...inGit.keys().flatMap((checkout) => [checkout, ...this.having("within", checkout)]),
@@ -143,10 +145,12 @@ export class FolderRanking {
   }
 
   private *byName({ folder: old }: Evidence): Generator<Hint> {
-    const same = this.having("name", leafOf(old).toLowerCase()), words = wordsOf(old);
+    const same = this.having("name", leafOf(old).toLowerCase());
+    const words = wordsOf(old);
     for (const folder of same) yield [folder, POINTS.name, "leaf-name"];
     for (const folder of new Set(words.flatMap((word) => [...this.having("word", word)])).difference(same)) {
-      const theirs = this.words.get(folder)!, shared = words.filter((word) => theirs.includes(word)).length;
+      const theirs = this.words.get(folder)!;
+      const shared = words.filter((word) => theirs.includes(word)).length;
       const likeness = 2 * shared / (words.length + theirs.length);
       if (likeness < 0.5) continue;
       yield [folder, 0.75 * POINTS.name * likeness ** 2, "similar-name"];
@@ -193,7 +197,8 @@ export class FolderRanking {
 
   /** One listing for each folder on the way answers for every file and every orphan. */
   private holdersOf(file: string): string[] {
-    let holders: Holders | undefined = this.everywhere, above = "";
+    let holders: Holders | undefined = this.everywhere;
+    let above = "";
     for (const name of file.split("/")) {
       if (!holders.below) {
         const below = holders.below = new Map<string, Holders>();

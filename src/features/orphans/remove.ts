@@ -62,7 +62,8 @@ export function removeHistory(context: Context, name: string, apply: boolean): P
 
 /** Collects the history in one folder, and gives the reasons why any of it could not be. */
 async function gather(transaction: Transaction, { orphan, held }: Found, folder: string): Promise<string[]> {
-  const failures: string[] = [], { home, platform: { spelling } } = transaction.context;
+  const failures: string[] = [];
+  const { home, platform: { spelling } } = transaction.context;
   const perform = async (steps: Step[]) => {
     const result = await transaction.apply(() => ({ steps }));
     if (result.status !== "done") failures.push(result.reason);
@@ -72,7 +73,8 @@ async function gather(transaction: Transaction, { orphan, held }: Found, folder:
   const earlier = transaction.remarks.kept.length;
   const stores = [...Map.groupBy(held, ({ survey }) => survey)];
   for (const [n, [{ agent, reader, store, history }, holdings]] of stores.entries()) {
-    const chosen = asHistory(holdings.map(({ item }) => item)), bundle = await reader.pack(store, history, chosen);
+    const chosen = asHistory(holdings.map(({ item }) => item));
+    const bundle = await reader.pack(store, history, chosen);
     // Rows of a database and lines of a shared file have no file that could be set aside.
     const rows = [...bundle.sessions, ...bundle.folders].flatMap((item) =>
       item.files.filter(({ bytes, scratch }) => bytes || scratch).map((file) =>
@@ -86,7 +88,8 @@ async function gather(transaction: Transaction, { orphan, held }: Found, folder:
     }
   }
   const files = transaction.remarks.kept.slice(earlier).map(({ path, keptAt }) => {
-    const inHome = spelling.contains(home, path), rest = inHome ? spelling.rebase(path, home, "/") : path;
+    const inHome = spelling.contains(home, path);
+    const rest = inHome ? spelling.rebase(path, home, "/") : path;
     return { path, keptAt, name: [inHome ? "home" : "elsewhere", ...rest.split(/[\\/:]/).filter(Boolean)].join("/") };
   });
   const contents = {

@@ -10,7 +10,7 @@ import type { Transaction } from "../../projects/transaction.ts";
 import { holdingsIn, isFolder } from "./find.ts";
 
 /** History that goes from one folder, and from below it, to another. */
-export interface Lot {
+export interface Selection {
   from: string;
   to: string;
   held: Holding[];
@@ -19,15 +19,16 @@ export interface Lot {
 }
 
 /** What the stores hold and whose it is, looked up once for all the requests of a bind. */
-export interface Stock {
+export interface HistoryIndex {
   /** All that is filed at or below a folder. */
   below(folder: string): Holding[];
   places: FolderIndex<Owner>;
   claimed: Map<string, Claim>;
 }
 
-export function takeStock(transaction: Transaction, surveys: Survey[]): Stock {
-  const { spelling } = transaction.context.platform, byKey = new Map<string, Holding[]>();
+export function indexHistory(transaction: Transaction, surveys: Survey[]): HistoryIndex {
+  const { spelling } = transaction.context.platform;
+  const byKey = new Map<string, Holding[]>();
   for (const holding of holdingsIn(surveys).filter(({ item }) => item.folder)) {
     for (let key = spelling.key(holding.item.folder);; key = key.slice(0, key.lastIndexOf("/"))) {
       (byKey.get(key) ?? byKey.set(key, []).get(key)!).push(holding);
@@ -42,7 +43,13 @@ export function takeStock(transaction: Transaction, surveys: Survey[]): Stock {
 }
 
 /** One session, by its id or a unique start of it, with the subagents that it started. */
-export function sessionLot(transaction: Transaction, surveys: Survey[], id: string, to: string, from?: string): Lot {
+export function selectSession(
+  transaction: Transaction,
+  surveys: Survey[],
+  id: string,
+  to: string,
+  from?: string,
+): Selection {
   const { spelling } = transaction.context.platform;
   const sessions = holdingsIn(surveys).flatMap(({ survey, item }) =>
     "id" in item && (from === undefined || spelling.contains(from, item.folder)) ? [{ survey, item }] : []
@@ -73,18 +80,18 @@ export function sessionLot(transaction: Transaction, surveys: Survey[], id: stri
 }
 
 /**
- * All history at and below a path, as a lot for each folder that has a counterpart at the target. What is in use where
+ * All history at and below a path, as a selection for each folder that has a counterpart at the target. What is in use where
  * it is, or is another project's, stays. So do the folders in `except`.
  */
-export function folderLots(
+export function selectFolders(
   transaction: Transaction,
-  stock: Stock,
+  index: HistoryIndex,
   { from, to, except = [] }: { from: string; to: string; except?: readonly string[] },
-): Lot[] {
+): Selection[] {
   const { registry, claims, context: { platform: { spelling } } } = transaction;
   const placeOf = (folder: string) => spelling.rebase(folder, from, to);
-  const excepted = new Set(except.flatMap(stock.below));
-  const below = stock.below(from).filter((holding) => !excepted.has(holding));
+  const excepted = new Set(except.flatMap(index.below));
+  const below = index.below(from).filter((holding) => !excepted.has(holding));
   if (!below.some(({ item }) => isHistory(item)) && registry.at(from).length === 0) {
     throw new BadInput(`No agent has history at or below ${from}. See aht orphans.`);
   }
@@ -98,31 +105,33 @@ export function folderLots(
   ].filter((folder) => isFolder(placeOf(folder))));
   // Where nothing below has a counterpart, the path was named for all of it.
   if (roots.size === 0) roots.add(from);
-  const lots = new FolderIndex<Lot>(spelling);
-  for (const root of roots) lots.set(root, { from: root, to: placeOf(root), held: [], whole: true });
+  const selections = new FolderIndex<Selection>(spelling);
+  for (const root of roots) selections.set(root, { from: root, to: placeOf(root), held: [], whole: true });
 
-  const { places, claimed } = stock;
+  const { places, claimed } = index;
   // The subfolders of a folder that has moved go with it even if they were deleted. Those of one that stays do not.
-  const stillThere = isFolder(from), inward = spelling.contains(from, to) && !spelling.same(from, to);
+  const stillThere = isFolder(from);
+  const inward = spelling.contains(from, to) && !spelling.same(from, to);
   function reasonToStay({ survey, item }: Holding): string | undefined {
-    const claim = claimed.get(keyOf(survey.nameOf(item))), owner = places.around(item.folder)?.root ?? from;
-    if (claim && !claims.sightings.has(claim.project)) return "";
+    const claim = claimed.get(keyOf(survey.nameOf(item)));
+    const owner = places.around(item.folder)?.root ?? from;
+    if (claim && !claims.lastSeen.has(claim.project)) return "";
     if (claim) {
-      return claims.sightings.get(claim.project) === placeOf(claim.root) ? "" : "its project has moved elsewhere";
+      return claims.lastSeen.get(claim.project) === placeOf(claim.root) ? "" : "its project has moved elsewhere";
     }
     if (inward && spelling.contains(to, item.folder)) return "";
     if (!spelling.contains(owner, from) && isFolder(owner)) return "it is a project of its own";
-    const homeless = !lots.around(item.folder) || (stillThere && !isFolder(placeOf(item.folder)));
+    const homeless = !selections.around(item.folder) || (stillThere && !isFolder(placeOf(item.folder)));
     return homeless ? `there is no ${placeOf(item.folder)}` : undefined;
   }
   for (const [folder, held] of Map.groupBy(below, ({ item }) => item.folder)) {
     for (const [reason, group] of Map.groupBy(held, reasonToStay)) {
       const sessions = group.filter(({ item }) => "id" in item).length;
-      if (reason === undefined) { for (const holding of group) lots.around(folder)!.held.push(holding); }
+      if (reason === undefined) { for (const holding of group) selections.around(folder)!.held.push(holding); }
       else if (reason && group.some(({ item }) => isHistory(item))) {
         transaction.note(`The history of ${folder} (${count(sessions, "session")}) stays: ${reason}.`);
       }
     }
   }
-  return [...new Set(roots.values().map((root) => lots.at(root)!))];
+  return [...new Set(roots.values().map((root) => selections.at(root)!))];
 }

@@ -24,12 +24,14 @@ const OPENING = 60;
 
 /** What is filed under one name. */
 export async function showHistory(context: Context, name: string): Promise<Shown> {
-  const state = loadState(context), sessions: Shown["session_list"] = [];
+  const state = loadState(context);
+  const sessions: Shown["session_list"] = [];
   const { orphan, held } = findNamed(context, state, await surveyClosely(context, state), name);
   for (const [{ agent, reader, store, history }, group] of Map.groupBy(held, ({ survey }) => survey)) {
     const bundle = await reader.pack(store, history, { ...asHistory(group.map(({ item }) => item)), folders: [] });
     for (const session of bundle.sessions) {
-      const { id, began, updated, bytes } = session, opening = openingOf(reader, session);
+      const { id, began, updated, bytes } = session;
+      const opening = openingOf(reader, session);
       sessions.push({ agent: agent.name, session: id, started: began / 1000, updated: updated / 1000, bytes, opening });
     }
   }

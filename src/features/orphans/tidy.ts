@@ -14,7 +14,8 @@ export interface Untidy extends Orphans {
 
 /** Everything that waits for a decision. It changes nothing. */
 export async function findUntidy(context: Context, options: MatchOptions): Promise<Untidy> {
-  const projects = [...loadState(context).registry.projects], { spelling } = context.platform;
+  const projects = [...loadState(context).registry.projects];
+  const { spelling } = context.platform;
   const byPath = Map.groupBy(projects, ([, { real_path }]) => spelling.key(real_path));
   return {
     ...await listOrphans(context, options),
@@ -27,7 +28,8 @@ export async function findUntidy(context: Context, options: MatchOptions): Promi
 
 /** The request that attaches one orphan, and leaves the others below it to their own decisions. */
 export function requestFor(context: Context, orphan: Orphan, to: string, orphans: readonly Orphan[]): BindRequest {
-  const from = orphan.orig_path, { spelling } = context.platform;
+  const from = orphan.orig_path;
+  const { spelling } = context.platform;
   const except = orphans.map(({ orig_path }) => orig_path).filter((path) =>
     !spelling.same(path, from) && spelling.contains(from, path)
   );

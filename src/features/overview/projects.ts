@@ -62,7 +62,7 @@ export async function listProjects(
       uuid,
       real_path,
       exists: attempt(() => stat(real_path)?.isDirectory) ?? false,
-      moved_to: state.claims.sightings.get(uuid) ?? null,
+      moved_to: state.claims.lastSeen.get(uuid) ?? null,
       ...historyFacts(holdings.get(uuid) ?? []),
       updated_at: updated_at ?? null,
       is_git: isGit,

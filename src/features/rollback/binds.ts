@@ -56,5 +56,5 @@ function markMissingAgain(
   if (!place) return;
   if (transaction.options.apply && attempt(() => readMarker(place)) === uuid) removeMarker(place);
   transaction.registry.projects.set(uuid, entry);
-  transaction.claims.sightings.delete(uuid);
+  transaction.claims.lastSeen.delete(uuid);
 }

@@ -4,7 +4,7 @@ import { noteStaying, type Rollback } from "./result.ts";
 export function revertDeclines(rollback: Rollback): void {
   const { transaction: { registry, claims }, operation, reverted } = rollback;
   for (const { uuid, to, cleared } of operation.declines?.toReversed() ?? []) {
-    if (cleared && claims.sightings.get(uuid) === to) {
+    if (cleared && claims.lastSeen.get(uuid) === to) {
       registry.declined.set(uuid, to);
       reverted.records.push({ becomes: "declined move", path: to });
     } else if (!cleared && registry.declined.get(uuid) === to) {

@@ -102,7 +102,7 @@ export function claimBack(transaction: Transaction, returns: readonly Return[], 
   for (const { uuid, place, origin } of returns) {
     Object.assign(registry.projects.get(uuid)!, { real_path: origin, aliases: undefined, followed_unasked: undefined });
     if (place === origin) continue;
-    claims.sightings.set(uuid, place);
+    claims.lastSeen.set(uuid, place);
     registry.declined.set(uuid, place);
   }
 }
@@ -111,6 +111,6 @@ export function claimBack(transaction: Transaction, returns: readonly Return[], 
 export function placeReturned({ registry, claims }: Transaction, returns: readonly Return[]): void {
   for (const { uuid, origin } of returns.filter(({ endsAtOrigin }) => endsAtOrigin)) {
     registry.place(uuid, origin);
-    claims.sightings.delete(uuid);
+    claims.lastSeen.delete(uuid);
   }
 }

@@ -11,7 +11,7 @@ export function isUnsettled({ claims, registry }: Transaction, uuid: string): bo
   const project = registry.projects.get(uuid)!;
   const isThere = ["present", "unmarked"].includes(presenceOf(uuid, project));
   const isClaimed = claims.claims.some(({ project, source }) => project === uuid || source === uuid);
-  return !isThere || isClaimed || claims.sightings.has(uuid) || project.left_behind !== undefined;
+  return !isThere || isClaimed || claims.lastSeen.has(uuid) || project.left_behind !== undefined;
 }
 
 /** Takes back `tag` and `adopt`. A marker that was there before stays. */

@@ -37,14 +37,15 @@ export async function arrive(
   folder: string,
   { session, canAsk, isNewWork }: { session: string; canAsk: boolean; isNewWork: boolean },
 ): Promise<Arrived | undefined> {
-  const state = await loadSoundState(context),
-    search = searchAround(state, [folder]),
-    { moves, copies, news } = configuredPolicies(context);
+  const state = await loadSoundState(context);
+  const search = searchAround(state, [folder]);
+  const { moves, copies, news } = configuredPolicies(context);
   if (!state.registry.formerHome && isOffLimits(context, folder) && !search.places!.some(readMarker)) return undefined;
   // The yes is for the projects around the agent, and for those that have traded places with them.
   const found = detect(context, state, search);
   const { moves: moved, copies: copied, news: unknown } = found;
-  const isAround = (path: string) => search.places!.includes(path), own = moved.filter(({ to }) => isAround(to));
+  const isAround = (path: string) => search.places!.includes(path);
+  const own = moved.filter(({ to }) => isAround(to));
   for (const { to } of own) own.push(...moved.filter((move) => move.from === to && !own.includes(move)));
   const others = [...copied.map(({ copy_path }) => copy_path), ...unknown.map(({ path }) => path)].filter(isAround);
   using _starting = session && own.length + state.claims.claims.length > 0 ? noteStarting(context, session) : undefined;
@@ -88,8 +89,8 @@ export async function trackNew(
   { moves, copies }: Findings,
   lockWaitMs?: number,
 ): Promise<void> {
-  const { spelling } = context.platform,
-    places = [...moves.map(({ to }) => to), ...copies.map((copy) => copy.copy_path)];
+  const { spelling } = context.platform;
+  const places = [...moves.map(({ to }) => to), ...copies.map((copy) => copy.copy_path)];
   // A new project inside one whose fate is open would take the sessions that the answer is about.
   const isUndecided = (folder: string) => places.some((place) => spelling.contains(place, folder));
   const wanted = folders.filter((folder) => !isOffLimits(context, folder) && !isUndecided(folder));

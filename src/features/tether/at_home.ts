@@ -13,7 +13,8 @@ import { namedRoots, type Whereabouts } from "../../projects/whereabouts.ts";
  * loads no settings and validates nothing: whatever is not plainly in order gets the full treatment.
  */
 export function isAtHome(whereabouts: Whereabouts, folder: string): boolean {
-  const { home, env, dataFolder } = whereabouts, id = readMarker(folder);
+  const { home, env, dataFolder } = whereabouts;
+  const id = readMarker(folder);
   if (id === undefined) return false;
   const registry = parseObject(readText(join(dataFolder, "registry.json")));
   const project = registry?.projects?.[id];
@@ -29,8 +30,9 @@ export function isAtHome(whereabouts: Whereabouts, folder: string): boolean {
   if (AGENTS.some(isUnknown)) return false;
   const path = join(dataFolder, "claims.json");
   if (!stat(path)) return true;
-  const pending = parseObject(readText(path)), around = new Set(ancestry(folder).map(readMarker));
+  const pending = parseObject(readText(path));
+  const around = new Set(ancestry(folder).map(readMarker));
   return pending !== undefined &&
-    ![...asList(pending.claims), ...asList(pending.bindings)].some((errand) => around.has(errand?.project)) &&
-    !asList(pending.sightings).some((sighting) => around.has(sighting?.[0]));
+    ![...asList(pending.claims), ...asList(pending.bindings)].some((assignment) => around.has(assignment?.project)) &&
+    !asList(pending.lastSeen).some((lastSeen) => around.has(lastSeen?.[0]));
 }

@@ -30,8 +30,8 @@ export async function bindMoves(
   { ahead = false } = {},
 ): Promise<void> {
   const { registry, claims, context: { platform: { spelling } } } = transaction;
-  const { places } = new Owners(transaction, spelling),
-    arrivals = new FolderIndex(spelling, moves.map((move) => [move.to, move]));
+  const { places } = new Owners(transaction, spelling);
+  const arrivals = new FolderIndex(spelling, moves.map((move) => [move.to, move]));
   const tenants = Map.groupBy(registry.projects, ([, { real_path }]) => spelling.key(real_path));
   const homes = new Map(
     registry.projects.values().flatMap(({ identity, real_path }) =>
@@ -50,37 +50,37 @@ export async function bindMoves(
     !ahead && !turnedUp && !inPresentHome(transaction.context, registry, from)
   );
   // In a dry run of `aht mv` the folder has not left.
-  for (const move of contested.filter(({ uuid, to }) => claims.sightings.has(uuid) && attempt(() => stat(to)))) {
+  for (const move of contested.filter(({ uuid, to }) => claims.lastSeen.has(uuid) && attempt(() => stat(to)))) {
     await releaseContinued(transaction, surveys, move, takeoverOf(move, move.from));
   }
   const rules = moves.flatMap((move): Rule[] => {
     const { uuid: project, from, to, sameDirectory } = move;
-    const sighting = claims.sightings.get(project),
-      { aliases = [], identity } = registry.projects.get(project)!;
-    for (const errand of claims.errandsOf(project)) errand.sameDirectory &&= sameDirectory;
+    const lastSeen = claims.lastSeen.get(project);
+    const { aliases = [], identity } = registry.projects.get(project)!;
+    for (const assignment of claims.assignmentsOf(project)) assignment.sameDirectory &&= sameDirectory;
     // It is at its registered path again, so what was begun there since is its own too.
-    if (ahead && sighting) {
-      return [from, ...places.at(sighting)?.project === project ? [sighting] : []].map((root) => ({
+    if (ahead && lastSeen) {
+      return [from, ...places.at(lastSeen)?.project === project ? [lastSeen] : []].map((root) => ({
         project,
         root,
         sameDirectory,
       }));
     }
     // What was begun where it was last seen is its own, unless that place is still another project's.
-    if (sighting === to || (sighting && places.at(sighting)?.project !== project)) return [];
-    const root = sighting ?? from;
+    if (lastSeen === to || (lastSeen && places.at(lastSeen)?.project !== project)) return [];
+    const root = lastSeen ?? from;
     const before = contested.includes(move) ? takeoverOf(move, root) : undefined;
     const born = Number(identity?.split(":")[2]) || stat(to)?.birthtime?.getTime() || 0;
     // A project that had this path earlier keeps the sessions from before this folder was made.
-    const earlier = !sighting &&
+    const earlier = !lastSeen &&
       tenants.get(spelling.key(root))!.some(([id, other]) =>
-        id !== project && !claims.sightings.has(id) && Number(other.identity?.split(":")[2]) < born
+        id !== project && !claims.lastSeen.has(id) && Number(other.identity?.split(":")[2]) < born
       );
     const rule = { project, root, seenAt: to, before, after: earlier ? born : undefined, sameDirectory };
-    return [rule, ...sighting ? [] : aliases.map((root) => ({ project, root, sameDirectory }))];
+    return [rule, ...lastSeen ? [] : aliases.map((root) => ({ project, root, sameDirectory }))];
   });
   await bind(transaction, surveys, rules);
-  for (const { uuid, to } of moves) claims.sightings.set(uuid, to);
+  for (const { uuid, to } of moves) claims.lastSeen.set(uuid, to);
 }
 
 /** While a move is undecided, another folder at the old path offers its sessions. Those continued there stay there. */
@@ -124,9 +124,10 @@ async function isOfTenancy(
 
 /** Claims what the rules select, in every store. For a store that cannot be read now, the rule is kept for later. */
 export async function bind(transaction: Transaction, surveys: Survey[], rules: readonly Rule[]): Promise<void> {
-  const { registry, claims, context } = transaction, { spelling } = context.platform;
+  const { registry, claims, context } = transaction;
+  const { spelling } = context.platform;
   const nested = new FolderIndex<string[]>(spelling, rules.map(({ root }) => [root, []]));
-  const folders = registry.projects.entries().map(([id, { real_path }]) => claims.sightings.get(id) ?? real_path);
+  const folders = registry.projects.entries().map(([id, { real_path }]) => claims.lastSeen.get(id) ?? real_path);
   for (const folder of [...folders, ...rules.flatMap(({ target }) => target ?? [])]) {
     for (const list of nested.along(dirname(folder))) list.push(folder);
   }
@@ -159,31 +160,31 @@ export async function expandBindings(transaction: Transaction, surveys: Survey[]
     const leftBehind = new LeftBehind(transaction.registry, spelling);
     const open = new OpenSessions(await survey.live(), spelling);
     const starting = startingSessions(transaction.context);
-    for (const { except, after, seenAt, ...errand } of bindings) {
-      const taker = errand.source ?? errand.project;
+    for (const { except, after, seenAt, ...assignment } of bindings) {
+      const taker = assignment.source ?? assignment.project;
       const isAnothers = (name: ItemName) => (leftBehind.ownerOf(name)?.project ?? taker) !== taker;
-      const inside = candidates.at(errand.root)!.filter(({ name }) =>
+      const inside = candidates.at(assignment.root)!.filter(({ name }) =>
         !claimed.has(keyOf(name)) && !isAnothers(name) &&
         !except.some((folder) => spelling.contains(folder, name.folder))
       );
       const wasOpen = ({ session }: ItemName) =>
-        open.has(session, errand.root, seenAt ?? errand.root) && !starting.includes(session!);
+        open.has(session, assignment.root, seenAt ?? assignment.root) && !starting.includes(session!);
       const own: Candidate[] = [];
       let older = 0;
       for (const candidate of inside) {
-        const tenancy = { after, before: errand.before, wasOpen: wasOpen(candidate.name) };
+        const tenancy = { after, before: assignment.before, wasOpen: wasOpen(candidate.name) };
         if (await isOfTenancy(survey, candidate, tenancy)) own.push(candidate);
         else if (candidate.session && candidate.session.began < (after ?? -Infinity)) older++;
       }
-      if (errand.source) {
-        const waiting = claims.claims.filter((claim) => claim.project === errand.source && survey.holds(claim));
+      if (assignment.source) {
+        const waiting = claims.claims.filter((claim) => claim.project === assignment.source && survey.holds(claim));
         const names = [...own.filter(({ copied }) => copied).map(({ name }) => name), ...waiting];
         const mover = await survey.agent.mover?.();
-        claims.claims.push(...names.map((name) => copyClaim(mover, name, errand)));
+        claims.claims.push(...names.map((name) => copyClaim(mover, name, assignment)));
         continue;
       }
       for (const { name } of own) {
-        const claim = { ...errand, ...name, wasOpen: wasOpen(name) || undefined };
+        const claim = { ...assignment, ...name, wasOpen: wasOpen(name) || undefined };
         claims.claims.push(claim);
         claimed.set(keyOf(name), claim);
       }
@@ -191,7 +192,7 @@ export async function expandBindings(transaction: Transaction, surveys: Survey[]
         transaction.note(
           `${
             count(older, `${survey.agent.label} session`)
-          } of an earlier folder at ${errand.root} stayed under that path. ` +
+          } of an earlier folder at ${assignment.root} stayed under that path. ` +
             "See aht orphans.",
         );
       }
@@ -209,7 +210,8 @@ interface Candidate {
 }
 
 async function candidatesIn(survey: Survey): Promise<Candidate[]> {
-  const ids = new Set(survey.history.sessions.map(({ id }) => id)), { agent, store } = survey;
+  const ids = new Set(survey.history.sessions.map(({ id }) => id));
+  const { agent, store } = survey;
   // A session that is open but has written nothing yet will file itself under the path that it started in.
   const unwritten = (await survey.live()).flatMap(({ session, folder }) =>
     session && folder && !ids.has(session) ? [{ agent: agent.name, store: store.root, session, folder }] : []
@@ -223,7 +225,7 @@ async function candidatesIn(survey: Survey): Promise<Candidate[]> {
   ];
 }
 
-function copyClaim(mover: Mover | undefined, name: ItemName & { root?: string }, errand: Rule): Claim {
-  const { agent, store, session, state, folder, root = errand.root } = name;
-  return { ...errand, agent, store, session, state, folder, root, copyId: session && mover?.freshId(session) };
+function copyClaim(mover: Mover | undefined, name: ItemName & { root?: string }, assignment: Rule): Claim {
+  const { agent, store, session, state, folder, root = assignment.root } = name;
+  return { ...assignment, agent, store, session, state, folder, root, copyId: session && mover?.freshId(session) };
 }

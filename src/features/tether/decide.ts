@@ -14,7 +14,9 @@ export interface Conflict extends FoundMove {
 
 /** The moves whose target is still another project's. One of them staying put can block the next, as in a chain. */
 export function conflictsOf({ registry, context }: Transaction, moves: readonly FoundMove[]): Conflict[] {
-  const { spelling } = context.platform, moving = new Set(moves.map(({ uuid }) => uuid)), conflicts: Conflict[] = [];
+  const { spelling } = context.platform;
+  const moving = new Set(moves.map(({ uuid }) => uuid));
+  const conflicts: Conflict[] = [];
   const arriving = new FolderIndex(spelling, moves.map((move) => [move.to, move]));
   const staying = new Set(registry.projects.keys().filter((id) => !moving.has(id)));
   for (const id of staying) {
@@ -33,8 +35,8 @@ export function acceptMoves(transaction: Transaction, moves: readonly FoundMove[
     if (sameDirectory || inPresentHome(context, registry, from)) registry.place(uuid, to);
     else registry.replace(uuid, to);
     registry.projects.get(uuid)!.followed_unasked = undefined;
-    for (const errand of transaction.claims.errandsOf(uuid)) {
-      Object.assign(errand, { cause: errand.source ? errand.cause : transaction.id, target: undefined });
+    for (const assignment of transaction.claims.assignmentsOf(uuid)) {
+      Object.assign(assignment, { cause: assignment.source ? assignment.cause : transaction.id, target: undefined });
     }
   }
 }
@@ -59,7 +61,7 @@ export async function separateCopies(
 ): Promise<void> {
   const { claims, registry, options } = transaction;
   const rules = withHistory.map(({ uuid, new_uuid, copy_path }) => {
-    const root = claims.sightings.get(uuid) ?? registry.projects.get(uuid)!.real_path;
+    const root = claims.lastSeen.get(uuid) ?? registry.projects.get(uuid)!.real_path;
     return { project: new_uuid, source: uuid, root, target: copy_path, cause: transaction.id };
   });
   await bind(transaction, surveys, rules);
@@ -85,6 +87,6 @@ export function confirmCopies(transaction: Transaction): void {
   }
   if (unconfirmed.length === 0) return;
   transaction.save();
-  for (const errand of unconfirmed) errand.target = undefined;
+  for (const assignment of unconfirmed) assignment.target = undefined;
   transaction.save();
 }

@@ -13,7 +13,7 @@ import type { Project } from "../../projects/registry.ts";
 import { isGuarded, walkFolders } from "../../projects/roots.ts";
 import type { State } from "../../projects/state.ts";
 import { inPresentHome } from "./former_home.ts";
-import { isHalfway } from "../../projects/transfers/names.ts";
+import { isTemporaryTree } from "../../projects/transfers/names.ts";
 
 export interface FoundMove {
   uuid: string;
@@ -68,15 +68,18 @@ export interface Search {
 /** Compares the registry with the disk. It changes nothing. */
 export function detect(context: Context, { registry, claims }: State, search: Search): Findings {
   const { spelling } = context.platform;
-  const presence = new Map<string, Presence>(), away: [string, Project][] = [];
+  const presence = new Map<string, Presence>();
+  const away: [string, Project][] = [];
   const withIdentity = Map.groupBy(registry.projects.keys(), (id) => registry.projects.get(id)!.identity ?? "");
-  const found = new Map<string, Set<string>>(), looked = new Set<string>();
+  const found = new Map<string, Set<string>>();
+  const looked = new Set<string>();
   /** The projects whose marker is at their path, in another directory than before. */
   const replaced: [string, Project][] = [];
 
   /** Whether a project is away from its registered path. */
   function examine(id: string): boolean {
-    const project = registry.projects.get(id), known = presence.has(id);
+    const project = registry.projects.get(id);
+    const known = presence.has(id);
     if (project && !known) presence.set(id, presenceOf(id, project));
     const isAway = presence.get(id) === "absent" || presence.get(id) === "unreachable";
     if (isAway && !known) away.push([id, project!]);
@@ -108,7 +111,7 @@ export function detect(context: Context, { registry, claims }: State, search: Se
     if (id || byIdentity) looked.add(path);
     const real = id &&
       (registry.projects.get(id)?.real_path === path && presence.get(id) === "present" ? path : realPath(path));
-    if (real && !isInTrash(real) && !isHalfway(real) && !spelling.contains(context.dataFolder, real)) {
+    if (real && !isInTrash(real) && !isTemporaryTree(real) && !spelling.contains(context.dataFolder, real)) {
       found.set(id, (found.get(id) ?? new Set<string>()).add(real));
     }
   }
@@ -122,7 +125,7 @@ export function detect(context: Context, { registry, claims }: State, search: Se
   /** Whether a copy or a new clone is about to be taken for a project, for the first time. */
   function hasNewStandIn([id, project]: [string, Project]): boolean {
     const places = [...found.get(id) ?? []];
-    if (places.length > 0) return !places.includes(claims.sightings.get(id)!);
+    if (places.length > 0) return !places.includes(claims.lastSeen.get(id)!);
     return presence.get(id) === "present" || isRecloned(context, project);
   }
   const seen = new Set<string>();
@@ -136,7 +139,8 @@ export function detect(context: Context, { registry, claims }: State, search: Se
   function followNested(): void {
     const elsewhere = new FolderIndex<[string, string[]]>(spelling);
     for (const [id, paths] of found) {
-      const from = registry.projects.get(id)?.real_path, others = [...paths].filter((path) => path !== from);
+      const from = registry.projects.get(id)?.real_path;
+      const others = [...paths].filter((path) => path !== from);
       if (from && others.length > 0) elsewhere.set(from, [from, others]);
     }
     for (const { real_path: path } of registry.projects.values()) {
@@ -157,8 +161,8 @@ export function detect(context: Context, { registry, claims }: State, search: Se
     presence.set(id, "absent");
     found.set(id, new Set([realPath(place)]));
   }
-  for (const id of [...search.projects ?? registry.projects.keys(), ...claims.sightings.keys()]) examine(id);
-  const undecided = [...claims.sightings.values(), ...registry.declined.values(), ...registry.undecidedCopies.keys()];
+  for (const id of [...search.projects ?? registry.projects.keys(), ...claims.lastSeen.keys()]) examine(id);
+  const undecided = [...claims.lastSeen.values(), ...registry.declined.values(), ...registry.undecidedCopies.keys()];
   for (const path of [...search.places ?? [], ...undecided]) look(path, true);
   examineNeighbours();
   walk(search.roots ?? []);
@@ -232,7 +236,9 @@ function judge(
   const isFound = (path: string) => found.values().some((paths) => paths.has(path));
   const isTaken = (path: string) => findings.unmarked.some((other) => other.path === path);
   for (const uuid of new Set([...presence.keys(), ...found.keys()])) {
-    const project = registry.projects.get(uuid), state = presence.get(uuid), from = project?.real_path;
+    const project = registry.projects.get(uuid);
+    const state = presence.get(uuid);
+    const from = project?.real_path;
     const places = [...found.get(uuid) ?? []].filter((path) => path !== from);
     const counterpart = from && inPresentHome(context, registry, from);
     const original = originalAmong(places, project);
@@ -270,8 +276,8 @@ function judge(
     findings.copies.push(...copies.map((copy_path) => ({ uuid, src: home!, copy_path })));
   }
 
-  const { spelling } = context.platform,
-    moved = new FolderIndex(spelling, findings.moves.map((move) => [move.from, move]));
+  const { spelling } = context.platform;
+  const moved = new FolderIndex(spelling, findings.moves.map((move) => [move.from, move]));
   for (const { uuid, real_path: from } of findings.missing) {
     const outer = moved.around(dirname(from));
     if (outer) {

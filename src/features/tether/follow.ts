@@ -105,7 +105,7 @@ export async function follow(
 
 /** A project that is back at its registered path, as a move onto itself: what was begun while it was away follows. */
 function returnedProjects({ registry, claims }: Transaction, { present }: Findings): FoundMove[] {
-  return present.filter((uuid) => claims.sightings.has(uuid)).map((uuid) => {
+  return present.filter((uuid) => claims.lastSeen.has(uuid)).map((uuid) => {
     const { real_path: path, identity } = registry.projects.get(uuid)!;
     return { uuid, from: path, to: path, sameDirectory: identity === identityOf(path) };
   });

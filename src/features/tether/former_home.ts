@@ -38,11 +38,11 @@ export function claimRestOfHome(transaction: Transaction, surveys: Survey[]): vo
     for (const item of survey.items) {
       const name = survey.nameOf(item);
       if (claimed.has(keyOf(name))) continue;
-      const errand = { ...name, cause: transaction.id };
+      const assignment = { ...name, cause: transaction.id };
       if (!owners.of(name) && placeAfterHomeMove(context, registry, item.folder)) {
-        claims.claims.push({ ...errand, project: context.home, root: registry.formerHome!, target: context.home });
+        claims.claims.push({ ...assignment, project: context.home, root: registry.formerHome!, target: context.home });
       } else if (wrongKeyOf(item)) {
-        claims.claims.push({ ...errand, project: item.folder, root: item.folder, target: item.folder });
+        claims.claims.push({ ...assignment, project: item.folder, root: item.folder, target: item.folder });
       }
     }
   }

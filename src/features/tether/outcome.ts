@@ -22,8 +22,8 @@ export function outcomesByProject(settled: readonly Settled[]): Map<string, Agen
     [...Map.groupBy(items, ({ agent }) => agent)].map(([agent, all]): AgentOutcome => {
       const left = all.filter(({ status }) => status === "left");
       const items = all.filter(({ status }) => status !== "left");
-      const sessions = items.filter(({ session }) => session !== undefined),
-        pending = items.filter(({ status }) => status !== "done");
+      const sessions = items.filter(({ session }) => session !== undefined);
+      const pending = items.filter(({ status }) => status !== "done");
       const kinds = (items: Settled[]) => [...new Set(items.flatMap(({ state }) => state ?? []))];
       return {
         agent,

@@ -5,7 +5,7 @@ import type { FoundCopy } from "./detect.ts";
 
 /** Moves that have been seen, and neither accepted nor declined. */
 export function undecidedMoves({ registry, claims }: State): { uuid: string; from: string; to: string }[] {
-  return [...claims.sightings].filter(([uuid, to]) => registry.declined.get(uuid) !== to)
+  return [...claims.lastSeen].filter(([uuid, to]) => registry.declined.get(uuid) !== to)
     .map(([uuid, to]) => ({ uuid, from: registry.projects.get(uuid)?.real_path ?? uuid, to }));
 }
 

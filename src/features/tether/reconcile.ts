@@ -213,7 +213,7 @@ async function examine(
   const search = given ?? everywhere(context, surveys!);
   let findings = detect(context, transaction, search);
   const isIdle = findings.moves.length + findings.copies.length + claims.due().length + claims.bindings.length === 0 &&
-    !findings.present.some((uuid) => claims.sightings.has(uuid));
+    !findings.present.some((uuid) => claims.lastSeen.has(uuid));
   surveys ??= isIdle && !readStores && !transaction.registry.formerHome ? [] : await surveyStores(context, transaction);
   if (await confirmSuccessors(transaction, surveys, findings.moves)) {
     findings = detect(context, transaction, repeatOf(search, findings));

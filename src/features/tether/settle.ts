@@ -38,7 +38,8 @@ const OPEN: Result = { status: "busy", reason: "a session is open" };
  * claim, so calling this again is how a waiting relink finishes and how an interrupted one is planned again.
  */
 export async function settle(transaction: Transaction, surveys: Survey[]): Promise<Settled[]> {
-  const { claims, options: { apply } } = transaction, results: Results = new Map();
+  const { claims, options: { apply } } = transaction;
+  const results: Results = new Map();
   await expandBindings(transaction, surveys);
   const readOnly = surveys.filter(({ agent, error }) => !agent.mover && !error);
   const left = readOnly.flatMap((survey) => endClaims(transaction, survey));
@@ -49,7 +50,8 @@ export async function settle(transaction: Transaction, surveys: Survey[]): Promi
     for (const [copies, work] of [[false, moveAll], [true, copyAll]] as const) {
       // Again if a file changed between the plan and the act.
       for (let tries = 5; tries > 0 && due(copies).length > 0; tries--) {
-        const batch = due(copies), round: Results = new Map();
+        const batch = due(copies);
+        const round: Results = new Map();
         await work(transaction, survey, batch, round).catch((error) => {
           for (const claim of batch) {
             if (!round.has(claim)) round.set(claim, { status: "failed", reason: messageOf(error) });
@@ -97,14 +99,18 @@ function jobsOf({ registry, claims, context }: Transaction, survey: Survey, batc
   const maps = new Map(
     Map.groupBy(claims.due(), together).entries().map(([key, group]) => [key, new PathMap(pairsOf(group), spelling)]),
   );
-  const own = new Map<string, PathMap>(), claimed = claims.byItem();
+  const own = new Map<string, PathMap>();
+  const claimed = claims.byItem();
   return batch.map((claim) => {
-    const newRoot = destination(claim), to = spelling.rebase(claim.folder, claim.root, newRoot);
+    const newRoot = destination(claim);
+    const to = spelling.rebase(claim.folder, claim.root, newRoot);
     const key = [together(claim), claim.root, newRoot].join("\0");
     if (!own.has(key)) own.set(key, maps.get(together(claim))!.with(claim.root, newRoot));
-    const { before, sameDirectory = false } = claim, placement = { ...claim, to, newRoot };
+    const { before, sameDirectory = false } = claim;
+    const placement = { ...claim, to, newRoot };
     // A session that the agent has taken to its destination by itself may still have the old path in other places.
-    const there = keyOf({ ...claim, folder: to }), arrived = claim.session && !claim.source && !claimed.has(there);
+    const there = keyOf({ ...claim, folder: to });
+    const arrived = claim.session && !claim.source && !claimed.has(there);
     return {
       claim,
       item: items.get(keyOf(claim)) ?? (arrived ? items.get(there) : undefined),
@@ -124,9 +130,12 @@ function dropClaims({ claims }: Transaction, jobs: Job[]): void {
 
 async function moveAll(transaction: Transaction, survey: Survey, batch: Claim[], results: Results): Promise<void> {
   survey = await releaseLeftOvers(transaction, survey, batch);
-  const { store, history } = survey, { spelling } = store.platform, partWay = transaction.partWay();
+  const { store, history } = survey;
+  const { spelling } = store.platform;
+  const partWay = transaction.partWay();
   const live = (await survey.live()).filter(({ release }) => transaction.options.apply || !release);
-  const open = new OpenSessions(live, spelling), all = jobsOf(transaction, survey, batch);
+  const open = new OpenSessions(live, spelling);
+  const all = jobsOf(transaction, survey, batch);
   const isOpen = ({ claim, placement }: Job) => open.has(claim.session, claim.root, placement.newRoot);
   const isGone = (job: Job) => !job.item && !partWay.has(keyOf(job.claim)) && !(job.claim.session && isOpen(job));
   if (!history.problems?.length) dropClaims(transaction, all.filter(isGone));
@@ -143,13 +152,14 @@ async function moveAll(transaction: Transaction, survey: Survey, batch: Claim[],
   for (const job of waiting) for (const next of byPlace.get(keyOf(job.claim)) ?? []) waiting.add(next);
   for (const { claim } of waiting) results.set(claim, OPEN);
 
-  const ready = jobs.filter((job) => !waiting.has(job)), leaving = new Set(ready.map(({ item }) => item));
+  const ready = jobs.filter((job) => !waiting.has(job));
+  const leaving = new Set(ready.map(({ item }) => item));
   const staying = new Set(
     history.sessions.filter((session) => !leaving.has(session)).map(({ id, folder }) => `${id} ${folder}`),
   );
   const twins = ready.filter(({ claim, to }) => claim.session && staying.has(`${claim.session} ${to}`));
-  const moves = ready.filter((job) => !twins.includes(job)),
-    byItem = new Map<object, Job>(ready.map((job) => [job.item!, job]));
+  const moves = ready.filter((job) => !twins.includes(job));
+  const byItem = new Map<object, Job>(ready.map((job) => [job.item!, job]));
   const mover = await moverOf(survey.agent);
   const tasks = await mover.relink(store, history, {
     sessions: moves.filter(({ claim }) => claim.session) as Move<Session>[],
@@ -183,11 +193,12 @@ async function joinTwins(
   twins: Job[],
   placementOf: (item: object) => Placement | undefined,
 ): Promise<Map<object, Result>> {
-  const results = new Map<object, Result>(), { reader, store, history } = survey;
+  const results = new Map<object, Result>();
+  const { reader, store, history } = survey;
   const mover = await moverOf(survey.agent);
   for (const { item, to, paths } of twins) {
-    const chosen = asHistory([item!]),
-      delivery = { item: (await reader.pack(store, history, chosen)).sessions[0], to, paths };
+    const chosen = asHistory([item!]);
+    const delivery = { item: (await reader.pack(store, history, chosen)).sessions[0], to, paths };
     const { result } = (await deliver(transaction, survey, [delivery], chosen.sessions)).get(delivery)!;
     const removed = result.status === "done" &&
       await transaction.run(await mover.remove(store, history, chosen), placementOf);
@@ -198,7 +209,8 @@ async function joinTwins(
 
 /** An open session is copied as far as it has been written: reading it disturbs nothing. */
 async function copyAll(transaction: Transaction, survey: Survey, batch: Claim[], results: Results): Promise<void> {
-  const { reader, store, history } = survey, partWay = transaction.partWay();
+  const { reader, store, history } = survey;
+  const partWay = transaction.partWay();
   const jobs = jobsOf(transaction, survey, batch);
   if (!history.problems?.length) {
     dropClaims(
@@ -213,7 +225,8 @@ async function copyAll(transaction: Transaction, survey: Survey, batch: Claim[],
     const ready = new Map(group.filter(({ claim }) => !results.has(claim)).map((job) => [keyOf(job.claim), job]));
     const bundle = await reader.pack(store, history, asHistory([...ready.values()].map(({ item }) => item!)));
     const deliveries = new Map([...bundle.sessions, ...bundle.folders].map((item): [Delivery, Job] => {
-      const key = keyOf(survey.nameOf(item)), job = ready.get(key)!;
+      const key = keyOf(survey.nameOf(item));
+      const job = ready.get(key)!;
       ready.delete(key);
       return [{ item, to: job.to, paths: job.paths, id: job.claim.copyId, placement: job.placement }, job];
     }));

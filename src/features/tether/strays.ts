@@ -42,7 +42,7 @@ function strayStateClaims(context: Context, state: State, surveys: readonly Surv
       if (!project || spelling.same(project.real_path, move.from)) return [];
       // Another project has had the path since, or this one is waiting to go back to it.
       const owner = owners.places.at(move.from);
-      if (owner || state.claims.sightings.has(move.project)) return [];
+      if (owner || state.claims.lastSeen.has(move.project)) return [];
       return [{ ...survey.nameOf(item), project: move.project, root: item.folder, cause: move.operation }];
     });
   });

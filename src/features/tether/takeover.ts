@@ -24,7 +24,8 @@ export function takeoverTime(
   { from, to, sameDirectory }: { from: string; to: string; sameDirectory: boolean },
   { movedIn, since, spelling }: { movedIn: (identity?: string) => boolean; since: number; spelling: Spelling },
 ): number | undefined {
-  const occupant = info(from), project = info(to);
+  const occupant = info(from);
+  const project = info(to);
   if (!occupant || spelling.same(realPath(from), to)) return undefined;
   // Any folder that the two paths do not share can be the one that was renamed.
   const own = (

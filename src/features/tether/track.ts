@@ -29,11 +29,14 @@ export interface Tracked {
  * its marker later, unless `evenIfEmpty`. Throws if the marker cannot be written.
  */
 export function track(transaction: Transaction, folder: string, { evenIfEmpty = false } = {}): Tracked {
-  const { registry, options } = transaction, marker = readMarker(folder), identity = identityOf(folder);
+  const { registry, options } = transaction;
+  const marker = readMarker(folder);
+  const identity = identityOf(folder);
   const known = marker ??
     (identity && registry.projects.entries().find(([, project]) => project.identity === identity)?.[0]) ??
     takeOverAsClone(transaction, folder);
-  const uuid = known ?? newProjectId(), registered = registry.projects.get(uuid)?.real_path;
+  const uuid = known ?? newProjectId();
+  const registered = registry.projects.get(uuid)?.real_path;
   if (registered !== undefined && registered !== folder) return { uuid, real: folder, status: "elsewhere" };
   // Also for a marker in the old place, which is often committed and so inherited by every clone.
   const lacksMarker = !stat(`${folder}/.aht/.project-id`)?.size;
@@ -45,9 +48,9 @@ export function track(transaction: Transaction, folder: string, { evenIfEmpty = 
 /** Gives a new clone the id of the project that was deleted at its path, if there is one. */
 function takeOverAsClone(transaction: Transaction, folder: string): string | undefined {
   const { registry, context } = transaction;
-  const tenants = registry.at(folder);
-  if (tenants.length === 0) return undefined;
-  const uuid = detect(context, transaction, { projects: tenants }).recloned?.find((id) => tenants.includes(id));
+  const atPath = registry.at(folder);
+  if (atPath.length === 0) return undefined;
+  const uuid = detect(context, transaction, { projects: atPath }).recloned?.find((id) => atPath.includes(id));
   if (uuid) registry.replace(uuid, folder);
   return uuid;
 }
@@ -195,7 +198,8 @@ function trackAll(
 function foldersWithHistory({ claims }: Transaction, surveys: Survey[]): Map<string, string[]> {
   const claimed = claims.byItem();
   const items = surveys.flatMap((survey) => survey.items.filter((item) => !claimed.has(keyOf(survey.nameOf(item)))));
-  const named = new Set(items.map(({ folder }) => folder)), folders = new Map<string, string[]>();
+  const named = new Set(items.map(({ folder }) => folder));
+  const folders = new Map<string, string[]>();
   for (const recorded of new Set(items.filter(isHistory).map(({ folder }) => folder))) {
     const folder = attempt(() => recorded && isAbsolute(recorded) && stat(recorded)?.isDirectory && realPath(recorded));
     if (!folder) continue;

@@ -36,9 +36,12 @@ const ALL: Omit<Choices, "kind"> = { move: () => "apply", copy: () => "duplicate
 
 /** Moves a folder and all history at and below it. */
 export function moveProject(context: Context, options: TransferOptions): Promise<Transferred> {
-  const { from, apply } = options, to = targetOf(context, options), { spelling } = context.platform;
+  const { from, apply } = options;
+  const to = targetOf(context, options);
+  const { spelling } = context.platform;
   return transact(context, options, async (transaction) => {
-    const uuid = trackSource(transaction, from), paths = new PathMap([{ from, to }], spelling);
+    const uuid = trackSource(transaction, from);
+    const paths = new PathMap([{ from, to }], spelling);
     const moves = projectsIn(transaction, from).map(({ id, path, present }): FoundMove => (
       { uuid: id, from: path, to: paths.apply(path), sameDirectory: present, within: present ? undefined : uuid }
     ));
@@ -57,7 +60,7 @@ export function moveProject(context: Context, options: TransferOptions): Promise
       if (apply) await moveFolder(transaction, from, to);
     } catch (error) {
       if (!lstat(from)) throw error;
-      for (const { uuid } of moves) transaction.claims.sightings.delete(uuid);
+      for (const { uuid } of moves) transaction.claims.lastSeen.delete(uuid);
       transaction.save();
       const Kind = error instanceof Refused ? Refused : Failure;
       throw new Kind(`${from} could not be moved, and is where it was: ${messageOf(error)}`);
@@ -73,7 +76,9 @@ export function moveProject(context: Context, options: TransferOptions): Promise
 
 /** Copies a folder, and gives the copy its own copy of all history at and below it. */
 export async function copyProject(context: Context, options: TransferOptions): Promise<Transferred> {
-  const { from, apply } = options, to = targetOf(context, options), { spelling } = context.platform;
+  const { from, apply } = options;
+  const to = targetOf(context, options);
+  const { spelling } = context.platform;
   return await transact(context, options, async (transaction) => {
     trackSource(transaction, from);
     transaction.save();
@@ -122,8 +127,9 @@ function projectsIn(
 ): { id: string; path: string; present: boolean }[] {
   return [...registry.projects].filter(([, { real_path }]) => context.platform.spelling.contains(folder, real_path))
     .flatMap(([id, project]) => {
-      const path = project.real_path, state = presenceOf(id, project);
+      const path = project.real_path;
+      const state = presenceOf(id, project);
       const present = state === "present" || state === "unmarked";
-      return present || (!claims.sightings.has(id) && path !== folder) ? [{ id, path, present }] : [];
+      return present || (!claims.lastSeen.has(id) && path !== folder) ? [{ id, path, present }] : [];
     });
 }

@@ -24,7 +24,7 @@ export function findProject({ registry, claims }: State, { uuid, path }: { uuid?
   const there = registry.at(path!);
   const marker = attempt(() => readMarker(path!));
   const id = there.find((id) => id === marker) ?? there[0] ??
-    claims.sightings.entries().find(([, seen]) => seen === path)?.[0];
+    claims.lastSeen.entries().find(([, seen]) => seen === path)?.[0];
   if (id === undefined) throw new BadInput(`${path} is not a tracked project. See aht projects.`);
   return id;
 }
@@ -39,8 +39,8 @@ function recordOf({ registry }: Transaction, uuid: string): Untracked {
 /** Drops an entry. Relinks that were decided and still wait will finish all the same. */
 function drop({ registry, claims }: Transaction, uuid: string): void {
   const { real_path } = registry.projects.get(uuid)!;
-  if (!claims.sightings.has(uuid)) {
-    for (const errand of claims.errandsOf(uuid)) if (!errand.source) errand.target ??= real_path;
+  if (!claims.lastSeen.has(uuid)) {
+    for (const assignment of claims.assignmentsOf(uuid)) if (!assignment.source) assignment.target ??= real_path;
   }
   registry.drop(uuid);
 }
@@ -61,7 +61,7 @@ export function forget(
   return transact(context, { apply }, (transaction) => {
     const uuid = findProject(transaction, options);
     const { real_path, identity } = transaction.registry.projects.get(uuid)!;
-    const folder = transaction.claims.sightings.get(uuid) ?? real_path;
+    const folder = transaction.claims.lastSeen.get(uuid) ?? real_path;
     const unmark = options.removeMarker && attempt(() => readMarker(folder)) === uuid;
     const record = { ...recordOf(transaction, uuid), unmarked: unmark ? folder : undefined };
     transaction.describe({ kind: "forget", title: `Forget ${real_path}`, untracked: [record] });

@@ -121,7 +121,7 @@ function sparingRepositories(present: Present, gitDirs: GitDirs, back: Change[],
 }
 
 function whereNow({ claims, registry }: Transaction, { folder, identity, marker }: NonNullable<Operation["files"]>) {
-  const places = [folder, claims.sightings.get(marker ?? ""), registry.projects.get(marker ?? "")?.real_path];
+  const places = [folder, claims.lastSeen.get(marker ?? ""), registry.projects.get(marker ?? "")?.real_path];
   const isIt = (place: string) =>
     lstat(place) && (identityOf(place) === identity || (marker !== undefined && readMarker(place) === marker));
   const found = places.find((place) => place && attempt(() => isIt(place)));

@@ -6,11 +6,11 @@ export function transfersFolder({ dataFolder }: { dataFolder: string }): string 
 }
 
 /** A name beside a folder for a half-made or half-removed tree. It is visible, so that a crash hides nothing. */
-export function halfwayName(path: string, purpose: "copying" | "moved"): string {
+export function temporaryName(path: string, purpose: "copying" | "moved"): string {
   return `${path}.aht-${purpose}-${crypto.randomUUID().slice(0, 8)}`;
 }
 
 /** Whether a path is at or below such a name, and so must never be taken for a project. */
-export function isHalfway(path: string): boolean {
+export function isTemporaryTree(path: string): boolean {
   return /\.aht-(copying|moved)-[0-9a-f]{8}([\\/]|$)/.test(path);
 }

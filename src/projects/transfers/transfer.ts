@@ -9,7 +9,7 @@ import { mountOf } from "../../platform/disks.ts";
 import { flushDisk } from "../../platform/local_copies.ts";
 import type { Context } from "../context.ts";
 import { discardTree, FolderCopy } from "./copy.ts";
-import { halfwayName, transfersFolder } from "./names.ts";
+import { temporaryName, transfersFolder } from "./names.ts";
 import { originalIn, removeSource } from "./removal.ts";
 
 /** A file that is being saved is open for a moment. One that stays open through these looks is held. */
@@ -98,8 +98,8 @@ function begin(context: Context, from: string, to: string): { transfer: Transfer
     version: 1,
     from,
     to,
-    draft: halfwayName(to, "copying"),
-    holder: halfwayName(from, "moved"),
+    draft: temporaryName(to, "copying"),
+    holder: temporaryName(from, "moved"),
     mounts: [mountOf(dirname(from)), mountOf(dirname(to))],
   };
   const record = join(transfersFolder(context), `${crypto.randomUUID()}.json`);
