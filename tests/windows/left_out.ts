@@ -9,6 +9,8 @@ const BIRTH = "Wine gives a folder's last change as its birth time";
 export const FILES: Record<string, string> = {
   "tests/handover/": "Windows cannot hand over",
   "tests/setup/shell_test.ts": "it runs bash",
+  "tests/tether/across_disks_test.ts": LINKS,
+  "tests/undo/undo_sessions_test.ts": BIRTH,
   "tests/workspace/workspace_test.ts": SHELL,
   "tests/workspace/tab_names_test.ts": SHELL,
 };
@@ -29,6 +31,14 @@ export const TESTS: Record<string, string> = {
   "a marker that git clean took comes back": BIRTH,
   "the watcher puts no marker into a folder": BIRTH,
   "a later project at a path does not take the sessions": BIRTH,
+  "an undo neither writes a redacted key back": BIRTH,
+  "a rollback of an undo does not put a blanked file": BIRTH,
+  "an empty folder gets no badge file": BIRTH,
+  "a folder that was deleted and made anew takes the sessions": BIRTH,
+  "an empty folder stays empty, is followed all the same": BIRTH,
+  "a start tracks a folder, and after a move counts as a yes": BIRTH,
+  "a narrow search examines the projects concerned": BIRTH,
+  "a worktree counts for its repository after that has moved": "there is no git.exe",
   "loose ends are uncommitted work": SHELL,
   "worktrees after their repository, and mv repairs their links": "there is no git.exe",
   "the SBOM has what is shipped": "the release task has not been made to work on Windows",
