@@ -40,7 +40,7 @@ export async function lateSessionClaims(context: Context, state: State, surveys:
         : await isRunningIn(context, survey, session, today);
       if (!isLate) continue;
       // Without a cause it waits, as the rest does while a move of the project is undecided.
-      const cause = state.claims.sightings.has(departure.project) ? undefined : departure.cause;
+      const cause = state.claims.lastSeen.has(departure.project) ? undefined : departure.cause;
       claims.push({ ...name, project: departure.project, root: departure.root, cause, wasOpen: true });
     }
   }
