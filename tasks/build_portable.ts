@@ -53,7 +53,8 @@ const EVERYDAY = [
   [START, `${COMMANDS}/overview/version.ts`],
   [START, `${COMMANDS}/setup/hook.ts`],
   [...READERS, `${COMMANDS}/overview/status.ts`, `${DRIVERS}/claude/preferences.ts`, `${DRIVERS}/claude/retention.ts`],
-  [...READERS, `${COMMANDS}/ledger/search.ts`],
+  [...READERS, `${COMMANDS}/overview/projects.ts`, `${DRIVERS}/claude/live.ts`, `${DRIVERS}/codex/live.ts`],
+  [...READERS, `${COMMANDS}/ledger/search.ts`, `${COMMANDS}/ledger/sessions.ts`],
 ];
 
 // Not minified: that inlines a `using` variable with one use, and so never closes its file or frees its lock.

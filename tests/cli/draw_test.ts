@@ -29,3 +29,17 @@ Deno.test("a next step is a line that a shell reads back as it was meant", () =>
   );
   assert.equal(lineOf({ what: "-x", storeName: "-home-me" }), "aht bind --store-name=-home-me -- -x");
 });
+
+Deno.test("every character that is measured without the library gets the library's width", async () => {
+  const { default: stringWidth } = await import("string-width");
+  const { widthMeasure } = await import("../../src/frontends/cli/width.ts");
+  let quick = 0;
+  for (let code = 0x20; code <= 0xffff; code++) {
+    const text = `e${String.fromCharCode(code)}`;
+    const widthOf = await widthMeasure([text]);
+    if (widthOf === stringWidth) continue;
+    assert.equal(widthOf(text), stringWidth(text), `U+${code.toString(16)}`);
+    quick++;
+  }
+  assert.ok(quick > 30_000);
+});
