@@ -175,3 +175,20 @@ Deno.test("damage to what only a covered snapshot needs costs that snapshot, and
   assert.partialDeepStrictEqual(await home.aht("backup"), { pruned: 1, beyond_healing: null });
   assert.deepEqual([(await home.aht("backup", "--verify")).ok, await restored(home)], [true, [0, ["one"]]]);
 });
+
+Deno.test("a snapshot that is gone with its spare is reported, and its content is not freed", async () => {
+  await using home = fakeHome();
+  const id = await backedUp(home);
+  home.remove(claudeFile(home, "code/a", id));
+  for (const folder of ["snapshots", "spares"]) home.remove(join(ARCHIVE, folder));
+  const packs = stored(home, "packs");
+  assert.equal((await home.run(["backup", "--verify"])).code, 1);
+  assert.match((await home.run(["restore", "--all"])).err, /1 snapshot is damaged or missing/);
+  assert.equal((await home.run(["backup"])).code, 1);
+  await home.aht("backup", "--prune");
+  assert.deepEqual(stored(home, "packs"), packs);
+  assert.match(await home.shows("status"), /beyond healing: 1 snapshot/);
+
+  home.remove(join(ARCHIVE, "damaged"));
+  assert.equal((await home.aht("backup")).beyond_healing, null);
+});

@@ -1,13 +1,13 @@
-import { join } from "node:path";
 import { attempt, Failure, messageOf, Refused } from "../../base/errors.ts";
-import { makeFolder, writeAtomic } from "../../base/files.ts";
+import { makeFolder } from "../../base/files.ts";
 import { lockFile, retry } from "../../base/locks.ts";
 import { HOUR } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
 import { discardDrafts, storedBytes } from "./content/upkeep.ts";
 import { beyondHealing } from "./damage.ts";
-import { backupFolder, FORMAT, inArchive, readSummary, type Summary } from "./layout.ts";
+import { backupFolder, FORMAT, inArchive, readSummary, type Summary, writeSummary } from "./layout.ts";
 import { formerFolders, isConnected, rememberBackupFolder } from "./location.ts";
+import { newestNames, recordMissing } from "./missing.ts";
 import { takeFormerFoldersAlong } from "./relocate.ts";
 import { Archive } from "./snapshots.ts";
 import { renewSpares } from "./spares.ts";
@@ -44,6 +44,7 @@ export function openForChange(context: Context): Archive & { notes: string[] } {
   attempt(() => Deno.chmodSync(inArchive(context), 0o700));
   for (const name of ["", "snapshots", "spares", "packs"]) discardDrafts(inArchive(context, name));
   const notes = takeFormerFoldersAlong(context);
+  recordMissing(context);
   return Object.assign(new Archive(context, []), { notes });
 }
 
@@ -58,12 +59,10 @@ export function summarise(context: Context, archive: Archive, news: Partial<Summ
     projects: archive.times.size,
     snapshots: archive.times.values().reduce((sum, { length }) => sum + length, 0),
     bytes: storedBytes(archive.content),
+    newest: newestNames(archive),
     beyond_healing: beyondHealing(archive),
   };
-  const text = JSON.stringify(summary);
-  if (text !== JSON.stringify(before)) {
-    writeAtomic(join(archive.folder, "summary.json"), `${text}\n`, { durable: false });
-  }
+  if (JSON.stringify(summary) !== JSON.stringify(before)) writeSummary(context, summary);
   return summary;
 }
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { attempt } from "../../base/errors.ts";
-import { readText } from "../../base/files.ts";
+import { readText, writeAtomic } from "../../base/files.ts";
 import { parseObject } from "../../base/json.ts";
 import { expandPath } from "../../base/typed_path.ts";
 import type { Context } from "../../projects/context.ts";
@@ -67,12 +67,14 @@ export function countLost(lost: BeyondHealing | null | undefined): number {
   return lost ? lost.items.length + lost.snapshots.length : 0;
 }
 
-/** `summary.json`: what `status` and hooks need, without opening the archive. Nothing else depends on it. */
+/** `summary.json`: what `status` and hooks need, without opening the archive. No restore depends on it. */
 export interface Summary {
   version: number;
   projects: number;
   snapshots: number;
   bytes: number;
+  /** The name of each project's newest snapshot. */
+  newest?: string[];
   /** For each agent, its program and that file's stamp at the last pass. */
   programs?: Record<string, [path: string, stamp: string]>;
   /** The last time that many went at once. */
@@ -86,4 +88,9 @@ export function readSummary(context: Context): Summary | undefined {
   const summary = parseObject(attempt(() => readText(inArchive(context, "summary.json"))));
   const { items, snapshots } = summary?.beyond_healing ?? { items: [], snapshots: [] };
   return [items, snapshots, summary?.not_backed_up ?? []].every(Array.isArray) ? summary : undefined;
+}
+
+/** Only under the archive's lock. */
+export function writeSummary(context: Context, summary: Summary): void {
+  writeAtomic(inArchive(context, "summary.json"), `${JSON.stringify(summary)}\n`, { durable: false });
 }

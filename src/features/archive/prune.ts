@@ -4,6 +4,7 @@ import { collect } from "./content/upkeep.ts";
 import { rewrittenFiles } from "./coverage.ts";
 import { lostSnapshots, mendSnapshots } from "./damage.ts";
 import { type Entry, hashesOf, isWhole, itemKey } from "./entries.ts";
+import { stopExpecting } from "./missing.ts";
 import { type Archive, type LatestSnapshot, mayOverlookText } from "./snapshots.ts";
 
 // All of this runs under the archive's lock.
@@ -12,6 +13,7 @@ import { type Archive, type LatestSnapshot, mayOverlookText } from "./snapshots.
 export function thin(context: Context, archive: Archive, projects: readonly LatestSnapshot[]): number {
   let removed = 0;
   for (const { key, at } of surplusSnapshots(context, archive, projects)) {
+    if (archive.times.get(key)![0] === at) stopExpecting(context, key);
     archive.remove(key, at);
     removed++;
   }

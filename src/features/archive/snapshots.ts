@@ -54,6 +54,11 @@ export function snapshotName({ key, at }: SnapshotId): string {
   return `${key}.${at}.json.zst`;
 }
 
+export function parseSnapshotName(name: string): SnapshotId | undefined {
+  const [, key, at] = NAME.exec(name) ?? [];
+  return key ? { key, at: Number(at) } : undefined;
+}
+
 /** See `Archive.settledEntries`. */
 export function settledIn(
   projects: readonly Pick<LatestSnapshot, "entries">[],
@@ -206,8 +211,8 @@ export class Archive {
 
   private noteFolder(folder: string): void {
     for (const { name } of list(folder)) {
-      const [, key, at] = NAME.exec(name) ?? [];
-      if (key) this.note({ key, at: Number(at) }, join(folder, name));
+      const id = parseSnapshotName(name);
+      if (id) this.note(id, join(folder, name));
     }
   }
 

@@ -9,7 +9,8 @@ import { damagedItems, lostSnapshots } from "./damage.ts";
 import { sessionIdOf } from "./entries.ts";
 import { type DamagedItem, inArchive, lastCheckFile } from "./layout.ts";
 import { disconnectedNotes } from "./location.ts";
-import { Archive, type Snapshot } from "./snapshots.ts";
+import { missingSnapshots } from "./missing.ts";
+import { Archive, type Snapshot, snapshotName } from "./snapshots.ts";
 
 export interface Verified {
   ok: boolean;
@@ -42,6 +43,7 @@ export async function verify(context: Context, { progress, onWait }: BackupOptio
   const files = [
     ...packs.map(({ path }) => path),
     ...archive.damaged.keys().map((name) => join(archive.snapshotFolder, name)),
+    ...missingSnapshots(context).map((id) => join(archive.snapshotFolder, snapshotName(id))),
     ...lostSnapshots(archive).map((name) => join(archive.damagedFolder, name)),
   ];
   if (writable) content.saveDamage();
