@@ -33,6 +33,11 @@ export function isEmpty(folder: string): boolean {
   return attempt(() => Iterator.from(Deno.readDirSync(folder)).every(({ name }) => name === ".aht")) ?? false;
 }
 
+/** An empty folder stays empty, so that `git clone` accepts it, unless its identity cannot tell which project it is. */
+export function needsMarker(folder: string): boolean {
+  return !isEmpty(folder) || identityOf(folder) === undefined || readMarker(folder) !== undefined;
+}
+
 /** Whether the marker is all that keeps a folder from being empty. */
 export function holdsOnlyMarker(folder: string): boolean {
   const own = isEmpty(folder) ? list(join(folder, ".aht")) : [];

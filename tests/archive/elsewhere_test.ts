@@ -115,3 +115,27 @@ Deno.test("a rollback of a restore spares what has been continued, and the memor
   assert.deepEqual(inBoth(home, "claude"), [["more", "used"], []]);
   assert.deepEqual([home.exists(memory("code/a")), home.exists(memory("code/b"))], [true, false]);
 });
+
+for (const way of Object.keys(WAYS)) {
+  Deno.test(`${way} takes nothing from a folder whose move has not been noticed`, async () => {
+    await using home = fakeHome();
+    const { id, command } = await saved(home, "claude", way);
+    home.write("code/b/file", "work");
+    await home.rename("code/a", "Documents/deep/moved");
+    assert.partialDeepStrictEqual((await home.aht(...command, "--apply")).per_backend.claude, { copied: 1, moved: 0 });
+    const { copies } = await home.aht("reconcile", "--apply");
+    assert.deepEqual([copies, home.prompts("claude", "code/b")], [[], ["otter17"]]);
+    assert.deepEqual(home.sessions("claude", "Documents/deep/moved").map(({ id }) => id), [id]);
+  });
+
+  Deno.test(`${way} leaves an empty folder empty`, async () => {
+    await using home = fakeHome();
+    const { command } = await saved(home, "claude", way);
+    home.remove("code/a");
+    await home.aht(...command, "--apply");
+    assert.deepEqual([...Deno.readDirSync(home.path("code/b"))], []);
+    await home.rename("code/b", "code/c");
+    await home.aht("reconcile", "--apply");
+    assert.deepEqual(home.prompts("claude", "code/c"), ["otter17"]);
+  });
+}

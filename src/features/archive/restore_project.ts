@@ -10,6 +10,7 @@ import { transact, type Transaction } from "../../projects/transaction.ts";
 import type { Candidate } from "./candidates.ts";
 import { type Archived, catalog } from "./catalog.ts";
 import { sessionNamed } from "./entries.ts";
+import { findMovedProjects } from "./put_back/moved_away.ts";
 import { type Restored, restoreItems, type RestoreOptions, type Wanted } from "./restore.ts";
 import { unreadNotes } from "./unread.ts";
 import { Archive } from "./snapshots.ts";
@@ -51,6 +52,7 @@ export function restoreProject(context: Context, options: ProjectRestore): Promi
     const marker = readMarker(folder);
     const uuid = options.uuid ?? marker;
     if (!options.uuid && !session) refuseCopy(transaction, folder, marker);
+    await findMovedProjects(transaction, folder);
     let items = catalog(context, transaction, archive.latestSnapshots());
     let zips = zipBackups(context).filter(({ project, folder: at }) => uuid ? project === uuid : at === folder);
     let wanted = belongingTo(context, items, folder, uuid, options.uuid !== undefined);
@@ -175,6 +177,7 @@ export function keepTrackOf(transaction: Transaction, folder: string, project?: 
   if (marker !== undefined && marker !== project) return;
   if (marker === undefined && registry.at(folder).some((id) => id !== project)) return;
   if (registered && registered.real_path !== folder && presenceOf(project, registered) !== "absent") return;
+  if ((transaction.claims.sightings.get(project) ?? folder) !== folder && marker === undefined) return;
   try {
     if (marker === undefined && options.apply && !isEmpty(folder)) writeMarker(folder, project);
   } catch (error) {

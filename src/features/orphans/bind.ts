@@ -5,7 +5,7 @@ import { count, shellWord } from "../../base/text.ts";
 import { realPath } from "../../base/typed_path.ts";
 import { type Claim, keyOf } from "../../projects/claims.ts";
 import type { Context } from "../../projects/context.ts";
-import { identityOf, readMarker, writeMarker } from "../../projects/markers.ts";
+import { identityOf, needsMarker, readMarker, writeMarker } from "../../projects/markers.ts";
 import type { Bound } from "../../projects/operations.ts";
 import { storeNames } from "../../projects/owners.ts";
 import { presenceOf } from "../../projects/presence.ts";
@@ -87,7 +87,9 @@ export async function bindWithin(
   acceptMoves(transaction, moves);
   transaction.save();
   arrivals.forEach(({ to, move, revived }, i) => {
-    if (options.apply && (move || revived)) marking(transaction, to, () => writeMarker(to, projects[i]));
+    if (options.apply && (move || revived) && needsMarker(to)) {
+      marking(transaction, to, () => writeMarker(to, projects[i]));
+    }
   });
   const settled = await settle(transaction, surveys);
   const outcomes = outcomesByProject(settled);

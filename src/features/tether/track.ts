@@ -7,7 +7,14 @@ import { compareText, count } from "../../base/text.ts";
 import { realPath } from "../../base/typed_path.ts";
 import { keyOf } from "../../projects/claims.ts";
 import type { Context } from "../../projects/context.ts";
-import { identityOf, isEmpty, MARKER_FOLDERS, newProjectId, readMarker, writeMarker } from "../../projects/markers.ts";
+import {
+  identityOf,
+  MARKER_FOLDERS,
+  needsMarker,
+  newProjectId,
+  readMarker,
+  writeMarker,
+} from "../../projects/markers.ts";
 import type { NewlyTracked } from "../../projects/operations.ts";
 import { countFor, orphanedFolders } from "../../projects/orphans.ts";
 import { isHistory, Owners, storeNames } from "../../projects/owners.ts";
@@ -40,7 +47,7 @@ export function track(transaction: Transaction, folder: string, { evenIfEmpty = 
   if (registered !== undefined && registered !== folder) return { uuid, real: folder, status: "elsewhere" };
   // Also for a marker in the old place, which is often committed and so inherited by every clone.
   const lacksMarker = !stat(`${folder}/.aht/.project-id`)?.size;
-  if (options.apply && lacksMarker && (evenIfEmpty || !identity || !isEmpty(folder))) writeMarker(folder, uuid);
+  if (options.apply && lacksMarker && (evenIfEmpty || needsMarker(folder))) writeMarker(folder, uuid);
   if (registered === undefined) registry.place(uuid, folder);
   return { uuid, real: folder, status: registered === undefined ? "new" : "already" };
 }

@@ -9,6 +9,7 @@ import { type Remarks, transact, type Transaction } from "../../../projects/tran
 import { folderUnder, sessionIdOf } from "../entries.ts";
 import { isFolder } from "../put_back/elsewhere.ts";
 import type { Incoming } from "../put_back/incoming.ts";
+import { findMovedProjects } from "../put_back/moved_away.ts";
 import { putBack } from "../put_back/put_back.ts";
 import { requireRoom, scratchFolder } from "../put_back/scratch.ts";
 import type { PutBack } from "../put_back/summary.ts";
@@ -70,6 +71,7 @@ export async function importProject(context: Context, options: ImportOptions): P
         ...whole ? { root, target: folder } : { root: item.folder, target: to },
       });
     }
+    await findMovedProjects(transaction, folder);
     await markKeptElsewhere(transaction, incoming);
     const operation = { kind: "import" as const, title: `Import ${file} to ${folder}` };
     const outcome = await putBack(transaction, incoming, { operation, extent: "folder", progress });
