@@ -8,7 +8,7 @@ import { findSecrets } from "../../src/base/mask.ts";
 import { bytesOf } from "../../src/base/source.ts";
 import { openZip, writeZip } from "../../src/features/archive/zip/zip_file.ts";
 import { Outbox } from "../../src/features/team/outbox.ts";
-import { keptTexts } from "../archive/support.ts";
+import { claudeFile, flipChunk, keptTexts } from "../archive/support.ts";
 import { remoteTest } from "../handover/support.ts";
 import { posixTest } from "../undo/support.ts";
 import { fakeHome, MOVABLE_AGENTS } from "../support/fake_home.ts";
@@ -181,4 +181,18 @@ posixTest("the copies for a second opinion lose the key, and a take leaves that 
   assert.deepEqual(leaks(home), []);
   await home.aht("second-opinion", "--take", id, "--from", "claude", "--apply");
   assert.deepEqual([home.read("code/p/.env"), home.read("code/p/a.txt")], [`T=${KEY}\n`, "new\n"]);
+});
+
+Deno.test("a damaged copy in the archive stops no redaction, and is named", async () => {
+  await using home = fakeHome();
+  const ids = ["code/a", "code/z"].map((folder) => [folder, home.session("claude", folder, `use ${KEY}`)]);
+  home.session("claude", "code/p", `use ${KEY}`);
+  await home.aht("backup");
+  for (const [folder, id] of ids) home.remove(claudeFile(home, folder, id));
+  await home.aht("backup");
+  await home.aht("secrets");
+  for (const [, id] of ids) flipChunk(home, `"sessionId":"${id}","`);
+  const { code, out, err } = await home.run([...REDACT, "--apply"]);
+  assert.deepEqual([code, home.prompts("claude", "code/p")], [1, [`use ${BLANK}`]]);
+  assert.match(out + err, /was passed over/);
 });

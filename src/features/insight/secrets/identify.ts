@@ -1,4 +1,5 @@
 // The ledger has only fingerprints, so the credential itself is read again from a record that holds it.
+import type { Event } from "../../../agents/contract/events.ts";
 import { attempt, BadInput, Failure } from "../../../base/errors.ts";
 import { blocks } from "../../../base/lines.ts";
 import type { Source } from "../../../base/source.ts";
@@ -33,11 +34,11 @@ export async function identify(ledger: Ledger, typed: string, elsewhere: () => I
     const { listing } = sessions.get(session)!;
     const packed = (await packAll([listing])).get(listing)!;
     const file = packed instanceof Error ? undefined : packed.files.find((file) => file.name === name);
-    for (const event of file ? (await listing.source.reader()).read(file, { offset }) : []) {
-      const texts = event.kind === "edit" ? textsOf(event) : ["text" in event && event.text];
-      const [needle] = texts.flatMap((text) => text && Needle.within(text, fingerprint, names) || []);
-      if (needle) return { needle, holders };
-    }
+    if (!file) continue;
+    const reader = await listing.source.reader();
+    // A damaged copy in the archive must not hide the others.
+    const needle = attempt(() => needleAmong(reader.read(file, { offset }), fingerprint, names));
+    if (needle) return { needle, holders };
   }
   for (const source of elsewhere()) {
     const needle = attempt(() =>
@@ -46,4 +47,12 @@ export async function identify(ledger: Ledger, typed: string, elsewhere: () => I
     if (needle) return { needle, holders };
   }
   throw new Failure(`No key has the fingerprint ${start}. aht secrets lists them.`);
+}
+
+function needleAmong(events: Iterable<Event>, fingerprint: string, names: string[]): Needle | undefined {
+  for (const event of events) {
+    const texts = event.kind === "edit" ? textsOf(event) : ["text" in event && event.text];
+    const [needle] = texts.flatMap((text) => text && Needle.within(text, fingerprint, names) || []);
+    if (needle) return needle;
+  }
 }
