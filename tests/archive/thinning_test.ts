@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Archive } from "../../src/features/archive/snapshots.ts";
 import { bucket } from "../agents/claude/fake.ts";
 import { fakeHome, MOVABLE_AGENTS } from "../support/fake_home.ts";
-import { keptTexts } from "./support.ts";
+import { claudeFile, keptTexts } from "./support.ts";
 
 const memoryOf = (home, name) => join(bucket(home, home.path("code/a")), "memory", name);
 
@@ -88,4 +88,17 @@ Deno.test("a restore writes out memory that the store has emptied since the back
   home.write(memoryOf(home, "MEMORY.md"), "");
   assert.doesNotMatch(await home.shows("restore", "code/a", "--apply"), /Nothing is missing/);
   assert.deepEqual(keptTexts(home), ["first\n"]);
+});
+
+Deno.test("a restore tells the truth about a transcript that was emptied", async () => {
+  await using home = fakeHome();
+  const id = home.session("claude", "code/a", "otter17");
+  await home.aht("adopt", "--apply");
+  await home.aht("backup");
+  home.write(claudeFile(home, "code/a", id), "");
+  await home.aht("backup");
+  assert.doesNotMatch(await home.shows("restore", "code/a"), /Nothing is missing/);
+  const { per_backend } = await home.aht("restore", "code/a", "--versions", "--apply");
+  assert.partialDeepStrictEqual(per_backend.claude, { continued: 1, existing_kept: 0 });
+  assert.deepEqual(home.prompts("claude", "code/a"), ["otter17"]);
 });

@@ -28,7 +28,7 @@ export function putBackReport<Data extends PutBack & Remarks>(
       table(rows, toned("strong", heading)),
       remarksView(data),
       more,
-      effects.changes.length === 0 && data.failed === 0 && "Nothing is missing.",
+      effects.changes.length === 0 && data.failed === 0 && !more && "Nothing is missing.",
     ],
   };
 }

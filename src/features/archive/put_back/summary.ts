@@ -49,7 +49,7 @@ export function summarise(context: Context, outcomes: Outcomes, relinked: Relink
   const rows = new Map<string, AgentRestored>();
   const rowOf = (agent: string) => rows.get(agent) ?? rows.set(agent, emptyRow()).get(agent)!;
   const sessions: PutBack["sessions"] = [];
-  const counted = new Set<string>();
+  const counted = new Map<string, Outcome["as"]>();
   let refiled = 0;
   for (const [incoming, outcome] of outcomes) {
     const { agent, item } = incoming;
@@ -59,12 +59,14 @@ export function summarise(context: Context, outcomes: Outcomes, relinked: Relink
       row.reasons.push(`${"id" in item ? item.id : item.kind}: ${outcome.result.reason}`);
     } else if (!("id" in item)) {
       if (outcome.as !== "present" && !item.minor) addStates(row, [item.kind]);
-    } else if (countSession(row, outcome, counted.has(`${agent} ${item.id}`), relinked.incoming.has(incoming))) {
+    } else if (countSession(row, outcome, counted.get(`${agent} ${item.id}`), relinked.incoming.has(incoming))) {
       const folder = destinationOf(context, incoming);
       sessions.push({ agent, session: apply ? outcome.id! : item.id, folder });
       if (folder !== item.folder) refiled++;
     }
-    if ("id" in item && outcome.result.status === "done") counted.add(`${agent} ${item.id}`);
+    if (!("id" in item) || outcome.result.status !== "done") continue;
+    const key = `${agent} ${item.id}`;
+    if ((counted.get(key) ?? "present") === "present") counted.set(key, outcome.as);
   }
   for (const outcome of relinked.agents) countRelink(rowOf(outcome.agent), outcome);
   const sum = (of: (row: AgentRestored) => number) => rows.values().reduce((total, row) => total + of(row), 0);
@@ -87,9 +89,19 @@ function emptyRow(): AgentRestored {
   return { ...counts, states: [], reasons: [] };
 }
 
-/** Says whether a session came in. A further version counts only if it came in beside the first. */
-function countSession(row: AgentRestored, { as, isCopy }: Outcome, isFurther: boolean, wasMoved: boolean): boolean {
-  if (isFurther && as !== "diverged") return false;
+/**
+ * Says whether a session came in. `earlier` is what became of its other versions: after one of those has come in, a
+ * further one counts only if it came in beside it.
+ */
+function countSession(
+  row: AgentRestored,
+  { as, isCopy }: Outcome,
+  earlier: Outcome["as"] | undefined,
+  wasMoved: boolean,
+): boolean {
+  const completesStored = earlier === "present" && as === "continued";
+  if (earlier && as !== "diverged" && !completesStored) return false;
+  if (completesStored && !wasMoved) row.existing_kept--;
   if (as === "present") {
     if (!wasMoved) row.existing_kept++;
     return false;
