@@ -120,7 +120,7 @@ Deno.test("a missing tracked project is orphaned, and keeps its id in a fresh cl
   await using home = fakeHome();
   home.session("claude", "code/paper", "otter17");
   const [{ uuid }] = (await home.aht("adopt", "--apply")).planned;
-  home.mkdir("dev/paper");
+  home.write("dev/paper/file", "work");
   home.remove("code/paper");
   const { orphans: [orphan], gone } = await home.aht("tidy");
   assert.deepEqual([orphan.uuid, gone[0].uuid, orphan.candidates[0].path], [uuid, uuid, home.path("dev/paper")]);
