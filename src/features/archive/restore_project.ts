@@ -177,7 +177,7 @@ export function keepTrackOf(transaction: Transaction, folder: string, project?: 
   if (marker !== undefined && marker !== project) return;
   if (marker === undefined && registry.at(folder).some((id) => id !== project)) return;
   if (registered && registered.real_path !== folder && presenceOf(project, registered) !== "absent") return;
-  if ((transaction.claims.sightings.get(project) ?? folder) !== folder && marker === undefined) return;
+  if ((transaction.claims.lastSeen.get(project) ?? folder) !== folder && marker === undefined) return;
   try {
     if (marker === undefined && options.apply && !isEmpty(folder)) writeMarker(folder, project);
   } catch (error) {

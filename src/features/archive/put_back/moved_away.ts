@@ -11,7 +11,7 @@ export async function findMovedProjects(transaction: Transaction, target: string
   const { context, claims } = transaction;
   const { moves } = detect(context, transaction, { widen: true });
   const unseen = moves.filter(({ uuid, to, sameDirectory }) =>
-    sameDirectory && claims.sightings.get(uuid) !== to && !context.platform.spelling.contains(target, to)
+    sameDirectory && claims.lastSeen.get(uuid) !== to && !context.platform.spelling.contains(target, to)
   );
   if (unseen.length > 0) await bindMoves(transaction, await surveyStores(context, transaction), unseen);
 }
