@@ -72,19 +72,40 @@ function verbatim(text: string, style: Style, toneOf: (line: string) => Tone | u
   return lines.map((line) => drawLine({ text: line, tone: toneOf(line) }, style));
 }
 
+interface Cell {
+  drawn: string;
+  /** The same without colours. */
+  plain: string;
+}
+
 /** A column that is empty throughout is left out. A row's last cell is not padded, and so not measured. */
 async function alignedRows(rows: Span[][][], style: Style): Promise<string[]> {
-  const filled = rows.map((row) => row.slice(0, row.findLastIndex((cell) => cell.length > 0) + 1));
-  const padded = filled.map((row) => row.slice(0, -1).map((cell) => cell.map((span) => plain(span, style)).join("")));
-  const widthOf = await widthMeasure(padded.flat());
+  const padded = rows.map((row) => {
+    const filled = row.slice(0, row.findLastIndex((spans) => spans.length > 0) + 1);
+    return filled.map((spans) => cellOf(spans, style));
+  });
+  const lastCells = padded.map((row) => row.pop());
+  // Most texts of a long table are repeats, such as its agents and folders.
+  const texts = new Set<string>();
+  for (const row of padded) row.forEach(({ plain }) => texts.add(plain));
+  const widthOf = await widthMeasure([...texts]);
+  const textWidths = new Map([...texts].map((text) => [text, widthOf(text)]));
+
   const widths: number[] = [];
   for (const row of padded) {
-    row.forEach((cell, column) => widths[column] = Math.max(widths[column] ?? 0, widthOf(cell)));
+    row.forEach(({ plain }, column) => widths[column] = Math.max(widths[column] ?? 0, textWidths.get(plain)!));
   }
-  return filled.map((row, i) =>
-    row.map((cell, column) => {
-      const isPadded = column < padded[i].length && widths[column] > 0;
-      return drawLine(cell, style) + (isPadded ? " ".repeat(widths[column] - widthOf(padded[i][column]) + 2) : "");
-    }).join("")
-  );
+  const pad = ({ drawn, plain }: Cell, column: number) =>
+    widths[column] > 0 ? drawn + " ".repeat(widths[column] - textWidths.get(plain)! + 2) : drawn;
+  return padded.map((row, i) => row.map(pad).join("") + (lastCells[i]?.drawn ?? ""));
+}
+
+function cellOf(spans: Span[], style: Style): Cell {
+  const cell = { drawn: "", plain: "" };
+  for (const span of spans) {
+    const text = plain(span, style);
+    cell.plain += text;
+    cell.drawn += coloured(text, span.tone, style);
+  }
+  return cell;
 }
