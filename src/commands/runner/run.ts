@@ -50,7 +50,8 @@ function plainAnswer(report: Report<unknown>): Answer {
   return { ...report, exit: report.exit ?? Exit.done, view: () => blocksOf(report.view()) };
 }
 
-function loaderFor({ spec, load, modes }: Command, given: Values): () => Promise<Work<Spec>> {
+/** Loads the work that a command does for this input. Throws BadUsage for modes that exclude each other. */
+export function loaderFor({ spec, load, modes }: Command, given: Values): () => Promise<Work<Spec>> {
   // A flag can have the name of an action, as in `team route --backfill`.
   const actions = spec.operands?.action?.choices ?? [];
   const isChosen = (mode: string) => given.action === mode || (!actions.includes(mode) && isGiven(given[mode]));

@@ -11,8 +11,9 @@ export const showConfig = query(config, report);
 export const changeConfig = settingsChange(config, ({ input }) => input, report);
 
 /** All settings, or only those that the call has named. */
-function report({ context, input }: Call<typeof config>): Report<ConfigView> {
-  const data = viewConfig(context);
+function report({ name: frontend, context, input }: Call<typeof config>): Report<ConfigView> {
+  // The window has to show the fields in which a bad value is mended.
+  const data = viewConfig(context, { listsInvalid: frontend === "window" });
   const named = [...input.set.map(([name]) => name), ...input.unset];
   const shown = SETTING_NAMES.filter((name) => named.length === 0 || named.includes(name));
   return {

@@ -3,9 +3,13 @@ import type { SettingName, Settings } from "../../base/settings.ts";
 import { count, excerpt, printable } from "../../base/text.ts";
 import { linkTo } from "./links.ts";
 
-/** What a click does. `start` runs aht in the background, and `run` waits for it. */
+/** What a click does. */
 export type MenuAction =
-  | { do: "start" | "run"; words: string[] }
+  | { do: "link"; link: string }
+  | { do: "set"; name: SettingName; value: string }
+  | { do: "go-to"; target: string }
+  | { do: "autostart"; state: "on" | "off" }
+  | { do: "pause" | "resume" | "watch" | "clear-badges" | "redraw-badges" }
   | { do: "open"; path: string }
   | { do: "find-moved" | "adopt" | "diagnose" | "quit" };
 
@@ -41,8 +45,7 @@ const LONGEST_LABEL = 60;
 const SEPARATOR: MenuItem = {};
 
 const line = (text: string): string => printable(excerpt(text, LONGEST_LABEL));
-const run = (...words: string[]): MenuAction => ({ do: "run", words });
-const open = (link: string): MenuAction => ({ do: "start", words: ["link", link] });
+const open = (link: string): MenuAction => ({ do: "link", link });
 
 export const SEARCH: MenuAction = open(linkTo("search"));
 
@@ -55,14 +58,14 @@ function switches({ settings, atLogin }: MenuFacts): MenuItem[] {
   const flag = (label: string, name: SettingName): MenuItem => ({
     label,
     checked: settings[name] === true,
-    action: run("config", "--set", `${name}=${!settings[name]}`),
+    action: { do: "set", name, value: `${!settings[name]}` },
   });
   const choice = (label: string, name: SettingName, labels: Record<string, string>): MenuItem => ({
     label,
     items: Object.entries(labels).map(([value, label]) => ({
       label,
       checked: settings[name] === value || (settings[name] === "ask" && !labels.ask && value === "apply"),
-      action: run("config", "--set", `${name}=${value}`),
+      action: { do: "set", name, value },
     })),
   });
   const ask = "Ask";
@@ -89,10 +92,10 @@ function switches({ settings, atLogin }: MenuFacts): MenuItem[] {
     flag("Folder Badges", "icons_enabled"),
     flag("Agent Badges", "icons_agent"),
     flag("Git Badges", "icons_git"),
-    { label: "Clear All Badges", action: run("icons", "--clear") },
-    { label: "Redraw All Badges", action: run("icons", "--refresh") },
+    { label: "Clear All Badges", action: { do: "clear-badges" } },
+    { label: "Redraw All Badges", action: { do: "redraw-badges" } },
     SEPARATOR,
-    { label: "Start at Login", checked: atLogin, action: run("autostart", atLogin ? "off" : "on") },
+    { label: "Start at Login", checked: atLogin, action: { do: "autostart", state: atLogin ? "off" : "on" } },
     { label: "All Settings…", action: open(linkTo("settings")) },
   ];
 }
@@ -103,9 +106,9 @@ function watcherState({ running, paused }: MenuFacts["watcher"], projects: numbe
 }
 
 function watcherItem({ running, paused }: MenuFacts["watcher"]): MenuItem {
-  if (paused) return { label: "Resume Watching", action: run("resume") };
-  if (running) return { label: "Pause Watching", action: run("pause") };
-  return { label: "Start Watching", action: run("watch", "--detach") };
+  if (paused) return { label: "Resume Watching", action: { do: "resume" } };
+  if (running) return { label: "Pause Watching", action: { do: "pause" } };
+  return { label: "Start Watching", action: { do: "watch" } };
 }
 
 /** The tray's menu, the same on every system. */
@@ -121,9 +124,9 @@ export function menuOf(facts: MenuFacts): Menu {
   const orNone = (items: MenuItem[]) => items.length > 0 ? items : [{ label: "None yet" }];
   const items: MenuItem[] = [
     { label: status },
-    ...waiting.slice(0, MOST_LISTED).map(({ title, project, session, pid }) => ({
+    ...waiting.slice(0, MOST_LISTED).map(({ title, project, session, pid }): MenuItem => ({
       label: line([project && basename(project), title ?? "Untitled"].filter(Boolean).join(": ")),
-      action: run("goto", "--", `${session ?? pid}`),
+      action: { do: "go-to", target: `${session ?? pid}` },
     })),
     SEPARATOR,
     { label: "Open aht", action: open(linkTo("projects")) },

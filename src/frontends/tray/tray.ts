@@ -12,7 +12,7 @@ import { openTray, type TrayView } from "../../platform/tray.ts";
 import { createFullContext } from "../../features/archive/full_context.ts";
 import type { Context } from "../../projects/context.ts";
 import { Agenda } from "../../daemon/agenda.ts";
-import { dataOf, perform } from "./actions.ts";
+import { perform, updateSpotlight } from "./actions.ts";
 import { currentMenu, Views } from "./view.ts";
 
 /** The watcher rewrites `notices.json` when a session's state changes, which spares the tray most looks of its own. */
@@ -78,9 +78,9 @@ export async function runTray(first: Context, signal: AbortSignal, warn: (text: 
     if (stat(files.stop)) done.resolve();
     else if (seen !== (seen = signs())) agenda.within(0, look);
   }
-  function updateSpotlight(): void {
-    agenda.within(SPOTLIGHT_MS, updateSpotlight);
-    dataOf(first, ["spotlight"]).catch((error) => problem(messageOf(error)));
+  function keepSpotlight(): void {
+    agenda.within(SPOTLIGHT_MS, keepSpotlight);
+    updateSpotlight(first).catch((error) => problem(messageOf(error)));
   }
 
   const tray = await openTray({ platform: first.platform, env, folder: files.folder }, (await nextView())!, {
@@ -92,7 +92,7 @@ export async function runTray(first: Context, signal: AbortSignal, warn: (text: 
   writeAtomic(files.ready, "", { durable: false });
   agenda.within(GLANCE_MS, glance);
   agenda.within(LOOK_MS, look);
-  if (first.platform.name === "macos") agenda.within(MINUTE, updateSpotlight);
+  if (first.platform.name === "macos") agenda.within(MINUTE, keepSpotlight);
   signal.addEventListener("abort", () => done.resolve());
   if (!signal.aborted) await done.promise;
   await agenda.close();

@@ -1,29 +1,25 @@
 import * as v from "valibot";
 import { AGENTS } from "../../agents/mod.ts";
-import { BadInput, Refused } from "../../base/errors.ts";
+import { BadInput } from "../../base/errors.ts";
 import { SETTINGS } from "../../base/settings.ts";
 import { VERSION } from "../../base/version.ts";
 import { startWorker } from "../../base/workers.ts";
 import { agentCommands } from "../../features/setup/shell_init.ts";
-import { openInTerminal } from "../../features/terminals/open.ts";
-import { type Context, createContext } from "../../projects/context.ts";
-import type { About, Answer, CommandCall, Passage } from "./protocol.ts";
-import { type Report, Workers } from "./workers.ts";
+import type { Context } from "../../projects/context.ts";
+import { aht, type OnStep, type Reply } from "../calls/protocol.ts";
+import { Runner } from "../calls/runner.ts";
+import { Workers } from "../calls/workers.ts";
+import type { About, Passage, ServerCalls } from "./protocol.ts";
 
-/** What the window needs from the command line. */
-export interface Commands {
-  declared: readonly string[];
-  /** Starts a worker that answers a CommandCall. */
-  startRunner(): Worker;
-}
+const KEPT_IDLE = 2;
 
-/** Not those that never end, take over a terminal, or remove aht. */
-const ALLOWED = `adopt attach backends backup bind board changes checkpoint checkup config doctor forget goto guide
-  handover journal loose-ends mirror night-shift projects prune reclaim reconcile remote report restore resume-here
-  rollback rules search second-opinion secrets sessions setup share start status switch sync tag tidy undo workspace`
-  .split(/\s+/);
-
-const WORDS = v.object({ words: v.pipe(v.array(v.string()), v.minLength(1)) });
+const RUN = v.object({
+  command: v.string(),
+  input: v.record(v.string(), v.unknown()),
+  onlyLook: v.optional(v.boolean()),
+  planId: v.optional(v.string()),
+  onlyData: v.optional(v.boolean()),
+});
 const READING = v.object({
   agent: v.string(),
   session: v.string(),
@@ -35,13 +31,14 @@ const READING = v.object({
 /** All that the app can ask for. */
 export class Calls {
   private projects: About["projects"];
-  private readonly commands: string[];
-  private readonly runners: Workers<CommandCall, Answer>;
-  private readonly readers = new Workers<unknown, Passage>(() => startWorker("frontends/window/reader_worker.ts"));
+  private readonly runner: Runner;
+  private readonly readers = new Workers<unknown, Passage>(
+    () => startWorker("frontends/window/reader_worker.ts"),
+    KEPT_IDLE,
+  );
 
-  constructor(private readonly context: Context, { declared, startRunner }: Commands) {
-    this.commands = ALLOWED.filter((name) => declared.includes(name));
-    this.runners = new Workers(startRunner);
+  constructor(private readonly context: Context) {
+    this.runner = new Runner({ frontend: "window", env: context.env, home: context.home }, KEPT_IDLE);
   }
 
   about(): About {
@@ -49,45 +46,35 @@ export class Calls {
       projects: this.projects,
       version: VERSION,
       home: this.context.home,
-      commands: this.commands,
       agents: AGENTS.map(({ name, label, look }) => ({ name, label, color: look.color })),
       settings: Object.entries(SETTINGS).map(([name, { meaning, kind }]) => ({ name, meaning, expects: kind.expects })),
     };
   }
 
   /** Throws Failure. */
-  answer(name: string, body: unknown, report?: Report): Promise<unknown> {
+  answer(name: string, body: unknown, onStep?: OnStep): Promise<ServerCalls[keyof ServerCalls]["result"]> {
     const { env, home } = this.context;
-    if (name === "run") return this.run(v.parse(WORDS, body).words, report);
-    if (name === "resume") return this.resume(v.parse(WORDS, body).words, report);
+    if (name === "run") return this.run(body, onStep);
     if (name === "installed") return Promise.resolve([...agentCommands(this.context).keys()]);
     if (name === "read") return this.readers.call({ ...v.parse(READING, body), env, cwd: home });
     throw new BadInput(`There is no call ${name}.`);
   }
 
-  private async run(words: string[], report?: Report): Promise<Answer> {
-    if (!this.commands.includes(words[0])) throw new Refused(`The window does not run aht ${words[0]}.`);
-    const answer = await this.runners.call({ words, env: this.context.env }, report);
-    if (words[0] === "projects") this.projects = answer.data as About["projects"];
-    return answer;
+  /** Keeps them for the next window's first paint. */
+  async listProjects(): Promise<Reply> {
+    const reply = await this.runner.call(aht("projects", {}), { onlyData: true });
+    this.projects = reply.data;
+    return reply;
   }
 
-  /** What `resume-here` does in its own terminal happens in a new one. */
-  private async resume([, ...words]: string[], report?: Report): Promise<Answer> {
-    const answer = await this.run(["resume-here", "--print", ...words], report), { env, home } = this.context;
-    const { project, command } = answer.data as { project: string; command: string[] };
-    const { opened, terminal, line, problem } = await openInTerminal(createContext(env, home), {
-      folder: project,
-      command,
-    });
-    const text = opened
-      ? `The session is open in ${terminal}.`
-      : `${problem ?? "No terminal was found to open it in."} Run this in one:\n\n${line}`;
-    // All but its last line, which is the command, are warnings.
-    return { ...answer, data: { opened }, text: answer.text.replace(/.*\n$/, "") + text };
+  private run(body: unknown, onStep?: OnStep): Promise<Reply> {
+    const { command, input, ...manner } = v.parse(RUN, body);
+    if (command === "projects" && manner.onlyData) return this.listProjects();
+    return this.runner.call({ command, input }, manner, onStep);
   }
 
   [Symbol.dispose](): void {
-    for (const workers of [this.runners, this.readers]) workers[Symbol.dispose]();
+    this.runner[Symbol.dispose]();
+    this.readers[Symbol.dispose]();
   }
 }

@@ -1,39 +1,23 @@
-// What the app, the server and its workers say to each other.
-import type { Environment } from "../../base/typed_path.ts";
+// What the app and the server say to each other.
+import type { DataFrom } from "../../commands/catalog.ts";
 import type { Entry } from "../../features/ledger/transcript.ts";
-import type { ProjectRow } from "../../features/overview/projects.ts";
+import type { Invocation, Manner, Reply } from "../calls/protocol.ts";
 
-export interface Step {
-  what: string;
-  percent: number;
-}
-
-/** A call is answered by lines of JSON: any number of steps, then its result or an error. */
-export type Message<T = unknown> = { step: Step } | { result: T } | { error: string };
-
-export interface CommandCall {
-  words: string[];
-  env: Environment;
-}
-
-export interface Answer<T = unknown> {
-  /** What `--json` prints. */
-  data: T;
-  /** What a terminal shows, with its colour codes. Empty with `--json`. */
-  text: string;
-  raw?: string;
-  exit: number;
+/** What the app can post, by the name in the address. Each is answered by lines of JSON, a Message to a line. */
+export interface ServerCalls {
+  run: { body: Invocation & Manner; result: Reply };
+  /** The agents whose program is on the PATH. */
+  installed: { body: Record<string, never>; result: string[] };
+  read: { body: Reading; result: Passage };
 }
 
 export interface About {
   version: string;
   home: string;
-  /** The commands that the window may run, of those that this build has. */
-  commands: string[];
   agents: { name: string; label: string; color: readonly number[] }[];
   settings: { name: string; meaning: string; expects: string }[];
   /** As last seen, for the first paint. */
-  projects?: { projects: ProjectRow[] };
+  projects?: DataFrom<"projects">;
 }
 
 export interface Reading {

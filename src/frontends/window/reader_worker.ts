@@ -6,7 +6,7 @@ import { transcriptOf } from "../../features/ledger/transcript.ts";
 import { createContext } from "../../projects/context.ts";
 import type { Reading } from "./protocol.ts";
 import { Spool } from "./spool.ts";
-import { answerCalls } from "./workers.ts";
+import { answerCalls } from "../calls/workers.ts";
 
 let open: { key: string; spool: Spool } | undefined;
 

@@ -5,6 +5,7 @@ import { parseObject } from "../../base/json.ts";
 import { MINUTE } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
 import base from "./app/styles/base.css" with { type: "text" };
+import blocks from "./app/styles/blocks.css" with { type: "text" };
 import dialogs from "./app/styles/dialogs.css" with { type: "text" };
 import parts from "./app/styles/parts.css" with { type: "text" };
 import reading from "./app/styles/reading.css" with { type: "text" };
@@ -12,10 +13,10 @@ import views from "./app/styles/views.css" with { type: "text" };
 import icon from "./app/icon.svg" with { type: "text" };
 import page from "./app/index.html" with { type: "text" };
 import { appScript } from "./bundle.ts";
-import { Calls, type Commands } from "./calls.ts";
+import { Calls } from "./calls.ts";
 import { Gate, refusal } from "./gate.ts";
 import { type Patience, Presence } from "./presence.ts";
-import { tell } from "./workers.ts";
+import { tell } from "../calls/workers.ts";
 
 export interface WindowServer {
   /** An address that lets one browser in. */
@@ -44,15 +45,14 @@ function typed(type: string, body: BodyInit): Response {
 /** Serves the app on loopback, until no window has been open for a while. */
 export function serveWindow(
   context: Context,
-  commands: Commands,
   patience: Patience = { firstMs: 10 * MINUTE, lastMs: MINUTE },
 ): WindowServer {
-  const calls = new Calls(context, commands), presence = new Presence(patience, () => server.shutdown());
+  const calls = new Calls(context), presence = new Presence(patience, () => server.shutdown());
   let script: Promise<string> | undefined;
   const files = new Map<string, () => Response | Promise<Response>>([
     ["", () => typed("text/html", page)],
     ["app.js", async () => typed("text/javascript", await (script ??= appScript(context.env)))],
-    ["app.css", () => typed("text/css", base + parts + dialogs + reading + views)],
+    ["app.css", () => typed("text/css", base + parts + dialogs + reading + blocks + views)],
     ["icon.svg", () => typed("image/svg+xml", icon)],
     ["about", () => Response.json(calls.about())],
     ["events", () => events(context, presence)],
@@ -69,7 +69,7 @@ export function serveWindow(
     const body = parseObject(await request.text());
     return stream("application/x-ndjson", async (send) => {
       using _working = presence.hold();
-      await tell((report) => calls.answer(name, body, report), (message) => send(`${JSON.stringify(message)}\n`));
+      await tell((onStep) => calls.answer(name, body, onStep), (message) => send(`${JSON.stringify(message)}\n`));
     });
   }
 
@@ -80,7 +80,7 @@ export function serveWindow(
   });
   const gate = new Gate(`127.0.0.1:${server.addr.port}`);
   // The browser takes a while to start, in which the first worker can load and read the stores.
-  const warm = calls.answer("run", { words: ["projects", "--json"] }).catch(() => {});
+  const warm = calls.listProjects().catch(() => {});
   return {
     invite: (view) => gate.invite(view === "corner" ? "#corner" : ""),
     finished: Promise.all([server.finished, warm]).then(() => calls[Symbol.dispose]()),

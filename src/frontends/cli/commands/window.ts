@@ -2,12 +2,11 @@ import { attempt } from "../../../base/errors.ts";
 import { task } from "../../../commands/contract/work.ts";
 import { openAsApp } from "../../../platform/browser.ts";
 import type { Context } from "../../../projects/context.ts";
-import type { WindowServer } from "../../window/server.ts";
-import { serve } from "./serve.ts";
+import { serveWindow, type WindowServer } from "../../window/server.ts";
 import { window } from "./specs.ts";
 
 export const openWindow = task(window, async ({ context, input, terminal }) => {
-  const server = await serve(context);
+  const server = serveWindow(context);
   const view = input.corner ? "corner" : "main";
   if (!input.noOpen) {
     const advice = openViews(context, server, view)

@@ -1,7 +1,10 @@
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../../../base/errors.ts";
-import type { About, Answer, Message, Step } from "../protocol.ts";
+import { messageOf, Refused } from "../../../base/errors.ts";
+import type { Invocation, Manner, Message, OnStep, Reply, Step } from "../../calls/protocol.ts";
+import type { About, ServerCalls } from "../protocol.ts";
 import { Shared } from "./shared.ts";
+
+export { aht } from "../../calls/protocol.ts";
 
 export const about: About = await (await fetch("about")).json();
 
@@ -16,15 +19,20 @@ events.onopen = () => connected.set(true);
 events.onerror = () => connected.set(false);
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
 
-export async function call<T>(name: string, body: unknown, onStep?: (step: Step) => void): Promise<T> {
+/** Throws Refused, or Error. */
+export async function post<Name extends keyof ServerCalls>(
+  name: Name,
+  body: ServerCalls[Name]["body"],
+  onStep?: OnStep,
+): Promise<ServerCalls[Name]["result"]> {
   const response = await fetch(name, { method: "POST", body: JSON.stringify(body) });
   if (!response.ok) throw new Error(await response.text());
   let rest = "";
   for await (const text of response.body!.pipeThrough(new TextDecoderStream())) {
     const lines = (rest + text).split("\n");
     rest = lines.pop()!;
-    for (const message of lines.map((line): Message<T> => JSON.parse(line))) {
-      if ("error" in message) throw new Error(message.error);
+    for (const message of lines.map((line): Message<ServerCalls[Name]["result"]> => JSON.parse(line))) {
+      if ("error" in message) throw message.isRefusal ? new Refused(message.error) : new Error(message.error);
       if ("result" in message) return message.result;
       onStep?.(message.step);
     }
@@ -32,33 +40,19 @@ export async function call<T>(name: string, body: unknown, onStep?: (step: Step)
   throw new Error("aht stopped before it answered. Run aht window again.");
 }
 
-/** The value of a switch that is on, which nobody can type. */
-export const ON = "\0on";
-
-type Flags = Record<string, string | number | boolean | null | undefined | string[]>;
-
-/** A command line, in which no value can pass for a flag. Flags without a value are left out. */
-export function line(command: string, flags: Flags = {}, ...operands: string[]): string[] {
-  const words = Object.entries(flags).flatMap(([name, given]) =>
-    [given].flat().flatMap((value) => !value ? [] : value === true || value === ON ? `--${name}` : `--${name}=${value}`)
-  );
-  return [command, ...words, "--", ...operands];
+export function call<Data>(invocation: Invocation<Data>, manner: Manner, onStep?: OnStep): Promise<Reply<Data>> {
+  return post("run", { ...invocation, ...manner }, onStep) as Promise<Reply<Data>>;
 }
 
-export function withFlag([command, ...words]: string[], flag: string): string[] {
-  return [command, `--${flag}`, ...words];
+/** A query's data, or that of a change's plan. */
+export async function dataOf<Data>(invocation: Invocation<Data>): Promise<Data> {
+  return (await call(invocation, { onlyLook: true, onlyData: true })).data;
 }
 
-export function run<T>(words: string[], onStep?: (step: Step) => void): Promise<Answer<T>> {
-  return call(words[0] === "resume-here" ? "resume" : "run", { words }, onStep);
-}
-
-export const has = (command: string): boolean => about.commands.includes(command);
-
-export interface Asked<T> {
+export interface Asked<Data> {
   /** While a new question is under way, this is still the answer to the last. */
-  answer?: Answer<T>;
-  data?: T;
+  answer?: Reply<Data>;
+  data?: Data;
   error?: string;
   step?: Step;
   /** The answer or error is to the present question. */
@@ -74,35 +68,42 @@ interface Asking {
   inTurn?: boolean;
   /** Any new value asks again. */
   round?: unknown;
+  onlyData?: boolean;
 }
 
 const turns = new Map<string, Promise<void>>();
 
-/** Runs a command that only reads. */
-export function useAnswer<T>(
-  words: string[] | false | undefined,
-  { every, delay = 0, round, inTurn }: Asking = {},
-): Asked<T> {
-  const key = JSON.stringify([words, round]), changed = changes.use();
-  const [state, setState] = useState<Omit<Asked<T>, "current"> & { key?: string }>({});
+/** Runs a query, or plans a change. It never changes anything. */
+export function useAnswer<Data>(
+  invocation: Invocation<Data> | false | undefined,
+  { every, delay = 0, round, inTurn, onlyData }: Asking = {},
+): Asked<Data> {
+  const key = JSON.stringify([invocation, round]);
+  const changed = changes.use();
+  const [state, setState] = useState<Omit<Asked<Data>, "current"> & { key?: string }>({});
   useEffect(() => {
-    if (!words || !has(words[0])) return setState({ key });
-    const [command] = words, queue = () => turns.set(command, Promise.resolve(turns.get(command)).then(ask));
-    let wanted = true, timer = setTimeout(inTurn ? queue : ask, delay);
-    async function ask() {
+    if (!invocation) return setState({ key });
+    let wanted = true;
+    const onStep = (step: Step) => wanted && setState((state) => ({ ...state, step }));
+    const ask = async () => {
       if (!wanted) return;
-      const next = await run<T>(words as string[], (step) => wanted && setState((state) => ({ ...state, step })))
+      const next = await call(invocation, { onlyLook: true, onlyData }, onStep)
         .then((answer) => ({ answer, data: answer.data }), (error) => ({ error: messageOf(error) }));
       if (!wanted) return;
       setState({ ...next, key });
       if (every && !document.hidden) timer = setTimeout(ask, every);
-    }
-    return () => (wanted = false, clearTimeout(timer));
+    };
+    const queue = () => turns.set(invocation.command, Promise.resolve(turns.get(invocation.command)).then(ask));
+    let timer = setTimeout(inTurn ? queue : ask, delay);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
   }, [key, every && changed]);
   return { ...state, current: state.key === key };
 }
 
 /** The same, where only the data is shown. */
-export function useData<T>(words: string[] | false | undefined, asking?: Asking): Asked<T> {
-  return useAnswer(words && withFlag(words, "json"), asking);
+export function useData<Data>(invocation: Invocation<Data> | false | undefined, asking?: Asking): Asked<Data> {
+  return useAnswer(invocation, { ...asking, onlyData: true });
 }

@@ -1,6 +1,7 @@
 import { render, type VNode } from "preact";
 import { openAction } from "./actions/action.ts";
-import { ActionDialog, Ended } from "./actions/dialog.tsx";
+import { ActionDialog } from "./actions/dialog.tsx";
+import { Ended } from "./actions/ending.tsx";
 import { connected } from "./api.ts";
 import { Guide, guideTopic } from "./parts/guide.tsx";
 import { route } from "./route.ts";
@@ -12,7 +13,7 @@ function App(): VNode {
   return (
     <>
       {view === "corner" ? <Corner /> : <Shell view={view} />}
-      {action && <ActionDialog key={action.title + action.subject} action={action} />}
+      {action && <ActionDialog key={action} action={action} />}
       <Ended />
       {topic && <Guide topic={topic} />}
       {!online && <p class="problem offline" role="alert">aht has stopped. Run aht window to open it again.</p>}

@@ -1,16 +1,14 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import type { ProjectRow } from "../../../features/overview/projects.ts";
-
 import { openAction } from "./actions/action.ts";
 import { doctor } from "./actions/general.ts";
-import { about, line, useData } from "./api.ts";
+import { about, aht, useData } from "./api.ts";
 import { Icon } from "./parts/icon.tsx";
 import { go, href } from "./route.ts";
 import { LookBack } from "./views/look_back.tsx";
 import { Machines } from "./views/machines.tsx";
 import { Palette, TABS } from "./views/palette.tsx";
-import { Projects, type Status } from "./views/projects.tsx";
+import { Projects } from "./views/projects.tsx";
 import { Search } from "./views/search.tsx";
 import { Sessions, useLocalBoard } from "./views/sessions.tsx";
 import { Settings } from "./views/settings.tsx";
@@ -21,10 +19,10 @@ const MODIFIER = /Mac/.test(navigator.platform) ? "⌘" : "Ctrl";
 
 /** The sidebar and the view beside it, with the data that several views share. */
 export function Shell({ view }: { view: string }): VNode {
-  const latest = useData<{ projects: ProjectRow[] }>(line("projects"), { every: 4000 });
+  const latest = useData(aht("projects", {}), { every: 4000 });
   const asked = latest.current ? latest : { ...latest, data: about.projects }, projects = asked.data?.projects ?? [];
   // The rest waits for the projects, which are what the user waits for.
-  const status = useData<Status>(asked.current && line("status"), { every: 8000 }).data,
+  const status = useData(asked.current && aht("status", {}), { every: 8000 }).data,
     board = useLocalBoard(asked.current);
   const [palette, setPalette] = useState(false), [skipped, setSkipped] = useState(false);
   const waiting = board.data?.sessions.filter(({ state }) => state === "waiting").length;

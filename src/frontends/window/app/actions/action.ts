@@ -1,61 +1,62 @@
-import type { Answer } from "../../protocol.ts";
-import { withFlag } from "../api.ts";
-import type { Option } from "../parts/basics.tsx";
+import type { SettingName } from "../../../../base/settings.ts";
+import type { NextStep } from "../../../../commands/contract/blocks.ts";
+import type { Invocation, Reply } from "../../../calls/protocol.ts";
+import { aht } from "../api.ts";
 import type { IconName } from "../parts/icon.tsx";
 import { Shared } from "../shared.ts";
-
-export type Values = Record<string, string>;
-
-export interface Field {
-  name: string;
-  label: string;
-  kind?: "text" | "long" | "switch";
-  hint?: string;
-  initial?: string;
-  required?: boolean;
-  /** The first is chosen to begin with. */
-  options?: readonly Option[];
-  /** More options, from the server. */
-  load?(): Promise<Option[]>;
-  /** More options, from a command's data. */
-  from?: { words: string[] | ((values: Values) => string[]); options(data: never): Option[] };
-}
+import type { Fields, Values } from "./form.ts";
 
 /** What an action shows and does for the values in its form. */
 export interface Course {
-  /** Changes nothing. Its output is shown. */
-  look?: string[];
-  /** The plan in words, for a command that has no dry run. */
-  plan?: string;
-  /** Runs once the user has agreed. */
-  apply?: string[];
-  /** The label of the button that agrees. */
-  verb?: string;
-  /** Shows the result of `look` as a document rather than as terminal output. */
-  markdown?(answer: Answer<never>): string | undefined;
+  /** A query whose view is shown. */
+  show?: Invocation;
+  /** Runs once the user has agreed. A change shows its plan first. */
+  run?: Invocation;
+  /** What will happen, for a task, which has no plan. */
+  says?: string;
 }
 
-/** One thing that the user can do, as command lines. */
-export interface Action {
+/** How a run ended: with the runner's reply, or with an error. */
+export type Ending = Pick<Reply, "outcome" | "operation" | "blocks"> & { error?: string };
+
+/** One thing that the user can do. */
+export interface Action<F extends Fields = Fields> {
   title: string;
   icon: IconName;
-  /** It is offered if aht has this command, and its `?` leads to it. */
-  command: string;
-  /** Where its `?` leads instead. */
-  topic?: string;
+  /** Where its `?` leads: a command, or a page of the guide. */
+  topic: string;
   /** What it is done to. */
   subject?: string;
-  about: string;
-  fields?: Field[];
+  about?: string;
+  /** The label of the button that agrees, if that is not the title. */
+  verb?: string;
+  fields?: F;
   danger?: boolean;
   /** A setting that has to be on. */
-  needs?: string;
-  course(values: Values): Course;
+  needs?: SettingName;
+  /** It has run already, and its dialog shows how that ended. */
+  ending?: Ending;
+  course(values: Values<F>): Course;
 }
 
-/** The course of a command that is a dry run until it gets `--apply`. */
-export function planned(words: string[], verb: string): Course {
-  return { look: words, apply: withFlag(words, "apply"), verb };
+/** An action with a form, whose course gets the values with their types. */
+export function withForm<F extends Fields>(action: Action<F>): Action {
+  return action as Action;
 }
 
 export const openAction: Shared<Action | undefined> = new Shared<Action | undefined>(undefined);
+
+export function stepAction({ label, command, input }: NextStep): Action {
+  return { title: label, icon: "play", topic: command, verb: "Go Ahead", course: () => ({ run: { command, input } }) };
+}
+
+export function takeBack(operation: string, { title, subject }: Action): Action {
+  return {
+    title: "Take Back",
+    icon: "undo",
+    topic: "moving#taking-it-back",
+    subject,
+    about: `Put things back as they were before ${title}.`,
+    course: () => ({ run: aht("rollback", { id: operation }) }),
+  };
+}

@@ -1,118 +1,119 @@
-import type { ListedProject } from "../../../../features/archive/listing.ts";
 import type { ProjectRow } from "../../../../features/overview/projects.ts";
-import { line } from "../api.ts";
+import { aht, dataOf } from "../api.ts";
 import { labelOf, shortPath, since } from "../words.ts";
-import { type Action, planned } from "./action.ts";
-
-interface Checkpoint {
-  id: string;
-  at: number;
-  agent: string | null;
-}
+import { type Action, withForm } from "./action.ts";
+import { choice, loadedChoice, toggle } from "./form.ts";
 
 export function careActions({ real_path: path, uuid, exists }: ProjectRow): Action[] {
-  const forget: Action = {
+  if (!exists) return [forget(uuid)];
+  return [undo(path), backUp(path), restore(path, uuid), rules(path), secrets(path), forget(uuid)];
+}
+
+function forget(uuid: string): Action {
+  return {
     title: "Forget",
     icon: "forget",
-    command: "forget",
+    topic: "forget",
     danger: true,
     about: "Stop tracking this folder. Its files and its history stay.",
-    course: () => planned(line("forget", { uuid }), "Forget"),
+    course: () => ({ run: aht("forget", { uuid }) }),
   };
-  if (!exists) return [forget];
-  return [
-    {
-      title: "Undo a Session",
-      icon: "undo",
-      command: "undo",
-      danger: true,
-      about: "Return the files to how they were when a session started. What is replaced is set aside.",
-      fields: [
-        {
-          name: "checkpoint",
-          label: "Back to",
-          options: [["", "Before the latest session that changed something"]],
-          from: {
-            words: line("undo", { list: true }, path),
-            options: ({ checkpoints }: { checkpoints: Checkpoint[] }) =>
-              checkpoints.map((
-                { id, at, agent },
-              ) => [
-                id,
-                `${new Date(at * 1000).toLocaleString()} (${since(at)})${agent ? ` · ${labelOf(agent)}` : ""}`,
-              ]),
-          },
+}
+
+function undo(path: string): Action {
+  return withForm({
+    title: "Undo a Session",
+    icon: "undo",
+    topic: "undo",
+    danger: true,
+    about: "Return the files to how they were when a session started. What is replaced is set aside.",
+    verb: "Undo",
+    fields: {
+      checkpoint: loadedChoice("Back to", {
+        none: "Before the latest session that changed something",
+        async load() {
+          const { checkpoints } = await dataOf(aht("undo", { path, list: true }));
+          return checkpoints.map(({ id, at, agent }) => {
+            const when = `${new Date(at * 1000).toLocaleString()} (${since(at)})`;
+            return [id, agent ? `${when} · ${labelOf(agent)}` : when];
+          });
         },
-        { name: "all", label: "Also what has changed outside the session", kind: "switch" },
-        { name: "diff", label: "Show the changed lines", kind: "switch" },
-      ],
-      course: (values) => planned(line("undo", values, path), "Undo"),
+      }),
+      all: toggle("Also what has changed outside the session"),
+      diff: toggle("Show the changed lines"),
     },
-    {
-      title: "Back Up Now",
-      icon: "archive",
-      command: "backup",
-      about: "Only what is new is stored.",
-      course: () => ({
-        plan: `Every session in ${shortPath(path)} is added to the backups, which are these so far.`,
-        look: line("backup", { list: true, project: path }),
-        apply: line("backup", { project: path }),
+    course: (values) => ({ run: aht("undo", { path, ...values }) }),
+  });
+}
+
+function backUp(project: string): Action {
+  return {
+    title: "Back Up Now",
+    icon: "archive",
+    topic: "backup",
+    about: "Only what is new is stored.",
+    course: () => ({
+      says: `Every session in ${shortPath(project)} is added to the backups, which are these so far.`,
+      show: aht("backup", { project, list: true }),
+      run: aht("backup", { project }),
+    }),
+  };
+}
+
+function restore(path: string, uuid: string): Action {
+  return withForm({
+    title: "Restore",
+    icon: "take",
+    topic: "restore",
+    about: "Put backed-up sessions back where the agents resume them. It only adds.",
+    fields: {
+      stamp: loadedChoice("Backup", {
+        none: "The latest",
+        async load() {
+          const { projects } = await dataOf(aht("backup", { uuid, list: true }));
+          const snapshots = projects.flatMap(({ snapshots }) => snapshots);
+          return snapshots.map(({ stamp, created_at }) => [stamp, created_at?.replace("T", " ") ?? stamp]);
+        },
       }),
     },
-    {
-      title: "Restore",
-      icon: "take",
-      command: "restore",
-      about: "Put backed-up sessions back where the agents resume them. It only adds.",
-      fields: [{
-        name: "stamp",
-        label: "Backup",
-        options: [["", "The latest"]],
-        from: {
-          words: line("backup", { list: true, uuid }),
-          options: ({ projects }: { projects: ListedProject[] }) =>
-            projects.flatMap(({ snapshots }) => snapshots)
-              .map(({ stamp, created_at }) => [stamp, created_at?.replace("T", " ") ?? stamp]),
-        },
-      }],
-      course: (values) => planned(line("restore", values, path), "Restore"),
+    course: ({ stamp }) => ({ run: aht("restore", { path, stamp }) }),
+  });
+}
+
+function rules(path: string): Action {
+  return withForm({
+    title: "Rules",
+    icon: "text",
+    topic: "rules",
+    about: "Which instruction files each agent follows.",
+    verb: "Unify",
+    fields: {
+      prefer: choice("Make AGENTS.md the one set", "No, only show", [
+        ["both", "Yes, and keep all rules where files differ"],
+        ["agents", "Yes, and keep only AGENTS.md's where files differ"],
+      ]),
     },
-    {
-      title: "Rules",
-      icon: "text",
-      command: "rules",
-      about: "Which instruction files each agent follows.",
-      fields: [{
-        name: "prefer",
-        label: "Make AGENTS.md the one set",
-        options: [
-          ["", "No, only show"],
-          ["both", "Yes, and keep all rules where files differ"],
-          ["agents", "Yes, and keep only AGENTS.md's where files differ"],
-        ],
-      }],
-      course: ({ prefer }) =>
-        prefer ? planned(line("rules", { unify: true, prefer }, path), "Unify") : { look: line("rules", {}, path) },
+    course: ({ prefer }) =>
+      prefer ? { run: aht("rules", { path, unify: true, prefer }) } : { show: aht("rules", { path }) },
+  });
+}
+
+function secrets(path: string): Action {
+  const list = aht("secrets", { path });
+  return withForm({
+    title: "Secrets",
+    icon: "key",
+    topic: "secrets",
+    danger: true,
+    about: "Keys and passwords in this project's history. Revoke what you find: the model has seen it.",
+    verb: "Remove",
+    fields: {
+      redact: loadedChoice("Remove from all history", {
+        none: "None",
+        load: async () => (await dataOf(list)).secrets.map(({ fingerprint, masked }) => [fingerprint, masked]),
+      }),
+      everywhere: toggle("Also from the backups"),
     },
-    {
-      title: "Secrets",
-      icon: "key",
-      command: "secrets",
-      danger: true,
-      about: "Keys and passwords in this project's history. Revoke what you find: the model has seen it.",
-      fields: [{
-        name: "redact",
-        label: "Remove from all history",
-        options: [["", "None"]],
-        from: {
-          words: line("secrets", {}, path),
-          options: ({ secrets }: { secrets: { fingerprint: string; masked: string }[] }) =>
-            secrets.map(({ fingerprint, masked }) => [fingerprint, masked]),
-        },
-      }, { name: "everywhere", label: "Also from the backups", kind: "switch" }],
-      course: (values) =>
-        values.redact ? planned(line("secrets", values), "Remove") : { look: line("secrets", {}, path) },
-    },
-    forget,
-  ];
+    course: (values) => values.redact ? { run: aht("secrets", values) } : { show: list },
+  });
 }

@@ -1,169 +1,198 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { messageOf } from "../../../../base/errors.ts";
-import type { ConfigView } from "../../../../features/settings/config.ts";
-import type { Answer, Step } from "../../protocol.ts";
-import { has, line, refresh, run, useAnswer, useData } from "../api.ts";
-import { Problem, Working } from "../parts/basics.tsx";
+import type { Invocation, Reply, Step } from "../../../calls/protocol.ts";
+import { aht, type Asked, call, refresh, useAnswer, useData } from "../api.ts";
+import { Problem, takeFocus, Working } from "../parts/basics.tsx";
+import { Blocks } from "../parts/blocks.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Help } from "../parts/guide.tsx";
 import { Icon } from "../parts/icon.tsx";
-import { Markdown } from "../parts/markdown.tsx";
-import { Printed } from "../parts/printed.tsx";
 import { href } from "../route.ts";
-import { Shared } from "../shared.ts";
 import { asTitle } from "../words.ts";
-import { type Action, openAction, type Values } from "./action.ts";
+import { type Action, type Ending, openAction, takeBack } from "./action.ts";
+import { ActionButton } from "./button.tsx";
+import { endedUnseen, endingOfError, OutcomeBanner } from "./ending.tsx";
+import { type Entries, firstEntries, valuesOf } from "./form.ts";
 import { Input } from "./input.tsx";
 
-export function ActionButton(
-  { action, kind = "", label }: { action: Action; kind?: string; label?: string },
-): VNode | null {
-  if (!has(action.command)) return null;
-  return (
-    // With the key, a button that has the focus or the pointer never turns into another action.
-    <button type="button" key={action.title} class={kind} title={action.about} onClick={() => openAction.set(action)}>
-      <Icon name={action.icon} />
-      {label ?? action.title}
-    </button>
-  );
-}
+const TYPING_PAUSE_MS = 350;
+const PLAN_CHANGED = "The plan has changed since you saw it, so nothing was done.";
 
-type Outcome = { running?: true; step?: Step; answer?: Answer<{ opened?: boolean } | null>; error?: string };
+type Stage =
+  | { is: "asking"; planChanged?: boolean }
+  | { is: "running"; step?: Step }
+  | { is: "ended"; ending: Ending };
 
-const endedUnseen = new Shared<{ action: Action; outcome: Outcome }[]>([]);
+const close = () => openAction.set(undefined);
 
-/** Work that has ended after its dialog was closed. A click shows how. */
-export function Ended(): VNode {
-  const all = endedUnseen.use();
-  function show(one: (typeof all)[number]) {
-    endedUnseen.set(all.filter((other) => other !== one));
-    openAction.set(Object.assign({ outcome: one.outcome }, one.action));
-  }
-  return (
-    <div class="ended" role="status">
-      {all.map((one, i) => (
-        <button
-          type="button"
-          key={i}
-          class={one.outcome.answer?.exit === 0 ? "primary" : "danger"}
-          onClick={() => show(one)}
-        >
-          {one.action.title} {one.outcome.answer?.exit === 0 ? "is done" : "did not go through"}
-        </button>
-      ))}
-    </div>
-  );
-}
+/** Shows what an action would do, and does just that on a click that came after it. */
+export function ActionDialog({ action }: { action: Action }): VNode {
+  const [entries, setEntries] = useState(() => firstEntries(action.fields ?? {}));
+  const [stage, setStage] = useState<Stage>(action.ending ? { is: "ended", ending: action.ending } : { is: "asking" });
 
-/** Shows what an action would do, and does it only on a click that came after that. */
-export function ActionDialog({ action }: { action: Action & { outcome?: Outcome } }): VNode {
-  const { title, fields = [], needs } = action, close = () => openAction.set(undefined);
-  const [values, setValues] = useState<Values>(() =>
-    Object.fromEntries(fields.map(({ name, initial, options }) => [name, initial ?? options?.[0]?.[0] ?? ""]))
-  );
-  const [typed, setTyped] = useState(false), [outcome, setOutcome] = useState(action.outcome);
-  const [round, setRound] = useState(0);
-  const config = useData<ConfigView>(needs !== undefined && line("config")),
-    off = config.data?.effective[needs!] === false;
-  const filled = fields.every(({ name, required }) => !required || values[name].trim());
-  const { look, plan, apply, verb = title, markdown } = action.course(values);
-  const seen = useAnswer<never>(filled && !outcome && look, { delay: typed ? 350 : 0, round, inTurn: true });
-  const ready = filled && !off && config.current && seen.current && !seen.error && !seen.answer?.exit;
-  const page = seen.answer && seen.current && markdown?.(seen.answer), done = outcome?.answer?.exit === 0;
-
-  async function agree() {
-    setOutcome({ running: true });
-    const outcome: Outcome = await run<{ opened?: boolean }>(apply!, (step) => setOutcome({ running: true, step }))
-      .then((answer) => ({ answer }), (error) => ({ error: messageOf(error) }));
-    if (openAction.value === action) setOutcome(outcome);
-    else endedUnseen.set([...endedUnseen.value, { action, outcome }]);
+  async function agree(invocation: Invocation, planId: string | undefined) {
+    setStage({ is: "running" });
+    const ending: Ending & Pick<Reply, "plan"> = await call(
+      invocation,
+      { planId },
+      (step) => setStage({ is: "running", step }),
+    ).catch(endingOfError);
+    if (openAction.value !== action) endedUnseen.set([...endedUnseen.value, { ...action, ending }]);
+    else setStage(ending.plan ? { is: "asking", planChanged: true } : { is: "ended", ending });
     refresh();
   }
 
-  const set = (name: string, value: string, byTyping = false) => {
-    setTyped(byTyping);
-    setValues((values) => ({ ...values, [name]: value }));
-  };
   return (
-    <Dialog label={title} onClose={close}>
+    <Dialog label={action.title} onClose={close}>
       <header>
         <span class="tile">
           <Icon name={action.icon} />
         </span>
         <div class="grow">
           <h2>
-            {title} <span class="muted">{action.subject}</span>
+            {action.title} <span class="muted">{action.subject}</span>
           </h2>
-          <p class="muted">{action.about}</p>
+          {action.about && <p class="muted">{action.about}</p>}
         </div>
       </header>
-      <div class="body" tabIndex={0} autofocus={fields.length === 0}>
-        {!outcome
-          ? (
-            <>
-              {off && (
-                <p class="notice">
-                  This spends tokens, so it is off until you turn on{" "}
-                  <a href={href("settings", { find: needs })} onClick={close}>{asTitle(needs!)}</a> in Settings.
-                </p>
-              )}
-              <div class="form">
-                {fields.map((field, i) => <Input key={field.name} first={i === 0} {...{ field, values, set }} />)}
-              </div>
-              {filled && plan && <p class="plan">{plan}</p>}
-              {filled && look && !seen.current && <Working step={seen.step} />}
-              {seen.current && seen.error && <Problem>{seen.error}</Problem>}
-              {page ? <Markdown text={page} /> : seen.answer && <Printed text={seen.answer.text} />}
-            </>
-          )
-          : outcome.running
-          ? <Working step={outcome.step} what="Working" />
-          : (
-            <>
-              {outcome.answer?.data?.opened === false
-                ? <p class="notice">One step is left to you.</p>
-                : done
-                ? (
-                  <p class="done" role="status">
-                    <Icon name="check" />Done
-                  </p>
-                )
-                : <Problem>{outcome.error ?? "This did not go through."}</Problem>}
-              {outcome.answer && <Printed text={outcome.answer.text} />}
-            </>
-          )}
-      </div>
-      <footer>
-        <Help topic={action.topic ?? action.command} on={title} />
-        <span class="muted grow">{apply && !outcome && "Nothing has changed yet."}</span>
-        {seen.current && (seen.error || !!seen.answer?.exit) && (
-          <button
-            type="button"
-            onClick={() => setRound(round + 1)}
-          >
-            Look Again
-          </button>
+      {stage.is === "asking" && <Asking {...{ action, entries, setEntries, agree }} planChanged={stage.planChanged} />}
+      {stage.is === "running" && <Running action={action} step={stage.step} />}
+      {stage.is === "ended" && (
+        <Ended
+          action={action}
+          ending={stage.ending}
+          onBack={() => setStage({ is: "asking" })}
+        />
+      )}
+    </Dialog>
+  );
+}
+
+interface AskingProps {
+  action: Action;
+  entries: Entries;
+  planChanged?: boolean;
+  setEntries(change: (entries: Entries) => Entries): void;
+  agree(invocation: Invocation, planId: string | undefined): void;
+}
+
+function Asking({ action, entries, planChanged, setEntries, agree }: AskingProps): VNode {
+  const { fields = {}, needs } = action;
+  const [byTyping, setByTyping] = useState(false);
+  const [round, setRound] = useState(0);
+  const config = useData(needs && aht("config", {}));
+  const isOff = needs !== undefined && config.data?.effective[needs] === false;
+
+  const values = valuesOf(fields, entries);
+  const { show, run, says } = values && config.current && !isOff ? action.course(values) : {};
+  const asking = { delay: byTyping ? TYPING_PAUSE_MS : 0, round, inTurn: true };
+  const shown = useAnswer(show, asking);
+  const planned = useAnswer(run, asking);
+  const plan = planned.current ? planned.answer : undefined;
+  const canRun = plan?.kind === "task" || plan?.outcome === "planned";
+  const onlyShows = run ? planned.answer?.kind === "query" : show !== undefined;
+  const isStuck = plan?.kind === "change" ? !canRun : planned.error !== undefined || shown.error !== undefined;
+
+  function set(name: string, entry: string | boolean, typed = false) {
+    setByTyping(typed);
+    setEntries((entries) => ({ ...entries, [name]: entry }));
+  }
+  return (
+    <>
+      <Body takesFocus={Object.keys(fields).length === 0 || planChanged}>
+        {planChanged && <p class="notice" role="alert">{PLAN_CHANGED} This is the plan now.</p>}
+        {isOff && (
+          <p class="notice">
+            This spends tokens, so it is off until you turn on{" "}
+            <a href={href("settings", { find: needs })} onClick={close}>{asTitle(needs)}</a> in Settings.
+          </p>
         )}
-        {page && !outcome && <button type="button" onClick={() => navigator.clipboard.writeText(page)}>Copy</button>}
-        {outcome && !outcome.running && !done && (
-          <button type="button" onClick={() => setOutcome(undefined)}>Back</button>
+        <div class="form">
+          {Object.entries(fields).map(([name, field], i) => (
+            <Input key={name} first={i === 0} {...{ name, field, entries, set }} />
+          ))}
+        </div>
+        {says && <p class="plan">{says}</p>}
+        {plan?.kind === "change" && !canRun && (
+          <OutcomeBanner
+            outcome={plan.outcome === "refused" || plan.outcome === "failed" ? "refused" : "nothing to do"}
+          />
         )}
-        <button type="button" onClick={close}>
-          {outcome?.running ? "Go On in the Background" : apply && !outcome ? "Cancel" : "Close"}
-        </button>
-        {apply && !outcome && (
+        {run && <Answered asked={planned} />}
+        {show && <Answered asked={shown} />}
+      </Body>
+      <Footer action={action} note={!onlyShows && "Nothing has changed yet."}>
+        {isStuck && <button type="button" onClick={() => setRound(round + 1)}>Look Again</button>}
+        <button type="button" onClick={close}>{onlyShows ? "Close" : "Cancel"}</button>
+        {!onlyShows && (
           // The second half of a double click is no agreement.
           <button
             type="button"
             class={action.danger ? "danger" : "primary"}
-            disabled={!ready}
-            onClick={({ detail }) => detail < 2 && agree()}
+            disabled={!canRun}
+            onClick={({ detail }) => detail < 2 && agree(run!, plan?.plan?.id)}
           >
-            {verb}
+            {action.verb ?? action.title}
           </button>
         )}
-      </footer>
-    </Dialog>
+      </Footer>
+    </>
+  );
+}
+
+function Answered({ asked: { current, step, error, answer } }: { asked: Asked<unknown> }): VNode {
+  return (
+    <>
+      {!current && <Working step={step} />}
+      {current && error && <Problem>{error}</Problem>}
+      {answer && <Blocks blocks={answer.blocks} />}
+    </>
+  );
+}
+
+function Running({ action, step }: { action: Action; step?: Step }): VNode {
+  return (
+    <>
+      <Body takesFocus>
+        <Working step={step} what="Working" />
+      </Body>
+      <Footer action={action}>
+        <button type="button" onClick={close}>Go On in the Background</button>
+      </Footer>
+    </>
+  );
+}
+
+function Ended({ action, ending, onBack }: { action: Action; ending: Ending; onBack(): void }): VNode {
+  const { outcome = "done", operation, blocks, error } = ending;
+  return (
+    <>
+      <Body takesFocus>
+        <OutcomeBanner outcome={outcome} note={error} />
+        <Blocks blocks={blocks} />
+      </Body>
+      <Footer action={action}>
+        {(outcome === "refused" || outcome === "failed") && <button type="button" onClick={onBack}>Back</button>}
+        {operation?.reversible && <ActionButton action={takeBack(operation.id, action)} />}
+        <button type="button" onClick={close}>Close</button>
+      </Footer>
+    </>
+  );
+}
+
+/** The button that had the focus goes with each stage, so the next stage's body takes it. */
+function Body({ takesFocus, children }: { takesFocus?: boolean; children: ComponentChildren }): VNode {
+  return <div class="body" tabIndex={0} ref={takesFocus ? takeFocus : undefined}>{children}</div>;
+}
+
+function Footer(
+  { action, note, children }: { action: Action; note?: string | false; children: ComponentChildren },
+): VNode {
+  return (
+    <footer>
+      <Help topic={action.topic} on={action.title} />
+      <span class="muted grow">{note}</span>
+      {children}
+    </footer>
   );
 }

@@ -1,25 +1,26 @@
 // Actions that are about no one tracked project.
 import type { Orphan } from "../../../../features/orphans/find.ts";
-import { line } from "../api.ts";
-import { nameOf, shortPath, since } from "../words.ts";
-import { type Action, planned } from "./action.ts";
+import { aht, dataOf } from "../api.ts";
+import { shortPath, since } from "../words.ts";
+import { type Action, withForm } from "./action.ts";
+import { loadedChoice, required, shortText } from "./form.ts";
 
-export const addProject: Action = {
+export const addProject: Action = withForm({
   title: "Add Project",
   icon: "plus",
-  command: "tag",
   topic: "window#tracking-a-folder",
   about: "Track a folder, so that its history follows when you move, rename or copy it.",
-  fields: [{ name: "path", label: "Folder", kind: "text", hint: "~/code/project", required: true }],
-  course: ({ path }) => planned(line("tag", {}, path.trim()), "Track"),
-};
+  verb: "Track",
+  fields: { path: required(shortText("Folder", { hint: "~/code/project" })) },
+  course: ({ path }) => ({ run: aht("tag", { path }) }),
+});
 
 export const setUp: Action = {
   title: "Set Up",
   icon: "check",
-  command: "setup",
+  topic: "setup",
   about: "Track your projects, start the watcher at login, and add the agents' hooks.",
-  course: () => planned(line("setup"), "Set Up"),
+  course: () => ({ run: aht("setup", {}) }),
 };
 
 /** For the folder at `path`, or for all. */
@@ -27,10 +28,11 @@ export function relink(path?: string, title = "Relink"): Action {
   return {
     title,
     icon: "sync",
-    command: "reconcile",
-    subject: path && nameOf(path),
+    topic: "reconcile",
+    subject: path && shortPath(path),
     about: "Take the history along to where the folder is now, or give a copy its own.",
-    course: () => planned(line("reconcile", { only: path }), path ? title : "Relink"),
+    verb: path ? title : "Relink",
+    course: () => ({ run: aht("reconcile", { only: path ? [path] : [] }) }),
   };
 }
 
@@ -38,101 +40,97 @@ export function leaveAlone(path: string, isCopy: boolean): Action {
   return {
     title: isCopy ? "Start Fresh" : "Leave It",
     icon: "close",
-    command: "reconcile",
-    subject: nameOf(path),
-    about: "aht does not ask about this again.",
+    topic: "reconcile",
+    subject: shortPath(path),
+    about: isCopy
+      ? "The copy becomes a project of its own, without history."
+      : "The history stays under the old path, and aht does not ask again.",
     course: () => ({
-      plan: isCopy
-        ? `${shortPath(path)} becomes a project of its own, without history.`
-        : `The history stays under the old path, and the agents do not offer it in ${shortPath(path)}.`,
-      apply: line("reconcile", { only: path, ...isCopy ? { copies: "independent" } : { moves: "decline" } }),
+      run: aht("reconcile", isCopy ? { only: [path], copies: "independent" } : { only: [path], moves: "decline" }),
     }),
   };
 }
 
 export function attachHistory({ orig_path, candidates }: Orphan): Action {
-  return {
+  return withForm({
     title: "Attach",
     icon: "folder",
-    command: "bind",
-    subject: nameOf(orig_path),
+    topic: "bind",
+    subject: shortPath(orig_path),
     about: "Give this history to a folder. What the folder has already stays.",
-    fields: [{
-      name: "to",
-      label: "Folder",
-      kind: "text",
-      initial: shortPath(candidates[0]?.path ?? ""),
-      required: true,
-    }],
-    course: ({ to }) => planned(line("bind", { from: orig_path, to }), "Attach"),
-  };
+    fields: { to: required(shortText("Folder", { initial: shortPath(candidates[0]?.path ?? "") })) },
+    course: ({ to }) => ({ run: aht("bind", { from: orig_path, to }) }),
+  });
 }
 
 export function trashHistory({ orig_path }: Orphan): Action {
   return {
     title: "Move to Trash",
     icon: "forget",
-    command: "tidy",
     topic: "orphans#remove-history",
-    subject: nameOf(orig_path),
+    subject: shortPath(orig_path),
     danger: true,
     about: "For history that you no longer want.",
-    course: () => planned(line("tidy", { "remove-history": orig_path }), "Move to Trash"),
+    course: () => ({ run: aht("tidy", { removeHistory: orig_path }) }),
   };
 }
 
 export const prune: Action = {
   title: "Forget Gone Folders",
   icon: "forget",
-  command: "prune",
   topic: "window#tracking-a-folder",
   about: "Stop tracking folders that are gone. Their history stays.",
-  course: () => planned(line("prune"), "Forget"),
+  verb: "Forget",
+  course: () => ({ run: aht("prune", {}) }),
 };
 
-export const restoreWorkspace: Action = {
+export const restoreWorkspace: Action = withForm({
   title: "Restore Workspace",
   icon: "terminal",
-  command: "workspace",
+  topic: "workspace",
   about: "Bring back your tabs and splits, each with its session.",
-  fields: [{
-    name: "id",
-    label: "Snapshot",
-    options: [["", "The last before the terminal started"]],
-    from: {
-      words: line("workspace", { list: true }),
-      options: ({ snapshots }: { snapshots: { id: string; at: number }[] }) =>
-        snapshots.map(({ id, at }) => [`${id}`, since(at / 1000)]),
-    },
-  }],
-  course: ({ id }) => planned(line("workspace", { restore: true }, ...id ? [id] : []), "Restore"),
-};
+  verb: "Restore",
+  fields: {
+    id: loadedChoice("Snapshot", {
+      none: "The last before the terminal started",
+      async load() {
+        const { snapshots } = await dataOf(aht("workspace", { list: true }));
+        return snapshots.map(({ id, at }) => [`${id}`, since(at / 1000)]);
+      },
+    }),
+  },
+  course: ({ id }) => ({ run: aht("workspace", { id, restore: true }) }),
+});
+
+export function goToTab(target: string): Action {
+  return { title: "Go to Tab", icon: "terminal", topic: "goto", course: () => ({ run: aht("goto", { target }) }) };
+}
 
 export function restart(pid: number, subject: string): Action {
   return {
     title: "Restart",
     icon: "sync",
-    command: "checkup",
+    topic: "checkup",
     subject,
     about: "End the agent, and resume the session in the same tab.",
-    course: () => planned(line("checkup", { restart: pid }), "Restart"),
+    course: () => ({ run: aht("checkup", { restart: pid }) }),
   };
 }
 
 export const checkup: Action = {
   title: "Checkup",
   icon: "pulse",
-  command: "checkup",
+  topic: "checkup",
   about: "Sessions that are open twice, stuck or out of date.",
-  course: () => ({ look: line("checkup") }),
+  course: () => ({ show: aht("checkup", {}) }),
 };
 
 export const doctor: Action = {
   title: "Check Everything",
   icon: "check",
-  command: "doctor",
+  topic: "doctor",
   about: "Every piece of aht, and how to fix what is wrong.",
-  course: () => ({ look: line("doctor") }),
+  course: () => ({ show: aht("doctor", {}) }),
 };
 
 export const GENERAL: Action[] = [
@@ -141,25 +139,24 @@ export const GENERAL: Action[] = [
   {
     title: "Track Every Folder With History",
     icon: "folder",
-    command: "adopt",
     topic: "window#tracking-a-folder",
     about: "The home folder, temporary folders and forgotten ones are left out.",
-    course: () => planned(line("adopt"), "Track"),
+    verb: "Track",
+    course: () => ({ run: aht("adopt", {}) }),
   },
   {
     title: "Back Up Everything",
     icon: "archive",
-    command: "backup",
+    topic: "backup",
     about: "Only what is new is stored.",
-    course: () => ({ plan: "Every session of every agent is added to the backups.", apply: line("backup") }),
+    course: () => ({ says: "Every session of every agent is added to the backups.", run: aht("backup", {}) }),
   },
   {
     title: "Roll Back",
     icon: "undo",
-    command: "rollback",
     topic: "moving#taking-it-back",
     about: "Take back the last thing that aht did.",
-    course: () => planned(line("rollback"), "Roll Back"),
+    course: () => ({ run: aht("rollback", {}) }),
   },
   prune,
   restoreWorkspace,

@@ -1,40 +1,32 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { ON, useData } from "../api.ts";
 import { type Option, Select } from "../parts/basics.tsx";
-import type { Field, Values } from "./action.ts";
+import type { Entries, Field } from "./form.ts";
 
 interface InputProps {
   field: Field;
+  name: string;
   first: boolean;
-  values: Values;
-  set(name: string, value: string, byTyping?: boolean): void;
+  entries: Entries;
+  set(name: string, entry: string | boolean, byTyping?: boolean): void;
 }
 
-export function Input(
-  { field: { name, label, kind, hint, options: fixed = [], from, load }, first, values, set }: InputProps,
-): VNode {
-  const { data } = useData<never>(typeof from?.words === "function" ? from.words(values) : from?.words);
-  const [loaded, setLoaded] = useState<Option[]>([]);
-  useLayoutEffect(() => void load?.().then(setLoaded), []);
-  const value = values[name], options = [...fixed, ...loaded, ...data ? from!.options(data) : []];
-  useLayoutEffect(() => {
-    if (options.length > 0 && !options.some(([one]) => one === value)) set(name, options[0][0]);
-  }, [data, loaded]);
+export function Input(props: InputProps): VNode {
+  const { field: { label, kind, hint }, name, first, entries, set } = props;
   if (kind === "switch") {
     return (
       <label class="check">
         <input
           type="checkbox"
-          checked={!!value}
-          onChange={({ currentTarget }) => set(name, currentTarget.checked ? ON : "")}
+          checked={entries[name] === true}
+          onChange={({ currentTarget }) => set(name, currentTarget.checked)}
         />
         {label}
       </label>
     );
   }
   const text = {
-    value,
+    value: `${entries[name]}`,
     placeholder: hint,
     autofocus: first,
     spellcheck: false,
@@ -43,13 +35,33 @@ export function Input(
   return (
     <label class={kind === "long" ? "field wide" : "field"}>
       <span>{label}</span>
-      {kind === "long" ? <textarea rows={2} {...text} /> : kind === "text" ? <input type="text" {...text} /> : (
-        <Select
-          {...{ label, value }}
-          options={options.length > 0 ? options : [["", hint ?? "…"]]}
-          onPick={(value) => set(name, value)}
-        />
-      )}
+      {kind === "long" && <textarea rows={2} {...text} />}
+      {kind === "text" && <input type="text" {...text} />}
+      {kind === "choice" && <Choice {...props} />}
     </label>
+  );
+}
+
+function Choice({ field: { label, hint, options: fixed = [], load, follows }, name, entries, set }: InputProps): VNode {
+  const [loaded, setLoaded] = useState<Option[]>([]);
+  const followed = follows && `${entries[follows]}` || undefined;
+  useLayoutEffect(() => {
+    let wanted = true;
+    // The dialog's own command shows what stands in the way.
+    load?.(followed).catch(() => []).then((options) => wanted && setLoaded(options));
+    return () => void (wanted = false);
+  }, [followed]);
+
+  const value = `${entries[name]}`;
+  const options = [...fixed, ...loaded];
+  useLayoutEffect(() => {
+    if (options.length > 0 && !options.some(([one]) => one === value)) set(name, options[0][0]);
+  }, [loaded]);
+  return (
+    <Select
+      {...{ label, value }}
+      options={options.length > 0 ? options : [["", hint ?? "…"]]}
+      onPick={(value) => set(name, value)}
+    />
   );
 }

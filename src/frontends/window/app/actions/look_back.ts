@@ -1,76 +1,77 @@
-import type { ChangedFile } from "../../../../features/insight/changes/changes.ts";
-import type { Answer } from "../../protocol.ts";
-import { line, withFlag } from "../api.ts";
+import type { GivenTo } from "../../../../commands/catalog.ts";
+import { aht, dataOf } from "../api.ts";
 import { nameOf, shortPath } from "../words.ts";
-import { type Action, planned } from "./action.ts";
+import { type Action, withForm } from "./action.ts";
 import { sessionField } from "./fields.ts";
+import { loadedChoice, shortText, toggle } from "./form.ts";
 
-export function shareAction(path: string, session?: string): Action {
-  return {
+/** For the session that is given, or for one that the user picks. */
+export function shareAction(path: string, given?: string): Action {
+  const facts = {
     title: "Share",
     icon: "share",
-    command: "share",
+    topic: "share",
     about: "One session without keys, addresses, user names and local paths. Read it before you publish it.",
-    fields: [
-      ...session ? [] : [sessionField(path)],
-      { name: "out", label: "Save as (.html or .md)", kind: "text", initial: `~/${nameOf(path)}-session.html` },
-      { name: "tools", label: "With commands and tool calls", kind: "switch" },
-    ],
-    course: ({ out, ...values }) => ({
-      look: line("share", { session, ...values }, path),
-      markdown: ({ raw }) => raw,
-      plan: out && `This is written to ${out}.`,
-      apply: out ? line("share", { session, ...values, out }, path) : undefined,
-      verb: "Save",
-    }),
+    verb: "Save",
+  } as const;
+  const fields = {
+    out: shortText("Save as (.html or .md)", { initial: `~/${nameOf(path)}-session.html` }),
+    tools: toggle("With commands and tool calls"),
   };
+  const course = ({ out, session = given, tools }: Pick<GivenTo<"share">, "out" | "session" | "tools">) => ({
+    show: aht("share", { path, session, tools }),
+    run: out ? aht("share", { path, session, tools, out }) : undefined,
+  });
+  if (given) return withForm({ ...facts, fields, course });
+  return withForm({ ...facts, fields: { session: sessionField(path), ...fields }, course });
 }
 
-export function statementAction(flags: { project?: string; since?: string }): Action {
+export function statementAction(filter: Pick<GivenTo<"report">, "project" | "since">): Action {
   return {
     title: "AI-Use Statement",
     icon: "text",
-    command: "report",
+    topic: "report",
     about: "A draft disclosure for a paper or a course, from the facts on record.",
-    course: () => ({
-      look: line("report", { ...flags, statement: true }),
-      markdown: ({ data }: Answer<{ statement: string | null }>) => data.statement ?? undefined,
-    }),
+    course: () => ({ show: aht("report", { ...filter, statement: true }) }),
   };
 }
 
 export function lookBackActions(path: string): Action[] {
-  return [
-    {
-      title: "What Changed",
-      icon: "diff",
-      command: "changes",
-      about: "The files that a session edited, before and now.",
-      fields: [sessionField(path), {
-        name: "revert",
-        label: "Put a file back",
-        options: [["", "None"]],
-        from: {
-          words: ({ session }) => line("changes", { session }, path),
-          options: ({ files }: { files: ChangedFile[] }) => files.map(({ path }) => [path, shortPath(path)]),
+  return [whatChanged(path), journal(path), statementAction({ project: path }), shareAction(path)];
+}
+
+function whatChanged(path: string): Action {
+  return withForm({
+    title: "What Changed",
+    icon: "diff",
+    topic: "changes",
+    about: "The files that a session edited, before and now.",
+    verb: "Put Back",
+    fields: {
+      session: sessionField(path),
+      revert: loadedChoice("Put a file back", {
+        none: "None",
+        follows: "session",
+        async load(session) {
+          const { files } = await dataOf(aht("changes", { path, session }));
+          return files.map((file) => [file.path, shortPath(file.path)]);
         },
-      }],
-      course: (values) =>
-        values.revert
-          ? planned(line("changes", values, path), "Put Back")
-          : { look: line("changes", { ...values, diff: true }, path) },
+      }),
     },
-    {
-      title: "Journal",
-      icon: "book",
-      command: "journal",
-      about: "What was asked each day, which files changed, and how it ended.",
-      course() {
-        const look = line("journal", {}, path);
-        return { look, apply: withFlag(look, "write"), verb: "Write to .aht/journal" };
-      },
-    },
-    statementAction({ project: path }),
-    shareAction(path),
-  ];
+    course: ({ session, revert }) =>
+      revert
+        ? { run: aht("changes", { path, session, revert }) }
+        : { show: aht("changes", { path, session, diff: true }) },
+  });
+}
+
+function journal(path: string): Action {
+  return {
+    title: "Journal",
+    icon: "book",
+    topic: "journal",
+    about: "What was asked each day, which files changed, and how it ended.",
+    verb: "Write to .aht/journal",
+    course: () => ({ show: aht("journal", { path }), run: aht("journal", { path, write: true }) }),
+  };
 }

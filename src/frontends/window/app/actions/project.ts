@@ -1,7 +1,6 @@
 // What can be done with one project.
 import type { ProjectRow } from "../../../../features/overview/projects.ts";
-import { has } from "../api.ts";
-import { nameOf } from "../words.ts";
+import { shortPath } from "../words.ts";
 import type { Action } from "./action.ts";
 import { careActions } from "./care.ts";
 import { lookBackActions } from "./look_back.ts";
@@ -20,6 +19,6 @@ export function projectActions(project: ProjectRow): [group: string, actions: Ac
     : { "Take care": careActions(project) };
   return Object.entries(groups).map(([group, actions]) => [
     group,
-    actions.filter(({ command }) => has(command)).map((action) => ({ ...action, subject: nameOf(path) })),
+    actions.map((action) => ({ ...action, subject: shortPath(path) })),
   ]);
 }

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { Step } from "../../protocol.ts";
+import type { Step } from "../../../calls/protocol.ts";
 import { about, type Asked } from "../api.ts";
 import { asTitle, labelOf } from "../words.ts";
 import { Help } from "./guide.tsx";

@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Topic } from "../../../../features/guide/guide.ts";
-import { line, useData } from "../api.ts";
+import { aht, useData } from "../api.ts";
 import { Shared } from "../shared.ts";
 import { Dialog } from "./dialog.tsx";
 import { Icon } from "./icon.tsx";
@@ -18,7 +17,8 @@ export function Help({ topic, on }: { topic: string; on: string }): VNode {
 
 /** The page of the guide that has a topic, scrolled to its section. */
 export function Guide({ topic }: { topic: string }): VNode {
-  const { data, error } = useData<Topic>(line("guide", {}, topic)), body = useRef<HTMLDivElement>(null);
+  const { data, error } = useData(aht("guide", { topic: [topic] }));
+  const body = useRef<HTMLDivElement>(null);
   const close = () => guideTopic.set(undefined);
   useLayoutEffect(() => {
     const headings = [...body.current!.querySelectorAll("h1, h2, h3")];

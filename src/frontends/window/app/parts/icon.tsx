@@ -30,6 +30,9 @@ const PATHS = {
   archive: "M3.5 5h17v4h-17zM5 9v10h14V9M10 13h4",
   branch: `${ring(7, 5.5, 2)}${ring(7, 18.5, 2)}${ring(17, 8, 2)}M7 7.5v9M17 10c0 5-10 2-10 6.5`,
   alert: "M12 4l9 15.5H3zM12 10v4M12 17h.01",
+  half: `${ring(12, 12, 8.5)}M12 3.5v17M12 8h7M12 12h8.5M12 16h7`,
+  person: `${ring(12, 8, 3.5)}M5 20c0-8 14-8 14 0`,
+  barred: `${ring(12, 12, 8.5)}M6 6l12 12`,
   forget: `${ring(12, 12, 8.5)}M8 12h8`,
 };
 

@@ -1,18 +1,17 @@
 import type { VNode } from "preact";
 import { count } from "../../../../base/text.ts";
 import { localTime, startOfDay } from "../../../../base/time.ts";
-import type { LooseEnd } from "../../../../features/insight/loose_ends.ts";
 import type { Figures, Report } from "../../../../features/insight/report.ts";
-import { ActionButton } from "../actions/dialog.tsx";
+import { ActionButton } from "../actions/button.tsx";
 import { statementAction } from "../actions/look_back.ts";
-import { line, useData } from "../api.ts";
+import { aht, useData } from "../api.ts";
 import { Disc, Header, type Option, Pending, Segments } from "../parts/basics.tsx";
 import { Help } from "../parts/guide.tsx";
 import { href, route, setParams } from "../route.ts";
 import { compact, hours, labelOf, nameOf, since } from "../words.ts";
 
 const PERIODS: Option[] = [["7", "7 days"], ["30", "30 days"], ["90", "90 days"]];
-const GROUPS: Option[] = [["project", "Project"], ["agent", "Agent"], ["model", "Model"], ["area", "Area"]];
+const GROUPS = [["project", "Project"], ["agent", "Agent"], ["model", "Model"], ["area", "Area"]] as const;
 const MOST_BARS = 8;
 
 interface Measure {
@@ -29,10 +28,11 @@ const MEASURES: Record<string, Measure> = {
 };
 
 export function LookBack(): VNode {
-  const { params: { days = "30", by = "project", measure: chosen = "time" } } = route.use();
+  const { params: { days = "30", by: wanted, measure: chosen = "time" } } = route.use();
+  const [by] = GROUPS.find(([name]) => name === wanted) ?? GROUPS[0];
   const dates = Array.from({ length: +days }, (_, i) => localTime(startOfDay(Date.now(), i + 1 - +days)).slice(0, 10));
-  const daily = useData<Report>(line("report", { by: "day", since: dates[0] }));
-  const grouped = useData<Report>(daily.data && line("report", { by, since: dates[0] })).data;
+  const daily = useData(aht("report", { by: "day", since: dates[0] }));
+  const grouped = useData(daily.data && aht("report", { by, since: dates[0] })).data;
   const measure = MEASURES[chosen] ?? MEASURES.time, report = daily.data;
   return (
     <section class="column">
@@ -124,7 +124,7 @@ function Bars({ report: { rows, by }, measure: { of, show } }: { report: Report;
 }
 
 function LooseEnds({ days }: { days: string }): VNode {
-  const asked = useData<{ projects: LooseEnd[] }>(line("loose-ends", { days }));
+  const asked = useData(aht("loose-ends", { days: Number(days) }));
   return (
     <section class="card padded">
       <header>

@@ -1,21 +1,27 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Checked } from "../../../../features/handover/remote/check.ts";
+import type { DataFrom } from "../../../../commands/catalog.ts";
 import type { ProjectRow } from "../../../../features/overview/projects.ts";
-import { ActionButton } from "../actions/dialog.tsx";
-import type { Remotes } from "../actions/fields.ts";
-import { addMachine, attachAction, changeMachine, nightShifts, takeBackAction } from "../actions/machines.ts";
-import { changes, line, useData } from "../api.ts";
+import { ActionButton } from "../actions/button.tsx";
+import {
+  addMachine,
+  attachAction,
+  makeDefault,
+  nightShifts,
+  reclaimAction,
+  removeMachine,
+} from "../actions/machines.ts";
+import { aht, changes, useData } from "../api.ts";
 import { Empty, Header, Pending } from "../parts/basics.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { nameOf } from "../words.ts";
 import { Chips } from "./project.tsx";
 
+type Remote = DataFrom<"remote", { action: "list" }>["remotes"][number];
+
 export function Machines({ projects }: { projects: ProjectRow[] }): VNode {
-  const round = changes.use(), asked = useData<Remotes>(line("remote"), { round });
-  const known = useData<{ machines: { name: string; ssh: string; added: boolean }[] }>(line("remote", {}, "discover"), {
-    round,
-  });
+  const round = changes.use(), asked = useData(aht("remote", {}), { round });
+  const known = useData(aht("remote", { action: "discover" }), { round });
   const offered = known.data?.machines.filter(({ added }) => !added) ?? [];
   return (
     <section class="column">
@@ -52,9 +58,9 @@ export function Machines({ projects }: { projects: ProjectRow[] }): VNode {
   );
 }
 
-function Machine({ remote, projects }: { remote: Remotes["remotes"][number]; projects: ProjectRow[] }): VNode {
+function Machine({ remote, projects }: { remote: Remote; projects: ProjectRow[] }): VNode {
   const { name, ssh } = remote, [round, setRound] = useState(0);
-  const checked = useData<{ machines: Checked[] }>(round > 0 && line("remote", {}, "check", name), { round });
+  const checked = useData(round > 0 && aht("remote", { action: "check", name }), { round });
   return (
     <section class="card" aria-label={name}>
       <div class="row">
@@ -65,10 +71,8 @@ function Machine({ remote, projects }: { remote: Remotes["remotes"][number]; pro
           <h2>{name}</h2>
           <small>{ssh}</small>
         </span>
-        {remote.default
-          ? <span class="chip">Default</span>
-          : <ActionButton action={changeMachine("default", name)} kind="plain" />}
-        <ActionButton action={changeMachine("remove", name)} kind="plain" />
+        {remote.default ? <span class="chip">Default</span> : <ActionButton action={makeDefault(name)} kind="plain" />}
+        <ActionButton action={removeMachine(name)} kind="plain" />
         <button type="button" disabled={!checked.current} onClick={() => setRound(round + 1)}>Check</button>
       </div>
       {round > 0 && <Pending of={checked} />}
@@ -88,7 +92,7 @@ function Machine({ remote, projects }: { remote: Remotes["remotes"][number]; pro
             <Chips project={project} />
           </span>
           {project.away_remote && <ActionButton action={attachAction(project.real_path, name)} kind="plain" />}
-          {project.away_remote && <ActionButton action={takeBackAction(project.real_path)} />}
+          {project.away_remote && <ActionButton action={reclaimAction(project.real_path)} />}
         </div>
       ))}
     </section>

@@ -5,13 +5,13 @@ import { type Action, openAction } from "../actions/action.ts";
 import { GENERAL } from "../actions/general.ts";
 import { addMachine } from "../actions/machines.ts";
 import { projectActions } from "../actions/project.ts";
-import { has } from "../api.ts";
 import { keepInView, stepped } from "../parts/basics.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { guideTopic } from "../parts/guide.tsx";
 import { Icon, type IconName } from "../parts/icon.tsx";
 import { go, route } from "../route.ts";
 import { nameOf, shortPath } from "../words.ts";
+import { shownProjects } from "./projects.tsx";
 
 export const TABS: [view: string, title: string, icon: IconName][] = [
   ["projects", "Projects", "folder"],
@@ -33,12 +33,20 @@ interface Item {
 
 const itemOf = (action: Action): Item => ({ ...action, note: action.subject, pick: () => openAction.set(action) });
 
+/** All projects whose name was typed, the selected one first. Without a name, only the one that shows as selected. */
+function projectsMeant(projects: ProjectRow[], words: string[]): ProjectRow[] {
+  const { view, params } = route.value;
+  const { rows, index } = shownProjects(projects, params);
+  const selected = view === "projects" ? rows.at(index) : undefined;
+  const named = projects.filter(({ real_path }) => words.includes(nameOf(real_path).toLowerCase()));
+  if (named.length === 0) return selected ? [selected] : [];
+  return named.toSorted((a, b) => Number(b === selected) - Number(a === selected));
+}
+
 export function Palette({ projects, onClose }: { projects: ProjectRow[]; onClose(): void }): VNode {
   const [typed, setTyped] = useState(""),
     [index, setIndex] = useState(0),
     words = typed.toLowerCase().split(/\s+/).filter(Boolean);
-  const named = projects.find(({ real_path }) => words.includes(nameOf(real_path).toLowerCase()));
-  const project = named ?? projects.find(({ uuid }) => uuid === route.value.params.id) ?? projects[0];
   const all: Item[] = [
     ...TABS.map(([view, title, icon]) => ({ title, icon, pick: () => go(view) })),
     ...projects.filter(() => words.length > 0).map(({ real_path, uuid }): Item => ({
@@ -47,8 +55,8 @@ export function Palette({ projects, onClose }: { projects: ProjectRow[]; onClose
       note: shortPath(real_path),
       pick: () => go("projects", { id: uuid }),
     })),
-    ...(project ? projectActions(project) : []).flatMap(([, actions]) => actions).map(itemOf),
-    ...[...GENERAL, addMachine()].filter(({ command }) => has(command)).map(itemOf),
+    ...projectsMeant(projects, words).flatMap(projectActions).flatMap(([, actions]) => actions).map(itemOf),
+    ...[...GENERAL, addMachine()].map(itemOf),
     { title: "Tidy Up", icon: "check", pick: () => go("tidy") },
     { title: "Guide", icon: "book", pick: () => guideTopic.set("window") },
   ];

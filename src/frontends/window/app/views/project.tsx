@@ -3,10 +3,9 @@ import { useEffect } from "preact/hooks";
 import { byteSize, count } from "../../../../base/text.ts";
 import type { ProjectRow } from "../../../../features/overview/projects.ts";
 import { openAction } from "../actions/action.ts";
-import { ActionButton } from "../actions/dialog.tsx";
-import type { Session } from "../actions/fields.ts";
+import { ActionButton } from "../actions/button.tsx";
 import { projectActions } from "../actions/project.ts";
-import { line, useData } from "../api.ts";
+import { aht, useData } from "../api.ts";
 import { Disc, Pending, State } from "../parts/basics.tsx";
 import { href, route, setParams } from "../route.ts";
 import { nameOf, shortPath, since } from "../words.ts";
@@ -30,7 +29,7 @@ export function Chips({ project }: { project: ProjectRow }): VNode {
 
 export function Project({ project }: { project: ProjectRow }): VNode {
   const { real_path: path, sessions, bytes, last_activity } = project;
-  const recent = useData<{ sessions: Session[] }>(sessions > 0 && line("sessions", { project: path, limit: 3 }), {
+  const recent = useData(sessions > 0 && aht("sessions", { project: path, limit: 3 }), {
     round: last_activity,
     delay: 120,
   });
@@ -39,7 +38,9 @@ export function Project({ project }: { project: ProjectRow }): VNode {
   const { id, action: wanted } = route.use().params;
   useEffect(() => {
     if (!wanted || id !== project.uuid) return;
-    openAction.set(groups.flatMap(([, actions]) => actions).find(({ command }) => command === wanted));
+    openAction.set(
+      groups.flatMap(([, actions]) => actions).find(({ command, topic }) => (command ?? topic) === wanted),
+    );
     setParams({ action: undefined });
   }, [id, wanted, project.uuid]);
   return (

@@ -1,37 +1,38 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { count } from "../../../../base/text.ts";
+import type { DataFrom } from "../../../../commands/catalog.ts";
 import type { ProjectRow } from "../../../../features/overview/projects.ts";
-import type { WatcherStatus } from "../../../../features/setup/watcher_status.ts";
-import type { FoundCopy } from "../../../../features/tether/detect.ts";
-import { ActionButton } from "../actions/dialog.tsx";
+import { ActionButton } from "../actions/button.tsx";
 import { addProject, leaveAlone, relink } from "../actions/general.ts";
 import type { Asked } from "../api.ts";
 import { Disc, Empty, Header, keepInView, Pending, stepped } from "../parts/basics.tsx";
 import { Icon } from "../parts/icon.tsx";
-import { href, route, setParams } from "../route.ts";
+import { href, type Route, route, setParams } from "../route.ts";
 import { nameOf, shortPath, since } from "../words.ts";
 import { Chips, Project } from "./project.tsx";
 
-/** The part of `aht status` that is shown. Its own type would bring in code that a browser's types do not fit. */
-export interface Status {
-  tracked: number;
-  missing: number;
-  orphans: number;
-  undecided_moves: { from: string; to: string }[];
-  undecided_copies: FoundCopy[];
-  watcher: WatcherStatus;
-}
+type Status = DataFrom<"status">;
 
 /** Rows are added as the list is scrolled, so that a thousand projects paint as fast as fifty. */
 const BATCH = 40;
 
-export function Projects({ asked, status }: { asked: Asked<{ projects: ProjectRow[] }>; status?: Status }): VNode {
-  const { params: { id, find = "" } } = route.use(),
-    all = asked.data?.projects ?? [],
-    [most, setMost] = useState(BATCH);
+/** The projects that pass the filter, and which of them is selected. */
+export function shownProjects(
+  all: ProjectRow[],
+  { id, find = "" }: Route["params"],
+): { rows: ProjectRow[]; index: number } {
   const rows = all.filter(({ real_path }) => shortPath(real_path).toLowerCase().includes(find.trim().toLowerCase()));
-  const index = Math.max(0, rows.findIndex(({ uuid }) => uuid === id)), chosen: ProjectRow | undefined = rows[index];
+  return { rows, index: Math.max(0, rows.findIndex(({ uuid }) => uuid === id)) };
+}
+
+export function Projects({ asked, status }: { asked: Asked<DataFrom<"projects">>; status?: Status }): VNode {
+  const { params } = route.use();
+  const { id, find = "" } = params;
+  const all = asked.data?.projects ?? [];
+  const [most, setMost] = useState(BATCH);
+  const { rows, index } = shownProjects(all, params);
+  const chosen = rows.at(index);
   const paths = new Set(rows.map(({ real_path }) => real_path));
 
   function onKeyDown(event: KeyboardEvent) {

@@ -3,11 +3,11 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../../../base/errors.ts";
 import type { Entry } from "../../../../features/ledger/transcript.ts";
 import { PASSAGE, type Passage, type Reading } from "../../protocol.ts";
-import { ActionButton } from "../actions/dialog.tsx";
+import { ActionButton } from "../actions/button.tsx";
 import type { Named } from "../actions/fields.ts";
 import { shareAction } from "../actions/look_back.ts";
 import { resumeAction } from "../actions/work.ts";
-import { about, call } from "../api.ts";
+import { about, post } from "../api.ts";
 import { Disc, Problem, Working } from "../parts/basics.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { labelOf, shortPath } from "../words.ts";
@@ -23,7 +23,7 @@ export function Reader({ session, find }: { session: Named; find: string }): VNo
 
   async function read(reading: Omit<Reading, "agent" | "session">, join: (read: Passage) => Passage) {
     setBusy(true);
-    await call<Passage>("read", { agent: session.agent, session: session.session, ...reading })
+    await post("read", { agent: session.agent, session: session.session, ...reading })
       .then((passage) => setShown(join(passage)), (error) => setError(messageOf(error)));
     setBusy(false);
   }

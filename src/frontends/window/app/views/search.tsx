@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import type { describeHit } from "../../../../features/ledger/search.ts";
+import type { DataFrom } from "../../../../commands/catalog.ts";
 import type { ProjectRow } from "../../../../features/overview/projects.ts";
 import type { Session } from "../actions/fields.ts";
-import { about, changes, line, useData } from "../api.ts";
+import { about, aht, changes, useData } from "../api.ts";
 import {
   Disc,
   Empty,
@@ -16,21 +16,22 @@ import {
   Working,
 } from "../parts/basics.tsx";
 import { route, setParams } from "../route.ts";
-import { nameOf, since } from "../words.ts";
+import { nameOf, shortPath, since } from "../words.ts";
 import { Reader } from "./reader.tsx";
 
-type Hit = ReturnType<typeof describeHit>;
+type Hit = DataFrom<"search", { words: string[] }>["hits"][number];
 
 const PERIODS: Option[] = [["", "Any time"], ["today", "Today"], ["7d", "7 days"], ["30d", "30 days"]];
 
 export function Search({ projects }: { projects: ProjectRow[] }): VNode {
   const { params: { q = "", project, agent, since: period, open } } = route.use();
   const filters = { project, agent, since: period, limit: 40 }, words = q.trim();
-  const asked = useData<{ hits?: Hit[]; sessions?: Session[] }>(
-    words ? line("search", filters, words) : line("sessions", filters),
+  const asked = useData<{ hits: Hit[] } | { sessions: Session[] }>(
+    words ? aht("search", { ...filters, words: [words] }) : aht("sessions", filters),
     { delay: words ? 50 : 0, round: changes.use(), inTurn: true },
   );
-  const found: (Hit | Session)[] = asked.data?.hits ?? asked.data?.sessions ?? [];
+  const { data = { hits: [] } } = asked;
+  const found: (Hit | Session)[] = "hits" in data ? data.hits : data.sessions;
   const index = found.findIndex(({ session }) => session === open), chosen = found[index];
   const filter = (name: string, label: string, value: string | undefined, options: Option[]) => (
     <Select
@@ -58,7 +59,7 @@ export function Search({ projects }: { projects: ProjectRow[] }): VNode {
           />
           {filter("project", "Project", project, [
             ["", "All projects"],
-            ...projects.map(({ real_path }): Option => [real_path, nameOf(real_path)]),
+            ...projectOptions(projects),
           ])}
           {filter("agent", "Agent", agent, [
             ["", "All agents"],
@@ -124,6 +125,13 @@ export function Search({ projects }: { projects: ProjectRow[] }): VNode {
         )}
     </div>
   );
+}
+
+/** Folders of one name go by their paths. */
+function projectOptions(projects: ProjectRow[]): Option[] {
+  const paths = projects.map(({ real_path }) => real_path);
+  const byName = Map.groupBy(paths, nameOf);
+  return paths.map((path) => [path, byName.get(nameOf(path))!.length > 1 ? shortPath(path) : nameOf(path)]);
 }
 
 function Snippet({ hit: { snippet, highlights } }: { hit: Hit }): VNode {

@@ -1,14 +1,13 @@
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../../../../base/errors.ts";
-
+import { useEffect, useRef } from "preact/hooks";
 import type { Board, BoardRow } from "../../../../features/live/board.ts";
 import { openAction } from "../actions/action.ts";
-import { ActionButton } from "../actions/dialog.tsx";
-import { checkup, restart, restoreWorkspace } from "../actions/general.ts";
+import { ActionButton } from "../actions/button.tsx";
+import { endingOfError } from "../actions/ending.tsx";
+import { checkup, goToTab, restart, restoreWorkspace } from "../actions/general.ts";
 import { attachAction } from "../actions/machines.ts";
-import { type Asked, line, run, useData } from "../api.ts";
-import { Disc, Empty, Header, Pending, Problem, State } from "../parts/basics.tsx";
+import { aht, type Asked, call, useData } from "../api.ts";
+import { Disc, Empty, Header, Pending, State } from "../parts/basics.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { labelOf, nameOf, since } from "../words.ts";
 
@@ -19,24 +18,26 @@ const keyOf = ({ machine, agent, session, pid }: BoardRow) => [machine, agent, s
 const titleOf = ({ title, agent }: BoardRow) => title ?? labelOf(agent);
 
 export function useLocalBoard(wanted = true): Asked<Board> {
-  return useData(wanted && line("board", { local: true }), { every: 1500 });
+  return useData(wanted && aht("board", { local: true }), { every: 1500 });
 }
 
 /** Other machines are slow to answer, so they are asked less often and hold nothing up. */
 function useBoard(local: Asked<Board>) {
-  const all = useData<Board>(line("board"), { every: 10_000 }).data, [problem, setProblem] = useState<string>();
-  async function goTo(row: BoardRow) {
-    if (!isLocal(row)) return openAction.set(attachAction(row.project ?? "", row.machine));
-    setProblem(
-      await run(line("goto", {}, `${row.pid ?? row.session}`)).then(({ exit, text }) => exit ? text : "", messageOf),
-    );
-  }
+  const all = useData(aht("board", {}), { every: 10_000 }).data;
   const rows = [...local.data?.sessions ?? [], ...all?.sessions.filter((row) => !isLocal(row)) ?? []];
-  return { rows, unreachable: all?.unreachable ?? [], goTo, problem };
+  return { rows, unreachable: all?.unreachable ?? [] };
+}
+
+/** A tab that comes to the front needs no dialog. */
+async function goTo(row: BoardRow): Promise<void> {
+  if (!isLocal(row)) return openAction.set(attachAction(row.project_here ?? row.project ?? "", row.machine));
+  const action = goToTab(`${row.pid ?? row.session}`);
+  const ending = await call(action.course({}).run!, {}).catch(endingOfError);
+  if (ending.outcome !== "done") openAction.set({ ...action, ending });
 }
 
 export function Sessions({ local }: { local: Asked<Board> }): VNode {
-  const { rows, unreachable, goTo, problem } = useBoard(local);
+  const { rows, unreachable } = useBoard(local);
   return (
     <section class="column">
       <Header title="Sessions" topic="board" note={local.data && `${rows.length} open`}>
@@ -52,7 +53,6 @@ export function Sessions({ local }: { local: Asked<Board> }): VNode {
       </Header>
       <div class="page">
         <Pending of={local} />
-        {problem && <Problem>{problem}</Problem>}
         {unreachable.map(({ machine, error }) => (
           <p class="notice" key={machine}>{machine} cannot be reached: {error}</p>
         ))}
@@ -93,7 +93,7 @@ export function Sessions({ local }: { local: Asked<Board> }): VNode {
 
 /** For a corner of the screen. A session that has finished stays marked until it is clicked. */
 export function Corner(): VNode {
-  const local = useLocalBoard(), { rows, goTo, problem } = useBoard(local);
+  const local = useLocalBoard(), { rows } = useBoard(local);
   const worked = useRef(new Set<string>()).current;
   for (const row of rows) if (row.state === "working") worked.add(keyOf(row));
   useEffect(() => {
@@ -104,7 +104,6 @@ export function Corner(): VNode {
     <main class="corner">
       <h1 class="label">Sessions</h1>
       <Pending of={local} />
-      {problem && <Problem>{problem}</Problem>}
       {local.data && rows.length === 0 && <p class="muted">No session is open.</p>}
       {rows.map((row) => (
         <button type="button" class="row plain" key={keyOf(row)} onClick={() => (worked.delete(keyOf(row)), goTo(row))}>

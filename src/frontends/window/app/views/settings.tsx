@@ -4,12 +4,14 @@ import type { Json } from "../../../../base/json.ts";
 import { count } from "../../../../base/text.ts";
 import type { BackendRow } from "../../../../features/overview/backends.ts";
 import type { ConfigView } from "../../../../features/settings/config.ts";
+import type { Invocation } from "../../../calls/protocol.ts";
 import type { About } from "../../protocol.ts";
-import type { Action } from "../actions/action.ts";
-import { ActionButton } from "../actions/dialog.tsx";
+import { type Action, withForm } from "../actions/action.ts";
+import { ActionButton } from "../actions/button.tsx";
+import { shortText } from "../actions/form.ts";
 import { doctor } from "../actions/general.ts";
-import { about, changes, line, useData } from "../api.ts";
-import { Disc, Header, Pending, Select } from "../parts/basics.tsx";
+import { about, aht, changes, useData } from "../api.ts";
+import { Disc, Header, Pending, Problem, Select } from "../parts/basics.tsx";
 import { route, setParams } from "../route.ts";
 import { asTitle, shortPath } from "../words.ts";
 
@@ -33,54 +35,51 @@ function asTyped(value: Json): string {
   return value === null ? "" : typeof value === "object" ? JSON.stringify(value) : `${value}`;
 }
 
-/** An empty value in `edits` is empty text, and null goes back to the default. */
-function save(edits: [string, string | null][]): Action {
+/** An empty value is empty text, and null goes back to the default. */
+type Edits = Record<string, string | null>;
+
+const CHECK = { delay: 250, inTurn: true };
+
+function changeOf(edits: Edits): Invocation {
+  const all = Object.entries(edits);
+  return aht("config", {
+    set: all.flatMap(([name, value]): [string, string][] => value === null ? [] : [[name, value]]),
+    unset: all.filter(([, value]) => value === null).map(([name]) => name),
+  });
+}
+
+function save(edits: Edits): Action {
   return {
     title: "Save Settings",
     icon: "check",
-    command: "config",
     topic: "window#settings",
     about: "The watcher takes them up by itself.",
-    course: () => ({
-      plan: edits.map(([name, value]) => `${asTitle(name)}: ${value === null ? "the default" : value || "empty"}`).join(
-        "\n",
-      ),
-      apply: line("config", {
-        set: edits.filter(([, value]) => value !== null).map((edit) => edit.join("=")),
-        unset: edits.filter(([, value]) => value === null).map(([name]) => name),
-      }),
-      verb: "Save",
-    }),
+    verb: "Save",
+    course: () => ({ run: changeOf(edits) }),
   };
 }
 
 function moveStore({ name, label, root, root_source }: BackendRow): Action {
-  return {
+  return withForm({
     title: "Store Location",
     icon: "folder",
-    command: "backends",
+    topic: "backends",
     subject: label,
     about: "Where aht looks for this agent's history. No file is moved.",
-    fields: [{
-      name: "root",
-      label: "Folder",
-      kind: "text",
-      hint: "The usual place",
-      initial: root_source === "config" ? root : "",
-    }],
-    course: ({ root }) => ({
-      plan: `aht looks in ${root || "the agent's usual place"}.`,
-      apply: line("backends", root ? { "set-root": `${name}=${root}` } : { "clear-root": name }),
-      verb: "Save",
-    }),
-  };
+    verb: "Save",
+    fields: { root: shortText("Folder", { hint: "The usual place", initial: root_source === "config" ? root : "" }) },
+    course: ({ root }) => ({ run: aht("backends", root ? { setRoot: [[name, root]] } : { clearRoot: [name] }) }),
+  });
 }
 
 export function Settings(): VNode {
   const round = changes.use(), { params: { find = "" } } = route.use();
-  const asked = useData<ConfigView>(line("config"), { round }), config = asked.data;
-  const stores = useData<{ backends: BackendRow[] }>(line("backends"), { round }).data?.backends ?? [];
-  const [edits, setEdits] = useState<Record<string, string | null>>({}), edited = Object.entries(edits);
+  const asked = useData(aht("config", {}), { round }), config = asked.data;
+  const stores = useData(aht("backends", {}), { round }).data?.backends ?? [];
+  const [edits, setEdits] = useState<Edits>({});
+  const edited = Object.keys(edits).length;
+  const isRejected = useData(edited > 0 && changeOf(edits), CHECK).error !== undefined;
+  const invalid = Object.entries(config?.invalid ?? {});
   useEffect(() => setEdits({}), [JSON.stringify(config?.explicit)]);
   const fits = (...texts: string[]) => texts.join(" ").toLowerCase().includes(find.trim().toLowerCase());
   const settings = about.settings.filter(({ name, meaning }) => fits(name, asTitle(name), meaning));
@@ -100,6 +99,12 @@ export function Settings(): VNode {
       </Header>
       <div class="page">
         <Pending of={asked} />
+        {invalid.length > 0 && (
+          <Problem>
+            aht cannot work until {invalid.map(([name]) => asTitle(name)).join(" and ")}{" "}
+            {invalid.length > 1 ? "are" : "is"} mended or reset.
+          </Problem>
+        )}
         {settings.length + agents.length === 0 && <p class="muted">No setting has these words.</p>}
         {config && HEADINGS.filter(([heading]) => headed.has(heading)).map(([heading]) => (
           <section key={heading}>
@@ -108,7 +113,7 @@ export function Settings(): VNode {
               {headed.get(heading)!.map((setting) => (
                 <Setting
                   key={setting.name}
-                  {...{ setting, config }}
+                  {...{ setting, config, isRejected }}
                   edit={edits[setting.name]}
                   onEdit={(value) => setEdits({ ...edits, [setting.name]: value })}
                 />
@@ -137,11 +142,11 @@ export function Settings(): VNode {
           </section>
         )}
       </div>
-      {edited.length > 0 && (
+      {edited > 0 && (
         <div class="unsaved">
-          <span class="grow">{count(edited.length, "change is", "changes are")} not saved.</span>
+          <span class="grow">{count(edited, "change is", "changes are")} not saved.</span>
           <button type="button" onClick={() => setEdits({})}>Discard</button>
-          <ActionButton action={save(edited)} kind="primary" />
+          <ActionButton action={save(edits)} kind="primary" disabled={isRejected} />
         </div>
       )}
     </section>
@@ -152,17 +157,30 @@ interface SettingProps {
   setting: About["settings"][number];
   config: ConfigView;
   edit: string | null | undefined;
+  /** The edits cannot be saved as a whole. */
+  isRejected: boolean;
   onEdit(value: string | null): void;
 }
 
-function Setting({ setting: { name, meaning, expects }, config, edit, onEdit }: SettingProps): VNode {
+/** What is wrong with a setting: with its edit, tried by itself, or else with what the file has. */
+function useProblem({ setting: { name }, config, edit, isRejected }: SettingProps): string | undefined {
+  const othersReset = Object.fromEntries(Object.keys(config.invalid ?? {}).map((other) => [other, null]));
+  const tried = useData(isRejected && edit !== undefined && changeOf({ ...othersReset, [name]: edit }), CHECK);
+  return edit === undefined ? config.invalid?.[name] : tried.error;
+}
+
+function Setting(props: SettingProps): VNode {
+  const { setting: { name, meaning, expects }, config, edit, onEdit } = props;
+  const problem = useProblem(props);
   const usual = config.defaults[name], label = asTitle(name), choices = /^one of (.*)/.exec(expects)?.[1].split(", ");
-  const value = edit ?? asTyped(edit === null ? usual : config.effective[name]);
+  const saved = config.invalid?.[name] ? config.explicit[name] : config.effective[name];
+  const value = edit ?? asTyped(edit === null ? usual : saved);
   return (
     <div class="row setting">
       <span class="grow two-lines">
         <strong>{label}</strong>
         <small>{meaning}</small>
+        {problem && <small class="invalid" role="alert">{problem}</small>}
       </span>
       {edit !== null && config.sources[name] === "config" && (
         <button
@@ -191,6 +209,7 @@ function Setting({ setting: { name, meaning, expects }, config, edit, onEdit }: 
             type="text"
             class={typeof usual === "number" ? "number" : ""}
             aria-label={label}
+            aria-invalid={problem !== undefined}
             title={`Takes ${expects}`}
             placeholder={usual === null ? "Default" : "None"}
             spellcheck={false}

@@ -1,14 +1,13 @@
 import type { VNode } from "preact";
 import { byteSize, count } from "../../../../base/text.ts";
-import type { Untidy } from "../../../../features/orphans/tidy.ts";
-import { ActionButton } from "../actions/dialog.tsx";
+import { ActionButton } from "../actions/button.tsx";
 import { attachHistory, prune, relink, trashHistory } from "../actions/general.ts";
-import { changes, line, useData } from "../api.ts";
+import { aht, changes, useData } from "../api.ts";
 import { Disc, Empty, Header, Pending } from "../parts/basics.tsx";
 import { shortPath, since } from "../words.ts";
 
 export function Tidy(): VNode {
-  const asked = useData<Untidy>(line("tidy"), { round: changes.use() }),
+  const asked = useData(aht("tidy", {}), { round: changes.use() }),
     { orphans, gone = [], duplicates = [] } = asked.data ?? {};
   return (
     <section class="column">

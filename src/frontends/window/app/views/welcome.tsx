@@ -1,9 +1,8 @@
 import type { VNode } from "preact";
 import { count } from "../../../../base/text.ts";
-import type { FirstRun } from "../../../../features/setup/first_run.ts";
-import { ActionButton } from "../actions/dialog.tsx";
+import { ActionButton } from "../actions/button.tsx";
 import { setUp } from "../actions/general.ts";
-import { line, useData } from "../api.ts";
+import { aht, useData } from "../api.ts";
 import { Disc, Pending } from "../parts/basics.tsx";
 import { Icon, type IconName } from "../parts/icon.tsx";
 
@@ -14,7 +13,7 @@ const PROMISES: [IconName, string, string][] = [
 ];
 
 export function Welcome({ onSkip }: { onSkip(): void }): VNode {
-  const asked = useData<FirstRun>(line("setup")), { agents = [], projects } = asked.data ?? {};
+  const asked = useData(aht("setup", {})), { agents = [], projects } = asked.data ?? {};
   return (
     <div class="welcome">
       <img src="icon.svg" alt="" width={56} height={56} />

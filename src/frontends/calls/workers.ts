@@ -1,25 +1,21 @@
-// Work runs in workers, because much of it never yields and the server has to go on answering.
-import { Failure, messageOf } from "../../base/errors.ts";
-import type { Message, Step } from "./protocol.ts";
-
-export type Report = (step: Step) => void;
-
-const KEPT_IDLE = 2;
+// Work runs in workers, because much of it never yields and the window and the tray have to go on answering.
+import { Failure, messageOf, Refused } from "../../base/errors.ts";
+import type { Message, OnStep } from "./protocol.ts";
 
 /** Gives each call a worker to itself, and keeps some for the next calls. */
 export class Workers<Call, Result> {
   private readonly idle: Worker[] = [];
 
-  constructor(private readonly start: () => Worker) {}
+  constructor(private readonly start: () => Worker, private readonly keptIdle: number) {}
 
-  call(call: Call, report: Report = () => {}): Promise<Result> {
+  call(call: Call, onStep: OnStep = () => {}): Promise<Result> {
     const worker = this.idle.pop() ?? this.start();
     return new Promise((resolve, reject) => {
       worker.onmessage = ({ data }: MessageEvent<Message<Result>>) => {
-        if ("step" in data) return report(data.step);
-        if (this.idle.length < KEPT_IDLE) this.idle.push(worker);
+        if ("step" in data) return onStep(data.step);
+        if (this.idle.length < this.keptIdle) this.idle.push(worker);
         else worker.terminate();
-        if ("error" in data) reject(new Failure(data.error));
+        if ("error" in data) reject(data.isRefusal ? new Refused(data.error) : new Failure(data.error));
         else resolve(data.result);
       };
       worker.onerror = (event) => {
@@ -38,18 +34,18 @@ export class Workers<Call, Result> {
 }
 
 /** Sends the steps of some work, and then how it ended. */
-export async function tell(work: (report: Report) => unknown, send: (message: Message) => void): Promise<void> {
+export async function tell(work: (onStep: OnStep) => unknown, send: (message: Message) => void): Promise<void> {
   try {
     send({ result: await work((step) => send({ step })) });
   } catch (error) {
-    send({ error: messageOf(error) });
+    send({ error: messageOf(error), isRefusal: error instanceof Refused });
   }
 }
 
 /** The worker's side. */
-export function answerCalls<Call>(answer: (call: Call, report: Report) => unknown): void {
+export function answerCalls<Call>(answer: (call: Call, onStep: OnStep) => unknown): void {
   const scope = self as unknown as Worker;
   // Through JSON, since a result may hold what cannot be cloned.
   const send = (message: Message) => scope.postMessage(JSON.parse(JSON.stringify(message)));
-  scope.onmessage = ({ data }) => tell((report) => answer(data, report), send);
+  scope.onmessage = ({ data }) => tell((onStep) => answer(data, onStep), send);
 }
