@@ -8,8 +8,6 @@ import { sessionsOf } from "../../src/features/ledger/sessions.ts";
 import { parseHotkey } from "../../src/platform/hotkey.ts";
 import { MENU_BAR_SCRIPT } from "../../src/platform/macos/tray.ts";
 import { openTray, reordered } from "../../src/platform/tray.ts";
-import { parseCommandLine } from "../../src/frontends/cli/parse.ts";
-import { specGroups } from "../../src/frontends/cli/catalog.ts";
 import { KEY, linux, openClaude, posix, program } from "../live/support.ts";
 import { fakeHome } from "../support/fake_home.ts";
 import { until } from "../support/home.ts";
@@ -17,7 +15,7 @@ import { until } from "../support/home.ts";
 const flat = (items) => items.flatMap((item) => [item, ...flat(item.items ?? [])]);
 const named = ({ items }, label) => flat(items).find((item) => item.label === label);
 
-Deno.test("the menu shows what waits, and each of its command lines is one that aht takes", async () => {
+Deno.test("the menu shows what waits, and each of its links and settings is one that aht takes", async () => {
   await using home = fakeHome();
   openClaude(home, "code/a", `otter17 ${KEY}`).is("waiting");
   await home.aht("adopt", "--apply");
@@ -26,16 +24,15 @@ Deno.test("the menu shows what waits, and each of its command lines is one that 
   assert.equal(view.title, "∞ 1");
   assert.match(menu.items[1].label, /^a: otter17 /);
   assert.ok(!JSON.stringify(menu).includes(KEY.slice(0, 20)));
-  const commands = specGroups().flatMap(({ specs }) => specs);
-  for (const [name, ...words] of flat(menu.items).map(({ action }) => action?.words).filter(Boolean)) {
-    const command = commands.find((command) => command.name === name);
-    assert.ok(command && parseCommandLine(command, words), name);
-    if (name === "link") await home.aht(name, "--print", ...words);
-    if (name === "config") await home.aht(name, ...words);
+  const actions = flat(menu.items).flatMap(({ action }) => action ?? []);
+  for (const { link } of actions.filter((action) => action.do === "link")) await home.aht("link", "--print", link);
+  for (const { name, value } of actions.filter((action) => action.do === "set")) {
+    await home.aht("config", "--dry-run", "--set", `${name}=${value}`);
   }
+  assert.equal(await perform(home.context(), named(menu, "Notices").action), undefined);
   const later = views.of(await currentMenu(home.context()));
   assert.deepEqual([view, later].map((shown) => named(shown, "Notices").checked), [true, false]);
-  assert.deepEqual(views.actionOf(named(view, "Notices").id).words, ["config", "--set", "notifications=false"]);
+  assert.deepEqual(views.actionOf(named(view, "Notices").id), { do: "set", name: "notifications", value: "false" });
   assert.equal(new Set(flat(later.items).map(({ id }) => id)).size, flat(later.items).length);
   assert.deepEqual([...reordered({ rgba: [1, 2, 3, 4] }, "argb")], [4, 1, 2, 3]);
 });
@@ -47,6 +44,18 @@ linux("Adopt changes nothing without an answer, and a tray without a desktop say
   assert.equal((await home.aht("status")).tracked, 0);
   await assert.rejects(openTray(home.context(), {}, {}), /no desktop here/);
   assert.deepEqual(await home.aht("tray", "--stop"), { running: false, outcome: "nothing to do" });
+});
+
+linux("Adopt asks again when another folder has turned up before the answer", async () => {
+  await using home = fakeHome();
+  home.session("claude", "code/a", "otter17");
+  const context = home.context(), asked = [];
+  context.ask = ({ details }) => {
+    if (asked.push(details) === 1) home.session("claude", "code/b", "walrus");
+    return Promise.resolve(true);
+  };
+  assert.equal(await perform(context, { do: "adopt" }), "Now tracking 2 more folders.");
+  assert.deepEqual(asked, [["~/code/a"], ["~/code/a", "~/code/b"]]);
 });
 
 linux("Find Moved Folders relinks by the policy and tells of it, and Diagnostics opens a report", async () => {

@@ -123,13 +123,13 @@ windowTest("a project's actions", async (home, open) => {
   await user.plan("Second Opinion", {}, "it is off");
   await user.dialog.getByRole("link").click();
   await page.getByRole("switch", { name: "Second opinion" }).check();
-  await user.does("Save Settings", {}, "Second opinion: true");
+  await user.does("Save Settings", {}, "second_opinion");
   await user.tab("Projects");
   await user.plan("Second Opinion", { Task: "opine" }, "Claude Code and Codex");
   await user.click("Ask Both");
   await user.click("Go On in the Background");
   home.write("../may-end", "");
-  await user.click("Second Opinion is done");
+  await user.click("Second Opinion: Done");
   await user.sees("Codex: done", user.dialog);
   await user.click("Close");
   await user.does("Compare Opinions", { "Take the changes": { label: "Codex" } });

@@ -68,10 +68,8 @@ windowTest(
     await user.tab("Settings");
     await page.getByLabel("Backup keep", { exact: true }).fill("many");
     assert.equal(await page.locator(".setting").count(), SETTING_NAMES.length);
-    await user.plan("Save Settings");
-    await user.click("Save");
-    await user.sees(/must be a whole number/);
-    await user.click("Close");
+    await user.sees(/must be a whole number/, page.locator(".setting", { hasText: "Backup keep" }));
+    assert.ok(await page.getByRole("button", { name: "Save Settings" }).isDisabled());
     await page.getByLabel("Backup keep", { exact: true }).fill("4");
     await page.getByLabel("Move policy", { exact: true }).selectOption("apply");
     await user.does("Save Settings");

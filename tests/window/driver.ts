@@ -60,11 +60,27 @@ class Driver {
     if (shown) await this.sees(shown, this.dialog.locator(".body"));
   }
 
-  async agree() {
-    await this.dialog.locator("footer").locator(".primary, .danger").click();
-    await this.dialog.locator(".done, .problem, .notice").waitFor();
-    assert.match(await this.dialog.locator(".body").innerText(), /^Done/);
+  confirm() {
+    return this.dialog.locator("footer").locator(".primary, .danger").click();
+  }
+
+  /** Waits until the dialog has ended, which has to be in this way. */
+  async ends(outcome) {
+    await this.dialog.locator("footer:not(:has(.primary, .danger))").getByRole("button", { name: "Close" }).waitFor();
+    assert.equal(await this.dialog.locator(".outcome b").innerText(), outcome);
+  }
+
+  async agree(outcome = "Done") {
+    await this.confirm();
+    await this.ends(outcome);
     await this.click("Close");
+  }
+
+  /** Takes the palette's first entry for these words. */
+  async pick(words) {
+    await this.page.keyboard.press("Control+k");
+    await this.page.keyboard.type(words);
+    await this.page.keyboard.press("Enter");
   }
 
   async does(title, form, shown) {

@@ -13,7 +13,7 @@ Deno.test("every page in docs is in src/features/guide/pages.ts", () => {
 Deno.test("every ? in the window leads somewhere", () => {
   const app = join(CHECKOUT, "src", "frontends", "window", "app");
   const topics = filesBelow(app).flatMap((name) =>
-    [...Deno.readTextFileSync(join(app, name)).matchAll(/(?:topic=|^ +topic: |^ +command: )"([a-z][\w#-]*)"/gm)].map((
+    [...Deno.readTextFileSync(join(app, name)).matchAll(/(?:topic=|^ +topic: )"([a-z][\w#-]*)"/gm)].map((
       [, topic],
     ) => topic)
   );

@@ -51,7 +51,7 @@ await page.getByRole("option", { name: "storefront" }).click();
 await page.locator(".notice").first().waitFor();
 await shoot("projects", ".recent");
 await page.getByRole("button", { name: "What Changed" }).click();
-await shoot("changes", ".printed");
+await shoot("changes", ".diff");
 await page.keyboard.press("Escape");
 await page.keyboard.press("Control+k");
 await shoot("palette", ".palette", "dark");

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { startWorker } from "../../src/base/workers.ts";
 import { openAsApp } from "../../src/platform/browser.ts";
 import { PASSAGE } from "../../src/frontends/window/protocol.ts";
 import { serveWindow } from "../../src/frontends/window/server.ts";
@@ -22,10 +21,7 @@ async function statusOf(url, method, headers, body = "") {
 Deno.test("only the invited browser gets in, and the server stops after its last window", async () => {
   await using home = fakeHome();
   home.session("claude", "code/p", "remember otter17");
-  const server = serveWindow(home.context(), {
-    declared: ["projects", "tag", "uninstall"],
-    startRunner: () => startWorker("frontends/window/command_worker.ts"),
-  }, { firstMs: 60_000, lastMs: 1 });
+  const server = serveWindow(home.context(), { firstMs: 60_000, lastMs: 1 });
   const invitation = server.invite("main"),
     get = (url, cookie = "") => fetch(url, { redirect: "manual", headers: { cookie } });
 
@@ -40,7 +36,8 @@ Deno.test("only the invited browser gets in, and the server stops after its last
   assert.match(page.headers.get("content-security-policy"), /^default-src 'none'; script-src 'self';/);
   assert.match(await page.text(), /<title>aht/);
 
-  const body = JSON.stringify({ words: ["tag", "code/p", "--apply"] });
+  const tag = { command: "tag", input: { path: "code/p" } };
+  const body = JSON.stringify({ ...tag, planId: (await home.aht("tag", "code/p")).plan_id });
   const good = { host: base.host, origin: base.origin, cookie, "content-length": body.length };
   for (
     const [status, changed] of [
@@ -68,10 +65,13 @@ Deno.test("only the invited browser gets in, and the server stops after its last
 
   const post = async (body) =>
     (await fetch(new URL("run", base), { method: "POST", headers: { cookie, origin: base.origin }, body })).json();
-  assert.match((await post('{"words":["uninstall"]}')).error, /does not run aht uninstall/);
+  assert.match((await post('{"command":"keys","input":{}}')).error, /aht keys cannot be run from the window/);
   assert.match((await post("{")).error, /Invalid type/);
-  assert.match((await post('{"words":["tag"]}')).error, /PATH is missing/);
-  assert.equal((await post(body)).result.exit, 0);
+  assert.match((await post('{"command":"tag","input":{},"onlyLook":true}')).error, /PATH is missing/);
+  assert.match((await post(JSON.stringify(tag))).error, /only by the id of a plan/);
+  assert.equal((await post(JSON.stringify({ ...tag, planId: "0" }))).result.outcome, "refused");
+  assert.ok(!home.exists("code/p/.aht"));
+  assert.equal((await post(body)).result.outcome, "done");
   assert.ok(home.exists("code/p/.aht"));
   await until(async () => (await events.read()).value.includes("changed"), "news of the change");
 

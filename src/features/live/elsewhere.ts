@@ -2,6 +2,8 @@ import { Failure, messageOf } from "../../base/errors.ts";
 import { mask } from "../../base/mask.ts";
 import { excerpt } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
+import { Registry } from "../../projects/registry.ts";
+import { handoverEntries } from "../handover/entries.ts";
 import { connect } from "../handover/remote/ssh.ts";
 import { probe } from "../handover/remote/machine.ts";
 import { remoteNamed } from "../handover/remote/remotes.ts";
@@ -30,17 +32,26 @@ async function sessionsOn(context: Context, machine: string): Promise<BoardRow[]
   );
   // A session that was handed over has kept its id.
   const titles = indexedTitles(context, sessions);
+  const away = projectsAwayOn(context, machine);
   return sessions.map(({ agent, session, folder, state, waitingFor, pid }, i) => ({
     machine,
     agent,
     session: session ?? null,
     project: folder ?? null,
+    project_here: away.find(({ there }) => `${folder}/`.startsWith(`${there}/`))?.here,
     title: titles[i] ?? null,
     state,
     waiting_for: waitingFor ? excerpt(mask(waitingFor), LONGEST_REASON) : null,
     pid: pid ?? null,
     since: null,
   }));
+}
+
+/** Each one's folder here and there, the innermost first. */
+function projectsAwayOn(context: Context, machine: string): { here: string; there: string }[] {
+  return [...handoverEntries(new Registry(context)).values()]
+    .flatMap(({ real_path, away }) => away?.remote === machine ? [{ here: real_path, there: away.path }] : [])
+    .toSorted((a, b) => b.there.length - a.there.length);
 }
 
 function inTime<T>(machine: string, work: Promise<T>): Promise<T> {

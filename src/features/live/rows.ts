@@ -15,6 +15,8 @@ export interface BoardRow {
   agent: string;
   session: string | null;
   project: string | null;
+  /** For a session in a project that was handed to that machine: the project's folder on this one. */
+  project_here?: string;
   title: string | null;
   state: LiveSession["state"];
   waiting_for: string | null;

@@ -2,9 +2,11 @@ import { join } from "node:path";
 import { attempt, messageOf, Refused } from "../../base/errors.ts";
 import { discard, stampOf, stat, writeAtomic } from "../../base/files.ts";
 import { lockFile, retry } from "../../base/locks.ts";
+import { thisBuild } from "../../base/self.ts";
 import { MINUTE } from "../../base/time.ts";
 import { brokenMenu, type MenuAction, SEARCH } from "../../features/desktop/menu.ts";
 import { trayFiles } from "../../features/desktop/tray_control.ts";
+import { runInBackground } from "../../features/setup/background.ts";
 import { isWatching } from "../../features/setup/watcher_control.ts";
 import { type Hotkey, parseHotkey } from "../../platform/hotkey.ts";
 import { showNotice } from "../../platform/notices.ts";
@@ -12,6 +14,7 @@ import { openTray, type TrayView } from "../../platform/tray.ts";
 import { createFullContext } from "../../features/archive/full_context.ts";
 import type { Context } from "../../projects/context.ts";
 import { Agenda } from "../../daemon/agenda.ts";
+import { successor } from "../../daemon/watcher.ts";
 import { perform, updateSpotlight } from "./actions.ts";
 import { currentMenu, Views } from "./view.ts";
 
@@ -19,12 +22,26 @@ import { currentMenu, Views } from "./view.ts";
 const SIGNS = ["config.json", "registry.json", "claims.json", "paused.json", join("run", "notices.json")];
 const GLANCE_MS = 1000, LOOK_MS = 30_000, SPOTLIGHT_MS = 15 * MINUTE, LOCK_WAIT_MS = 300;
 
-/** Shows the tray until it is quit or stopped, or the desktop goes. Throws Refused if one runs already. */
+/** Shows the tray until it is quit or stopped, the desktop goes, or an upgrade removes this build. Throws Refused if one runs already. */
 export async function runTray(first: Context, signal: AbortSignal, warn: (text: string) => void): Promise<void> {
-  const files = trayFiles(first), { env, home, dataFolder, log } = first;
   // Whoever asks whether a tray runs holds the lock for a moment.
-  using lock = await retry(LOCK_WAIT_MS, () => lockFile(files.lock));
+  const lock = await retry(LOCK_WAIT_MS, () => lockFile(trayFiles(first).lock));
   if (!lock) throw new Refused("The tray is running already. aht tray --stop ends it.");
+  {
+    using _lock = lock;
+    await showTray(first, signal, warn);
+  }
+  // Its commands run in workers, which cannot load from a build that is gone.
+  if (isRemoved() && !signal.aborted) attempt(() => runInBackground(first, successor(first, "tray")));
+}
+
+function isRemoved(): boolean {
+  return !stat(thisBuild().main);
+}
+
+async function showTray(first: Context, signal: AbortSignal, warn: (text: string) => void): Promise<void> {
+  const files = trayFiles(first);
+  const { env, home, dataFolder, log } = first;
   for (const file of [files.stop, files.ready]) discard(file);
 
   const views = new Views(), done = Promise.withResolvers<void>(), busy = new Set<string>(), told = new Set<string>();
@@ -75,7 +92,7 @@ export async function runTray(first: Context, signal: AbortSignal, warn: (text: 
   let seen = signs();
   function glance(): void {
     agenda.within(GLANCE_MS, glance);
-    if (stat(files.stop)) done.resolve();
+    if (stat(files.stop) || isRemoved()) done.resolve();
     else if (seen !== (seen = signs())) agenda.within(0, look);
   }
   function keepSpotlight(): void {

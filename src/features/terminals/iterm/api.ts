@@ -31,7 +31,9 @@ export async function setTabTitle(socket: string, pass: string, tab: string, tit
     "x-iterm2-advisory-name": "aht",
     "x-iterm2-disable-auth-ui": "true",
   };
-  const connection = new WebSocket("ws://localhost/", { protocols: ["api.iterm2.com"], headers, client });
+  // The window's app is checked with a browser's types, which lack Deno's options, and its types lead here.
+  const options = { protocols: ["api.iterm2.com"], headers, client } as never;
+  const connection = new WebSocket("ws://localhost/", options);
   const { promise, resolve } = Promise.withResolvers<boolean>();
   const timer = setTimeout(() => resolve(false), TIMEOUT_MS);
   connection.onopen = () => connection.send(Uint8Array.from(request));

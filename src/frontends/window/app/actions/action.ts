@@ -23,7 +23,7 @@ export type Ending = Pick<Reply, "outcome" | "operation" | "blocks"> & { error?:
 export interface Action<F extends Fields = Fields> {
   title: string;
   icon: IconName;
-  /** Where its `?` leads: a command, or a page of the guide. */
+  /** Where its `?` leads: a command, by which a link can also ask for it, or a page of the guide. */
   topic: string;
   /** What it is done to. */
   subject?: string;

@@ -39,7 +39,7 @@ export function Project({ project }: { project: ProjectRow }): VNode {
   useEffect(() => {
     if (!wanted || id !== project.uuid) return;
     openAction.set(
-      groups.flatMap(([, actions]) => actions).find(({ command, topic }) => (command ?? topic) === wanted),
+      groups.flatMap(([, actions]) => actions).find(({ topic }) => topic === wanted),
     );
     setParams({ action: undefined });
   }, [id, wanted, project.uuid]);

@@ -19,19 +19,19 @@ import { route, setParams } from "../route.ts";
 import { nameOf, shortPath, since } from "../words.ts";
 import { Reader } from "./reader.tsx";
 
-type Hit = DataFrom<"search", { words: string[] }>["hits"][number];
+type Hit = Extract<DataFrom<"search", { words: string[] }>, { hits: unknown }>["hits"][number];
 
 const PERIODS: Option[] = [["", "Any time"], ["today", "Today"], ["7d", "7 days"], ["30d", "30 days"]];
 
 export function Search({ projects }: { projects: ProjectRow[] }): VNode {
   const { params: { q = "", project, agent, since: period, open } } = route.use();
   const filters = { project, agent, since: period, limit: 40 }, words = q.trim();
-  const asked = useData<{ hits: Hit[] } | { sessions: Session[] }>(
-    words ? aht("search", { ...filters, words: [words] }) : aht("sessions", filters),
-    { delay: words ? 50 : 0, round: changes.use(), inTurn: true },
-  );
-  const { data = { hits: [] } } = asked;
-  const found: (Hit | Session)[] = "hits" in data ? data.hits : data.sessions;
+  const asking = { round: changes.use(), inTurn: true };
+  const searched = useData(words !== "" && aht("search", { ...filters, words: [words] }), { ...asking, delay: 50 });
+  const listed = useData(words === "" && aht("sessions", filters), asking);
+  const asked = words ? searched : listed;
+  const hits = searched.data && "hits" in searched.data ? searched.data.hits : undefined;
+  const found: (Hit | Session)[] = (words ? hits : listed.data?.sessions) ?? [];
   const index = found.findIndex(({ session }) => session === open), chosen = found[index];
   const filter = (name: string, label: string, value: string | undefined, options: Option[]) => (
     <Select

@@ -29,8 +29,7 @@ function useBoard(local: Asked<Board>) {
 }
 
 /** A tab that comes to the front needs no dialog. */
-async function goTo(row: BoardRow): Promise<void> {
-  if (!isLocal(row)) return openAction.set(attachAction(row.project_here ?? row.project ?? "", row.machine));
+async function goToTabOf(row: BoardRow): Promise<void> {
   const action = goToTab(`${row.pid ?? row.session}`);
   const ending = await call(action.course({}).run!, {}).catch(endingOfError);
   if (ending.outcome !== "done") openAction.set({ ...action, ending });
@@ -77,10 +76,13 @@ export function Sessions({ local }: { local: Asked<Board> }): VNode {
                   <State state={row.state} />
                   <small class="when">{row.since && since(row.since)}</small>
                   {isLocal(row) && row.pid && <ActionButton action={restart(row.pid, titleOf(row))} kind="plain" />}
-                  <button type="button" onClick={() => goTo(row)}>
-                    <Icon name="terminal" />
-                    {isLocal(row) ? "Go to Tab" : "Open Session"}
-                  </button>
+                  {isLocal(row) && (
+                    <button type="button" onClick={() => goToTabOf(row)}>
+                      <Icon name="terminal" />
+                      Go to Tab
+                    </button>
+                  )}
+                  {row.project_here && <ActionButton action={attachAction(row.project_here, row.machine)} />}
                 </div>
               ))}
             </div>
@@ -96,6 +98,11 @@ export function Corner(): VNode {
   const local = useLocalBoard(), { rows } = useBoard(local);
   const worked = useRef(new Set<string>()).current;
   for (const row of rows) if (row.state === "working") worked.add(keyOf(row));
+  function pick(row: BoardRow) {
+    worked.delete(keyOf(row));
+    if (isLocal(row)) goToTabOf(row);
+    else if (row.project_here) openAction.set(attachAction(row.project_here, row.machine));
+  }
   useEffect(() => {
     resizeTo(CORNER.width, CORNER.height);
     moveTo(screen.availWidth - CORNER.width, 0);
@@ -106,7 +113,7 @@ export function Corner(): VNode {
       <Pending of={local} />
       {local.data && rows.length === 0 && <p class="muted">No session is open.</p>}
       {rows.map((row) => (
-        <button type="button" class="row plain" key={keyOf(row)} onClick={() => (worked.delete(keyOf(row)), goTo(row))}>
+        <button type="button" class="row plain" key={keyOf(row)} onClick={() => pick(row)}>
           <Disc agent={row.agent} />
           <span class="grow two-lines">
             <strong>{nameOf(row.project ?? "")}{!isLocal(row) && ` @ ${row.machine}`}</strong>
