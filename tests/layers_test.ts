@@ -4,8 +4,7 @@ import { AGENTS } from "../src/agents/mod.ts";
 import { filesBelow } from "../src/base/files.ts";
 import { CHECKOUT } from "./support/home.ts";
 
-const LAYERS = [["base"], ["platform"], ["plan"], ["agents"], ["projects"], ["features"], [
-  "commands",
+const LAYERS = [["base"], ["platform"], ["plan"], ["agents"], ["projects"], ["features"], ["commands"], [
   "frontends",
   "daemon",
 ], ["main.ts"]];
@@ -14,7 +13,7 @@ const featureOf = (file) => file.match(/^features\/([^/]+)/)?.[1];
 
 const sources = filesBelow(`${CHECKOUT}/src`).filter((file) => /\.tsx?$/.test(file)).map((file) => {
   const text = Deno.readTextFileSync(`${CHECKOUT}/src/${file}`);
-  const imports = [...text.matchAll(/(?:from |import\()"(\.[^"]+\.tsx?)"/g)].map(([, path]) =>
+  const imports = [...text.matchAll(/(?:from |import |import\(\s*)"(\.[^"]+\.tsx?)"/g)].map(([, path]) =>
     posix.join(file, "..", path)
   );
   return { file, text, imports };
@@ -72,9 +71,9 @@ Deno.test("src/agents holds the list, the contract, what is shared, and a folder
   assert.deepEqual(new Set(folders), new Set(AGENTS.map(({ name }) => name)));
 });
 
-Deno.test("no files in src/agents import each other in a cycle", () => {
+Deno.test("no files import each other in a cycle, be it for a type or on demand", () => {
   const importsOf = new Map(sources.map(({ file, imports }) => [file, imports]));
-  for (const file of importsOf.keys().filter((file) => file.startsWith("agents/"))) {
+  for (const file of importsOf.keys()) {
     const reached = new Set(importsOf.get(file));
     for (const other of reached) for (const next of importsOf.get(other) ?? []) reached.add(next);
     assert.ok(!reached.has(file), `${file} is in a cycle`);

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { nextStep, pathText, table, toned } from "../../src/commands/contract/blocks.ts";
 import { many, text } from "../../src/commands/contract/fields.ts";
-import { commandLineOf } from "../../src/frontends/cli/command_line.ts";
-import { draw } from "../../src/frontends/cli/draw.ts";
+import { commandLineOf } from "../../src/frontends/text/command_line.ts";
+import { draw } from "../../src/frontends/text/draw.ts";
 
 const STYLE = { home: "/home/me", colour: false };
 

@@ -135,6 +135,12 @@ linux("another machine's sessions are shown and told of, and one that is out of 
     ["box", "s1", folder, "waiting"],
   ]);
   assert.deepEqual(unreachable.map(({ machine }) => machine), ["gone"]);
+  assert.equal(sessions[0].project_here, undefined);
+  await home.aht("tag", home.mkdir("code/thesis"), "--apply");
+  const registry = home.json(".aht/registry.json");
+  Object.values(registry.projects)[0].away = { remote: "box", host: "box", since: "2027-01-01T22:00:00", path: folder };
+  home.write(".aht/registry.json", registry);
+  assert.equal((await home.aht("board")).sessions[0].project_here, home.path("code/thesis"));
   assert.deepEqual(await home.aht("board", "--local"), { sessions: [], unreachable: [], notes: [] });
 
   assert.deepEqual((await home.aht("notices")).notices, []);

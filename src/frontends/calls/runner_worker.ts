@@ -10,7 +10,7 @@ import { isOpenTo } from "../../commands/contract/spec.ts";
 import { loaderFor, runCommand } from "../../commands/runner/run.ts";
 import { createFullContext } from "../../features/archive/full_context.ts";
 import type { Context } from "../../projects/context.ts";
-import { commandLineOf } from "../cli/command_line.ts";
+import { commandLineOf } from "../text/command_line.ts";
 import { contextFor } from "../cli/context.ts";
 import type { OnStep, Reply } from "./protocol.ts";
 import type { Caller, RunnerCall } from "./runner.ts";

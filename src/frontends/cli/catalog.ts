@@ -3,7 +3,6 @@ import { COMMAND_GROUPS } from "../../commands/catalog.ts";
 import type { Command } from "../../commands/contract/command.ts";
 import { isOpenTo, type Spec } from "../../commands/contract/spec.ts";
 import { frontendCommands, integrationCommands } from "./commands/mod.ts";
-import { LEGACY_GROUPS } from "./legacy.ts";
 import { hintForName } from "./near_misses.ts";
 import type { SpecGroup } from "./help.ts";
 
@@ -14,22 +13,19 @@ const GROUPS = [...COMMAND_GROUPS, frontendCommands, integrationCommands(specGro
 
 /** Everything that a command line can run, in the order of `aht help --all`. */
 export function specGroups(): SpecGroup[] {
-  return [
-    ...GROUPS.map(({ title, commands }) => ({ title, specs: commands.map(({ spec }) => spec) })),
-    ...LEGACY_GROUPS,
-  ]
-    .filter(({ specs }) => specs.length > 0);
+  return GROUPS.map(({ title, commands }) => ({ title, specs: commands.map(({ spec }) => spec) }));
 }
 
-export function commandNamed(name: string): Command | undefined {
-  return GROUPS.flatMap(({ commands }) => commands).find(({ spec }) => spec.name === name);
+/** Throws BadInput. */
+export function commandNamed(name: string): Command {
+  const commands = GROUPS.flatMap(({ commands }) => commands);
+  const command = commands.find(({ spec }) => spec.name === name);
+  if (command) return command;
+  const hint = hintForName(name, commands.map(({ spec }) => spec.name));
+  throw new BadInput(`There is no command ${name}.${hint} aht help --all lists them.`);
 }
 
 /** Throws BadInput. */
 export function specNamed(name: string): Spec {
-  const specs = specGroups().flatMap(({ specs }) => specs);
-  const spec = specs.find((spec) => spec.name === name);
-  if (spec) return spec;
-  const hint = hintForName(name, specs.map(({ name }) => name));
-  throw new BadInput(`There is no command ${name}.${hint} aht help --all lists them.`);
+  return commandNamed(name).spec;
 }

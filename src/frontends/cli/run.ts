@@ -23,9 +23,8 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
   let spec: Spec | undefined;
   try {
     if (name === "help") return await showHelp(screen, helpFor(words));
-    spec = specNamed(name);
     const command = commandNamed(name);
-    if (!command) return await (await import("./legacy_run.ts")).run([name, ...words], terminal);
+    spec = command.spec;
     const { given, request, json, help } = parseCommandLine(spec, words);
     if (help) return await showHelp(screen, commandHelp(spec));
 

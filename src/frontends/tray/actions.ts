@@ -6,6 +6,7 @@ import { successor } from "../../daemon/watcher.ts";
 import type { MenuAction } from "../../features/desktop/menu.ts";
 import { trayFiles } from "../../features/desktop/tray_control.ts";
 import { runInBackground } from "../../features/setup/background.ts";
+import { startWatcher } from "../../features/setup/login.ts";
 import { desktopEntries } from "../../platform/desktop_entries.ts";
 import { startDetached } from "../../platform/detached.ts";
 import { dialogProgram } from "../../platform/dialogs.ts";
@@ -14,6 +15,7 @@ import { aht, type Invocation } from "../calls/protocol.ts";
 import { call, outputOf, troubleWith } from "./commands.ts";
 
 const MOST_NAMED = 10;
+const WATCHER_FAILED = "The watcher did not start. aht logs --watcher tells why.";
 
 /** Does what was clicked, and gives what the user should be told of it. Throws Failure. */
 export async function perform(context: Context, action: MenuAction): Promise<string | void> {
@@ -35,7 +37,7 @@ export async function perform(context: Context, action: MenuAction): Promise<str
     case "resume":
       return await run(aht("resume", {}));
     case "watch":
-      return await run(aht("watch", { detach: true }));
+      return await startWatcher(context, successor(context, "watch")) ? undefined : WATCHER_FAILED;
     case "clear-badges":
       return await run(aht("icons", { clear: true }));
     case "redraw-badges":

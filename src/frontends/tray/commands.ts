@@ -5,11 +5,15 @@ import type { Context } from "../../projects/context.ts";
 import { OUTCOME_NAMES } from "../calls/outcomes.ts";
 import type { Invocation, Manner, Reply } from "../calls/protocol.ts";
 import { Runner } from "../calls/runner.ts";
-import { commandLineOf } from "../cli/command_line.ts";
-import { draw } from "../cli/draw.ts";
+import { commandLineOf } from "../text/command_line.ts";
+import { draw } from "../text/draw.ts";
 
 /** Each call has a worker of its own, since the tray runs for weeks and must stay small. Throws Failure. */
-export function call<Data>({ env, home }: Context, invocation: Invocation<Data>, manner?: Manner): Promise<Reply<Data>> {
+export function call<Data>(
+  { env, home }: Context,
+  invocation: Invocation<Data>,
+  manner?: Manner,
+): Promise<Reply<Data>> {
   return new Runner({ frontend: "tray", env, home }, 0).call(invocation, manner);
 }
 

@@ -17,7 +17,8 @@ export function Help({ topic, on }: { topic: string; on: string }): VNode {
 
 /** The page of the guide that has a topic, scrolled to its section. */
 export function Guide({ topic }: { topic: string }): VNode {
-  const { data: found, error } = useData(aht("guide", { topic: [topic] }));
+  const words = [topic];
+  const { data: found, error } = useData(aht("guide", { topic: words }));
   const data = found && "markdown" in found ? found : undefined;
   const body = useRef<HTMLDivElement>(null);
   const close = () => guideTopic.set(undefined);

@@ -26,8 +26,9 @@ const PERIODS: Option[] = [["", "Any time"], ["today", "Today"], ["7d", "7 days"
 export function Search({ projects }: { projects: ProjectRow[] }): VNode {
   const { params: { q = "", project, agent, since: period, open } } = route.use();
   const filters = { project, agent, since: period, limit: 40 }, words = q.trim();
+  const query = { ...filters, words: [words] };
   const asking = { round: changes.use(), inTurn: true };
-  const searched = useData(words !== "" && aht("search", { ...filters, words: [words] }), { ...asking, delay: 50 });
+  const searched = useData(words !== "" && aht("search", query), { ...asking, delay: 50 });
   const listed = useData(words === "" && aht("sessions", filters), asking);
   const asked = words ? searched : listed;
   const hits = searched.data && "hits" in searched.data ? searched.data.hits : undefined;
