@@ -6,7 +6,7 @@ import { selfCommand } from "../../base/self.ts";
 import type { Whereabouts } from "../../projects/whereabouts.ts";
 import { awaitRelease } from "../checkpoint/waiting.ts";
 import { runInBackground } from "./background.ts";
-import type { Start } from "./session_start.ts";
+import type { Start } from "./agent_start.ts";
 
 /** An agent kills a hook that takes longer, and then shows none of its messages. */
 const HOOK_WAIT_MS = (HOOK_TIMEOUT_SECONDS - 3) * 1000;

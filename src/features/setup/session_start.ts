@@ -1,21 +1,11 @@
-import type { HookCall } from "../../agents/shared/hook_input.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Context } from "../../projects/context.ts";
 import type { Whereabouts } from "../../projects/whereabouts.ts";
 import { hasHandoverNews } from "../handover/has_news.ts";
 import { isAtHome } from "../tether/at_home.ts";
+import type { Start } from "./agent_start.ts";
 import { awaitCheckpoint, mayWantCheckpoint } from "./checkpoint_duty.ts";
 import { backUpInBackground, isBackupUnattended } from "./stand_in.ts";
-
-/** An agent is starting in a folder, as told by its hook or by the shell. */
-export interface Start extends HookCall {
-  /** A person is at a terminal, and the agent has not taken it over yet. */
-  canAsk: boolean;
-  /** Whose hook it is. That says nothing of a start that the shell tells of, which has no session. */
-  agent?: string;
-  /** By `performance.now()`. Absent in the shell, which waits for as long as it takes. */
-  hookBegan?: number;
-}
 
 interface Duty {
   /** Runs at every start of every agent, so it reads a file or two and loads nothing. */

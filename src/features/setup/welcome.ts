@@ -3,7 +3,7 @@ import type { Context } from "../../projects/context.ts";
 import { arrive } from "../tether/arrive.ts";
 import type { AgentOutcome } from "../tether/outcome.ts";
 import { asksAboutMoves, howToTakeBack } from "../tether/reconcile.ts";
-import type { Start } from "./session_start.ts";
+import type { Start } from "./agent_start.ts";
 
 /** Brings a folder's history to it as an agent starts there, and says what the user should know of that. */
 export async function welcome(context: Context, start: Start): Promise<string[]> {
