@@ -105,10 +105,6 @@ function secondOpinion(path: string): Action {
       task: requiredTask,
     },
     course: ({ first, second, task }) => ({
-      says:
-        `${labelOf(first)} and ${labelOf(second)} each work on a copy of ${shortPath(path)}, which spends tokens. ` +
-        "An agent that cannot ask for permission there runs shell commands unasked. " +
-        "The project changes only when you take a result, under Compare Opinions.",
       run: aht("second-opinion", { path, agents: `${first},${second}`, task }),
     }),
   });

@@ -113,7 +113,7 @@ function Diff({ text }: { text: string }): VNode {
   const [shown, more] = useFirst(lines);
   return (
     <pre class="diff">
-      {shown.map((line, i) => <span key={i} class={diffClass(lines, i)}>{line}{"\n"}</span>)}
+      {shown.map((line, i) => <span key={i} class={diffClass(lines, i)}>{`${line}\n`}</span>)}
       {more}
     </pre>
   );
