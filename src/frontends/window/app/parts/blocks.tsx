@@ -95,7 +95,11 @@ function Table({ title, rows }: { title?: Span[]; rows: Span[][][] }): VNode {
               <tr key={i}>
                 {row.map((spans, column) => (
                   <td key={column} colSpan={column === row.length - 1 ? width - column : 1}>
-                    <Spans spans={spans} />
+                    {spans.length > 0 && (
+                      <div>
+                        <Spans spans={spans} />
+                      </div>
+                    )}
                   </td>
                 ))}
               </tr>
