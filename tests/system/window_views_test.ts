@@ -171,11 +171,15 @@ read -r line`,
   await user.isAccessible();
   await user.click("Go to Tab");
   await until(async () => await tmux("display", "-p", "#W") === "paper", "the tab to be in front");
+  await user.ends("Left to you");
+  await user.sees("tmux attach", user.dialog);
+  await user.click("Close");
 
   const [corner] = await Promise.all([page.waitForEvent("popup"), user.click("Compact View")]);
   await user.sees("Working", corner);
   home.write(record, { ...home.json(record), status: "idle" });
   await corner.getByRole("button", { name: "Finished" }).click();
+  await user.click("Close", corner);
   await user.sees("Idle", corner);
   await corner.close();
 
