@@ -102,14 +102,15 @@ for (const [what, happen] of Object.entries(MISHAPS)) {
   });
 
   gitTest(`a handover loses nothing there of a repository that was ${what} here`, async (machines) => {
-    const { here, there, takeBack, send } = machines;
+    const { home, here, there, takeBack, send } = machines;
     await takeBack();
     happen(here);
     const before = there.holdings();
     await send();
     there.assertHolds(before);
     const result = await takeBack();
-    assert.deepEqual([result.git, result.operation], [false, undefined]);
+    const [{ id, files }] = (await home.aht("operations")).operations;
+    assert.deepEqual([result.git, id, files], [false, result.operation, undefined]);
   });
 }
 
