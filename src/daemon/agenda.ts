@@ -10,7 +10,8 @@ export class Agenda {
 
   /** Plans work, unless it is planned sooner already. A stream of events therefore never puts it off. */
   within(delayMs: number, work: Work): void {
-    const due = performance.now() + delayMs, earlier = this.planned.get(work);
+    const due = performance.now() + delayMs;
+    const earlier = this.planned.get(work);
     if (this.closed || (earlier && earlier.due <= due)) return;
     clearTimeout(earlier?.timer);
     const begin = () => {

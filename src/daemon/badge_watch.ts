@@ -12,7 +12,8 @@ import { inChild } from "./jobs.ts";
 
 /** Long enough for the relink that a move starts to be over first. */
 const DELAY_MS = 2000;
-const MOST_ARRIVALS = 50, FORGET_USES_MS = 6 * HOUR;
+const MOST_ARRIVALS = 50;
+const FORGET_USES_MS = 6 * HOUR;
 
 /**
  * Has the badges brought up to date when something that they show may have changed. The work is done in another
@@ -41,7 +42,8 @@ export class BadgeWatch {
 
   /** Only an agent's first write in a folder can change its badge, or its making the folder a repository. */
   agentWrote(agent: string, folder: string): void {
-    const use = `${agent} ${isRepository(folder)} ${folder}`, now = this.context.now();
+    const use = `${agent} ${isRepository(folder)} ${folder}`;
+    const now = this.context.now();
     if (now < (this.uses.get(use) ?? -Infinity) + FORGET_USES_MS) return;
     this.uses.set(use, now);
     this.plan();
@@ -59,7 +61,8 @@ export class BadgeWatch {
   }
 
   private readonly refresh = async (): Promise<void> => {
-    const { context, isDue } = this, changed = [...this.changed];
+    const { context, isDue } = this;
+    const changed = [...this.changed];
     this.changed.clear();
     this.isDue = false;
     const record = new BadgeRecord(context);

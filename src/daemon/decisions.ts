@@ -36,7 +36,8 @@ export class Decisions {
 
   /** Takes up what is undecided now, and takes down a question that has been settled some other way. */
   review(state: State): void {
-    const policies = configuredPolicies(this.context), earlier = this.matters;
+    const policies = configuredPolicies(this.context);
+    const earlier = this.matters;
     const found = [
       ...asksAboutMoves(policies.moves)
         ? undecidedMoves(state).map(({ uuid, to }) => ["moves", uuid, to] as const)
@@ -53,7 +54,8 @@ export class Decisions {
   }
 
   async ask(question: Question): Promise<Answer> {
-    const { context } = this, timeout = AbortSignal.timeout(context.settings.dialog_timeout * 1000);
+    const { context } = this;
+    const timeout = AbortSignal.timeout(context.settings.dialog_timeout * 1000);
     const withdrawn = AbortSignal.any([this.signal, this.open!.withdraw.signal]);
     const answer = await askByDialog(context, question, AbortSignal.any([withdrawn, timeout]));
     if (typeof answer !== "boolean" && !withdrawn.aborted) {
@@ -80,7 +82,8 @@ export class Decisions {
       await sleep(GATHER_MS);
       const ready = [...this.matters.values()].filter(({ stage }) => stage === "ready");
       if (ready.length === 0 || this.signal.aborted) return;
-      const { kind } = ready[0], matters = ready.filter((matter) => matter.kind === kind);
+      const { kind } = ready[0];
+      const matters = ready.filter((matter) => matter.kind === kind);
       for (const matter of matters) matter.stage = "raised";
       this.open = { matters, withdraw: new AbortController() };
       const policies: Policies = { ...IGNORE_ALL, [kind]: configuredPolicies(this.context)[kind] };

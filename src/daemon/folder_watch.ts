@@ -7,7 +7,8 @@ import type { Context } from "../projects/context.ts";
 import { Probe } from "./probe.ts";
 
 /** More events than this in a second are a storm, which costs less to sit out by polling. */
-const STORM_EVENTS = 2000, STORM_MS = 3000;
+const STORM_EVENTS = 2000;
+const STORM_MS = 3000;
 const DEAF = "the system did not report a change that the watcher made itself";
 
 interface Listing {
@@ -124,7 +125,8 @@ export class FolderWatch implements Disposable {
   }
 
   private notice(path: string, structural: boolean): void {
-    const folder = dirname(path), now = performance.now();
+    const folder = dirname(path);
+    const now = performance.now();
     if (!this.listings.has(folder) && !this.listings.has(path)) return;
     if (now - this.burst.since > 1000) this.burst = { since: now, events: 0 };
     if (++this.burst.events > STORM_EVENTS) {
@@ -146,8 +148,10 @@ function marksOf({ dev, ino, birthtime }: Deno.FileInfo): string {
 /** A folder that is missing or cannot be read has no identity. */
 function read(folder: string): Listing {
   try {
-    const info = Deno.statSync(folder), mtime = mtimeOf(info);
-    const names = Deno.readDirSync(folder), entries = new Map<string, string>();
+    const info = Deno.statSync(folder);
+    const mtime = mtimeOf(info);
+    const names = Deno.readDirSync(folder);
+    const entries = new Map<string, string>();
     for (const { name, isDirectory } of names) {
       const entry = isDirectory && attempt(() => Deno.lstatSync(`${folder}/${name}`));
       if (entry) entries.set(name, marksOf(entry));

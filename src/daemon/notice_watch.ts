@@ -12,7 +12,8 @@ import type { Context } from "../projects/context.ts";
 import { Agenda } from "./agenda.ts";
 
 /** An agent writes its state and its transcript one after the other, and a look should find both. */
-const SETTLE_MS = 200, LATEST_MS = 700;
+const SETTLE_MS = 200;
+const LATEST_MS = 700;
 /** A look rests this many times as long as it took. */
 const REST_FACTOR = 30;
 /** Nothing is written when a process is killed. */
@@ -38,7 +39,8 @@ export class NoticeWatch {
   }
 
   private readonly look = async (): Promise<void> => {
-    const { context, news } = this, start = performance.now();
+    const { context, news } = this;
+    const start = performance.now();
     const stores = this.stores ??= await readStores(context);
     for (const notice of await news.look(stores)) deliver(context, notice);
     // A session that the stores do not have yet is about to be written.
@@ -56,11 +58,11 @@ export class NoticeWatch {
   };
 
   private cover(paths: string[]): void {
-    const { platform } = this.context,
-      drop = (path: string) => {
-        this.watches.get(path)?.[Symbol.dispose]();
-        this.watches.delete(path);
-      };
+    const { platform } = this.context;
+    const drop = (path: string) => {
+      this.watches.get(path)?.[Symbol.dispose]();
+      this.watches.delete(path);
+    };
     for (const path of this.watches.keys()) if (!paths.includes(path)) drop(path);
     for (const path of paths) {
       if (this.watches.has(path)) continue;

@@ -47,7 +47,8 @@ export function deniedOfInterest(context: Context, state: State, denied: readonl
 export function searchFor({ platform: { spelling } }: Context, state: State, { gone, come }: FolderChanges): Search {
   const arrivals = new Map(come.entries().map(([path, identity]) => [identity, path]));
   const changed = new FolderIndex(spelling, [...gone.keys(), ...come.keys()].map((path) => [path, path]));
-  const projects: string[] = [], places = [...come.keys()];
+  const projects: string[] = [];
+  const places = [...come.keys()];
   for (const [project, path] of placesOf(state)) {
     for (const folder of changed.along(path)) {
       const to = arrivals.get(gone.get(folder)!);
@@ -67,7 +68,8 @@ export class NewPlaces {
 
   /** The places of the first state that it is shown are taken as checked. */
   in(state: State): [project: string, path: string][] {
-    const places = placesOf(state), checked = this.checked ??= new Set(places.map(String));
+    const places = placesOf(state);
+    const checked = this.checked ??= new Set(places.map(String));
     return places.filter((place) => !checked.has(String(place)));
   }
 

@@ -7,7 +7,8 @@ import { MINUTE } from "../base/time.ts";
 const QUIET_MS = 2000;
 /** A folder that is written to for longer is being worked in. */
 const LONGEST_WAIT_MS = 15 * MINUTE;
-const SLICE_MS = 10, REST_FACTOR = 20;
+const SLICE_MS = 10;
+const REST_FACTOR = 20;
 
 /** Resolves when nothing in a folder has been written for a moment, as at the end of a copy, or when it is gone. */
 export async function untilQuiet(folder: string, signal: AbortSignal): Promise<void> {
@@ -20,12 +21,14 @@ export async function untilQuiet(folder: string, signal: AbortSignal): Promise<v
 
 /** It goes by ctime, since a copy can keep mtimes, and newest folder first, since that is where a copy is at work. */
 async function isBeingWritten(folder: string, signal: AbortSignal): Promise<boolean> {
-  const since = Date.now() - QUIET_MS, stack = [[folder]];
+  const since = Date.now() - QUIET_MS;
+  const stack = [[folder]];
   let pause = performance.now() + SLICE_MS;
   for (let paths; !signal.aborted && (paths = stack.pop());) {
     const folders: [path: string, time: number][] = [];
     for (const path of paths) {
-      const info = attempt(() => Deno.lstatSync(path)), time = info ? info.ctime?.getTime() ?? mtimeOf(info) : 0;
+      const info = attempt(() => Deno.lstatSync(path));
+      const time = info ? info.ctime?.getTime() ?? mtimeOf(info) : 0;
       if (time > since && time < Date.now() + QUIET_MS) return true;
       if (info?.isDirectory) folders.push([path, time]);
       if (performance.now() > pause) pause = await sleep(0).then(() => performance.now() + SLICE_MS);

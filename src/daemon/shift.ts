@@ -22,9 +22,13 @@ import { deniedOfInterest, foldersToWatch, NewPlaces, searchFor } from "./places
 import { untilQuiet } from "./quiet.ts";
 import { StoreWatch } from "./store_watch.ts";
 
-const TICK_MS = 30_000, POLL_MS = 1000, FULL_LOOK_MS = 6 * HOUR, RETRY_MS = MINUTE;
+const TICK_MS = 30_000;
+const POLL_MS = 1000;
+const FULL_LOOK_MS = 6 * HOUR;
+const RETRY_MS = MINUTE;
 /** The pause before a relink that waits is tried again doubles from the first to the last. */
-const FIRST_RETRY_MS = 2000, LAST_RETRY_MS = 10 * MINUTE;
+const FIRST_RETRY_MS = 2000;
+const LAST_RETRY_MS = 10 * MINUTE;
 /** Someone who has removed the registry may be about to put another in its place, or to remove the rest. */
 const REBUILD_MS = 1000;
 /** Repeated work rests this many times as long as it took. */
@@ -57,7 +61,9 @@ export class Shift {
     private readonly report: (facts: Pick<WatcherReport, "ready" | "polling" | "folders" | "denied">) => void,
     private readonly tickMs = TICK_MS,
   ) {
-    const { signal } = this.ended, { agenda } = this, debounceMs = context.settings.debounce_seconds * 1000;
+    const { signal } = this.ended;
+    const { agenda } = this;
+    const debounceMs = context.settings.debounce_seconds * 1000;
     this.folders = new FolderWatch(
       context,
       () => agenda.within(debounceMs, this.lookAtFolders),
@@ -102,7 +108,8 @@ export class Shift {
 
   /** Acts on all that needs neither an answer nor a finished copy. The rest is recorded for `Decisions`. */
   private async look(search?: Search, { readStores = false } = {}): Promise<Findings> {
-    const { context } = this, { moves, news } = configuredPolicies(context);
+    const { context } = this;
+    const { moves, news } = configuredPolicies(context);
     const cannotAsk = moves === "ask-or-follow" && !context.env.AHT_ASSUME && !await canShowDialog(context);
     const policies = { moves: asksAboutMoves(moves) && !cannotAsk ? "ignore" : moves, copies: "ignore", news } as const;
     const options = { apply: true, policies, search, readStores, cannotAsk, stillMs: MINUTE };
@@ -126,7 +133,8 @@ export class Shift {
 
   /** Brings the watches, the questions and the waiting relinks in line with the state. */
   private readonly review = (): void => {
-    const { context, folders } = this, state = this.current();
+    const { context, folders } = this;
+    const state = this.current();
     if (state.registry.loss && this.ready) this.agenda.within(REBUILD_MS, this.lookEverywhere);
     const absentStores = this.stores.cover(state).map((root) => dirname(root));
     folders.cover(foldersToWatch(context, state, [...absentStores, ...this.newFolders]));
@@ -151,7 +159,9 @@ export class Shift {
   };
 
   private readonly lookAtFolders = async (): Promise<void> => {
-    const { context } = this, changes = this.folders.changes(), left = this.newPlaces.left(this.current());
+    const { context } = this;
+    const changes = this.folders.changes();
+    const left = this.newPlaces.left(this.current());
     if (left.length > 0) this.agenda.within(0, () => this.lookFor(left));
     if (changes.gone.size + changes.come.size === 0) {
       // Asking a system that is out of watches again each second would cost more than the polling.
@@ -161,7 +171,8 @@ export class Shift {
     }
     this.agenda.within(0, this.review);
     this.badges.foldersChanged(changes);
-    const search = searchFor(context, this.current(), changes), renamed = new Set(changes.gone.values());
+    const search = searchFor(context, this.current(), changes);
+    const renamed = new Set(changes.gone.values());
     for (const [folder, identity] of changes.come) {
       if (!renamed.has(identity) && !isPruned(context, basename(folder))) this.lookIntoLater(folder);
     }
@@ -184,7 +195,8 @@ export class Shift {
   private lookIntoLater(folder: string): void {
     const { context, ended: { signal } } = this;
     const lookInto = async () => {
-      const walked = [...walkFolders(context, [folder])], places = walked.map(([path]) => path).filter(hasMarker);
+      const walked = [...walkFolders(context, [folder])];
+      const places = walked.map(([path]) => path).filter(hasMarker);
       // A new clone at a project's path has no marker.
       const tenants = this.current().registry.at(folder);
       if (places.length + tenants.length > 0) await this.look({ projects: tenants, places });
@@ -198,7 +210,8 @@ export class Shift {
   }
 
   private readonly lookAtStores = async (): Promise<void> => {
-    const start = performance.now(), state = this.current();
+    const start = performance.now();
+    const state = this.current();
     const { changed, folders, hasStrays } = await this.stores.changes(
       state,
       (...use) => this.badges.agentWrote(...use),
@@ -219,12 +232,14 @@ export class Shift {
 
   /** No system tells when a session ends, so the stores with a relink waiting are asked which ones are open. */
   private readonly checkWaiting = async (): Promise<void> => {
-    const state = this.current(), due = state.claims.due();
+    const state = this.current();
+    const due = state.claims.due();
     if (due.length === 0) {
       this.retryMs = FIRST_RETRY_MS;
       return void (this.waiting = undefined);
     }
-    const waiting = this.waiting ??= { surveys: await surveyStores(this.context, state) }, start = performance.now();
+    const waiting = this.waiting ??= { surveys: await surveyStores(this.context, state) };
+    const start = performance.now();
     const concerned = waiting.surveys.filter((survey) => due.some((claim) => survey.holds(claim)));
     const live = (await Promise.all(concerned.map((survey) => survey.liveNow()))).flat();
     const open = JSON.stringify([due.length, live.map(({ session, folder, release }) => [session, folder, !release])]);
@@ -243,7 +258,8 @@ export class Shift {
 
   /** Covers what makes no event: sleep, a disk that is mounted, a network folder, the clock. */
   private readonly tick = (): void => {
-    const { agenda } = this, slept = this.context.now() - this.lastTick > 3 * TICK_MS;
+    const { agenda } = this;
+    const slept = this.context.now() - this.lastTick > 3 * TICK_MS;
     this.lastTick = this.context.now();
     agenda.within(this.tickMs, this.tick);
     agenda.within(0, slept ? this.lookEverywhere : this.lookAtFolders);

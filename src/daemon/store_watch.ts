@@ -39,9 +39,11 @@ export class StoreWatch implements Disposable {
 
   /** Watches every store that exists, and gives the places of those that do not yet. */
   cover({ registry }: State): string[] {
-    const { context } = this, missing: string[] = [];
+    const { context } = this;
+    const missing: string[] = [];
     for (const { root } of enabledAgents(context).flatMap((agent) => rootsOf(context, agent, registry))) {
-      const earlier = this.watches.get(root), exists = attempt(() => stat(root));
+      const earlier = this.watches.get(root);
+      const exists = attempt(() => stat(root));
       const identity = exists && identityOf(root);
       if (exists && earlier && earlier.identity === identity) continue;
       earlier?.watch?.[Symbol.dispose]();
@@ -58,11 +60,18 @@ export class StoreWatch implements Disposable {
     state: State,
     onWrite?: (agent: string, folder: string) => void,
   ): Promise<{ changed: boolean; folders: string[]; hasStrays: boolean }> {
-    const { context } = this, file = watcherFiles(context).seen, now = context.now(), earlier = this.stamps;
+    const { context } = this;
+    const file = watcherFiles(context).seen;
+    const now = context.now();
+    const earlier = this.stamps;
     // On its very first run the watcher leaves the past to `aht adopt`.
-    const seen = asCount(parseObject(readText(file))?.until), since = (seen || now) - CLOCK_SLACK_MS;
-    const surveys = await surveyStores(context, state), stamps = new Set<string>(), folders = new Set<string>();
-    let owners: Owners | undefined, changed = false;
+    const seen = asCount(parseObject(readText(file))?.until);
+    const since = (seen || now) - CLOCK_SLACK_MS;
+    const surveys = await surveyStores(context, state);
+    const stamps = new Set<string>();
+    const folders = new Set<string>();
+    let owners: Owners | undefined;
+    let changed = false;
     for (const survey of surveys) {
       for (const session of survey.history.sessions) {
         const stamp = `${session.id} ${session.stamp}`;

@@ -15,17 +15,22 @@ import { releaseMemory } from "./memory.ts";
 import { Shift } from "./shift.ts";
 
 /** How often the files that steer the watcher are looked at unprompted, with and without change events. */
-const CHECK_MS = 10_000, POLL_MS = 500;
+const CHECK_MS = 10_000;
+const POLL_MS = 500;
 /** `aht status` takes the lock for an instant, to see whether it is held. */
 const LOCK_WAIT_MS = 500;
-const UPGRADE_MS = 1000, LULL_MS = 40, MOST_LULLS = 10;
+const UPGRADE_MS = 1000;
+const LULL_MS = 40;
+const MOST_LULLS = 10;
 
 /** `upgraded`: the program has been replaced, and the new one should take over. */
 export type Ending = "stopped" | "upgraded";
 
 /** Watches until it is stopped. Throws Refused if a watcher runs already. */
 export async function runWatcher(first: Context, stop: AbortSignal): Promise<Ending> {
-  const files = watcherFiles(first), { dataFolder } = first, log = first.log.as("watcher");
+  const files = watcherFiles(first);
+  const { dataFolder } = first;
+  const log = first.log.as("watcher");
   using lock = await retry(LOCK_WAIT_MS, () => lockFile(files.lock));
   if (!lock) throw new Refused(`A watcher is already running (process ${watcherReport(first)?.pid ?? "unknown"}).`);
   attempt(() => Deno.chmodSync(dataFolder, 0o700));
@@ -37,11 +42,13 @@ export async function runWatcher(first: Context, stop: AbortSignal): Promise<End
     const text = JSON.stringify(report = { ...report, ...facts });
     attempt(() => text === readText(files.report) || writeAtomic(files.report, text, { durable: false }));
   };
-  const program = new Stamp(thisBuild().main), ownLock = new Stamp(files.lock);
+  const program = new Stamp(thisBuild().main);
+  const ownLock = new Stamp(files.lock);
   const settings = new Stamp(first.configFile, files.paused, files.request);
   const state = new Stamp(join(dataFolder, "registry.json"), join(dataFolder, "claims.json"));
   using alarm = new Alarm(first, [dataFolder, dirname(files.request)], stop);
-  let shift = beginShift(first, tell), replaced = false;
+  let shift = beginShift(first, tell);
+  let replaced = false;
   try {
     for (;;) {
       await alarm.next();
@@ -117,7 +124,8 @@ class Alarm implements Disposable {
   private readonly timer: ReturnType<typeof setInterval>;
 
   constructor(context: Context, folders: string[], stop: AbortSignal) {
-    const ring = () => (this.rings++, this.bell.resolve()), listener = { changed: ring, unknown: ring, failed: ring };
+    const ring = () => (this.rings++, this.bell.resolve());
+    const listener = { changed: ring, unknown: ring, failed: ring };
     // Windows reports files only to a deep watch, and there that is free.
     this.watch = attempt(() => watchChanges(context, folders, { deep: context.platform.name === "windows" }, listener));
     this.timer = setInterval(ring, this.watch ? CHECK_MS : POLL_MS);

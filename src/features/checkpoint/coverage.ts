@@ -21,7 +21,8 @@ export async function coverage(
   context: Context,
   { folder, maxFiles, progress }: { folder?: string; maxFiles?: number; progress?: Progress },
 ): Promise<Coverage> {
-  const usual = limitsOf(context), limits = { ...usual, files: maxFiles ?? usual.files };
+  const usual = limitsOf(context);
+  const limits = { ...usual, files: maxFiles ?? usual.files };
   const projects = folder ? [folder] : [...new Registry(context).projects.values()].map(({ real_path }) => real_path)
     .filter((path) => attempt(() => stat(path)?.isDirectory));
   const cut_off: Coverage["cut_off"] = [];

@@ -5,7 +5,8 @@ import { ContentWriter } from "../archive/content/writer.ts";
 import type { Entry } from "../trees/scan.ts";
 import type { CheckpointStore, Page } from "./store.ts";
 
-const USUAL_LENGTH = 256, LONGEST = 2048;
+const USUAL_LENGTH = 256;
+const LONGEST = 2048;
 
 /** A page ends at a name that singles itself out, so that a name which comes or goes shifts no other page. */
 export function paginate(entries: readonly Entry[]): Entry[][] {

@@ -13,14 +13,17 @@ const GROWTH = 64 << 20;
 /** Drops what is past its time or number, first in a store whose lock the caller holds, and daily on all others. */
 export async function tidy(context: Context, store: CheckpointStore): Promise<void> {
   await dropExpired(context, store);
-  const mark = store.path("collected"), last = lstat(mark), since = last ? mtimeOf(last) : context.now();
+  const mark = store.path("collected");
+  const last = lstat(mark);
+  const since = last ? mtimeOf(last) : context.now();
   const added = ["content/packs", "clones"]
     .flatMap((sub) => store.names(sub).flatMap((name) => lstat(store.path(sub, name)) ?? []))
     .reduce((sum, info) => sum + (mtimeOf(info) > since ? info.size : 0), 0);
   if (added > GROWTH || context.now() - since > DAY) await freeRoom(store);
   else if (!last) writeAtomic(mark, "", { durable: false });
 
-  const swept = store.path("..", "swept"), sweptAt = lstat(swept);
+  const swept = store.path("..", "swept");
+  const sweptAt = lstat(swept);
   if (sweptAt && context.now() - mtimeOf(sweptAt) < DAY) return;
   writeAtomic(swept, "", { durable: false });
   for (const other of allStores(context).filter(({ folder }) => folder !== store.folder)) {

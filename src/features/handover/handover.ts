@@ -67,7 +67,8 @@ export async function handOver(context: Context, folder: string, options: Handov
   if (task !== undefined && (!start || task.trim() === "")) {
     throw new BadInput(start ? "The task is empty." : "A task needs a session: leave out --task or --no-start.");
   }
-  const known = await projectAt(context, folder, false), { away, mirror } = known.entry;
+  const known = await projectAt(context, folder, false);
+  const { away, mirror } = known.entry;
   const remote = remoteNamed(context, options.to ?? away?.remote ?? (mirror?.enabled ? mirror.remote : undefined));
   const included = (options.include ?? []).map((path) => checkedExtra(context, folder, path));
   const extras = [...new Set([...known.entry.extras ?? [], ...included])];
@@ -81,12 +82,13 @@ export async function handOver(context: Context, folder: string, options: Handov
     extras,
     started: false,
   };
-  const { blockers, warnings } = result, unstarted = away?.starting && away.remote === remote.name;
+  const { blockers, warnings } = result;
+  const unstarted = away?.starting && away.remote === remote.name;
   const finishing = unstarted && away.task === (task && mask(task)) ? away : undefined;
   blockers.push(...awayBlockers(context, known, Boolean(unstarted)));
   if (blockers.length > 0) return result;
-  const projectHistory = await projectHistoryOf(context, known),
-    here = await runningHere(context, known, projectHistory);
+  const projectHistory = await projectHistoryOf(context, known);
+  const here = await runningHere(context, known, projectHistory);
   blockers.push(...here.sessions.map((session) => sessionBlocker(session, "here", "Quit it first.")));
   if (!options.allowProcesses) blockers.push(...processBlockers(here.others, "here"));
   if (apply && blockers.length > 0) return result;
@@ -102,8 +104,8 @@ export async function handOver(context: Context, folder: string, options: Handov
   // Another handover may have finished while this one waited its turn.
   blockers.push(...awayBlockers(context, known, Boolean(unstarted)));
   const there = await runningThere(context, copy.connection, copy.machine, copy.there);
-  const outbound = await planOutbound(copy, projectHistory),
-    choice = choose(copy, outbound, { ...finishing, ...defined(options) });
+  const outbound = await planOutbound(copy, projectHistory);
+  const choice = choose(copy, outbound, { ...finishing, ...defined(options) });
   // After a cut, the session that runs there is the one that this handover started.
   const underWay = finishing && (there.sessions.length > 0 || outbound.blockers.length > 0);
   if (!underWay) {
@@ -115,7 +117,9 @@ export async function handOver(context: Context, folder: string, options: Handov
   }
   if (start) blockers.push(...startBlockers(copy, choice));
   warnings.push(...outbound.warnings);
-  const session = choice?.packed?.item.id, agent = choice?.agent.name, window = start ? windowOf(copy) : undefined;
+  const session = choice?.packed?.item.id;
+  const agent = choice?.agent.name;
+  const window = start ? windowOf(copy) : undefined;
   Object.assign(result, { path: copy.there, agent, session, window, ...volumeOf(outbound) });
   if (!apply) return { ...result, started: start, keys: keysIn(outbound), fingerprint: fingerprintOf(outbound) };
   if (blockers.length > 0) return result;
@@ -126,7 +130,8 @@ export async function handOver(context: Context, folder: string, options: Handov
   const operation = options.isOperation ? operationOf(copy) : undefined;
   const record = (starting?: string) =>
     updateEntry(context, copy.id, (entry) => {
-      const since = finishing?.since ?? localTime(context.now()), mux = start ? multiplexerOf(copy.machine) : undefined;
+      const since = finishing?.since ?? localTime(context.now());
+      const mux = start ? multiplexerOf(copy.machine) : undefined;
       const where = { remote: remote.name, host: remote.ssh, path: copy.there };
       entry.away = { ...where, since, agent, session, window, mux, task: task && mask(task), starting } satisfies Away;
       entry.extras = result.extras.length > 0 ? result.extras : undefined;

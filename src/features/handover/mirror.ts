@@ -26,7 +26,8 @@ export async function setMirror(
   tracked: TrackedProject,
   { on, to, apply }: { on: boolean; to?: string; apply: boolean },
 ): Promise<TrackedProject> {
-  const before = tracked.entry.mirror, remote = on ? remoteNamed(context, to ?? before?.remote).name : before?.remote;
+  const before = tracked.entry.mirror;
+  const remote = on ? remoteNamed(context, to ?? before?.remote).name : before?.remote;
   const mirror = { ...before?.remote === remote ? before : {}, enabled: on, remote };
   if (apply && (on || before)) await updateEntry(context, tracked.id, (entry) => entry.mirror = mirror);
   return { ...tracked, entry: { ...tracked.entry, mirror } };

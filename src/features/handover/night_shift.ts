@@ -10,7 +10,9 @@ import { Registry } from "../../projects/registry.ts";
 import { lockState } from "../../projects/transaction.ts";
 import { projectAround } from "./entries.ts";
 
-const FORMAT = 1, LATEST_START = HOUR, RETRY_AFTER = 5 * MINUTE;
+const FORMAT = 1;
+const LATEST_START = HOUR;
+const RETRY_AFTER = 5 * MINUTE;
 
 export interface Shift {
   version?: number;
@@ -43,7 +45,8 @@ export function listShifts(context: Context): Shift[] {
 /** Changes a shift as it is on disk now, since a person can cancel it while it is being worked on. */
 async function save(context: Context, shift: Shift, change: Partial<Shift> = {}, news?: string): Promise<Shift> {
   using _lock = await lockState(context);
-  const shifts = listShifts(context), saved = shifts.find(({ id }) => id === shift.id);
+  const shifts = listShifts(context);
+  const saved = shifts.find(({ id }) => id === shift.id);
   if (saved && !isActive(saved)) return saved;
   const current = saved ?? shifts[shifts.push(shift) - 1];
   Object.assign(current, change);
@@ -84,7 +87,9 @@ export interface ShiftRequest {
 }
 
 export async function planShift(context: Context, folder: string, request: ShiftRequest): Promise<Shift> {
-  const { task, apply } = request, start = timeOf(request.start, context.now()), back = timeOf(request.back, start);
+  const { task, apply } = request;
+  const start = timeOf(request.start, context.now());
+  const back = timeOf(request.back, start);
   if (!context.settings.night_shift) {
     throw new Refused(
       "Night shifts spend tokens while you are away, so they are off. Turn them on with aht config --set night_shift=true.",
@@ -93,8 +98,10 @@ export async function planShift(context: Context, folder: string, request: Shift
   if (task.trim() === "") throw new BadInput("The task is empty.");
   if (start < context.now() - MINUTE) throw new BadInput(`${request.start} has passed.`);
   if (back <= start) throw new BadInput("The shift would end before it starts.");
-  const { remoteNamed } = await import("./remote/remotes.ts"), { projectAt } = await import("./remote_copy.ts");
-  const remote = remoteNamed(context, request.to).name, { id: uuid, entry } = await projectAt(context, folder, apply);
+  const { remoteNamed } = await import("./remote/remotes.ts");
+  const { projectAt } = await import("./remote_copy.ts");
+  const remote = remoteNamed(context, request.to).name;
+  const { id: uuid, entry } = await projectAt(context, folder, apply);
   if (entry.away) throw new Refused(`${folder} is on ${entry.away.remote}. Take it back first with aht reclaim.`);
   const clash = listShifts(context).find((other) =>
     isActive(other) && other.uuid === uuid && other.start_at * 1000 < back && start < other.back_at * 1000
@@ -102,7 +109,8 @@ export async function planShift(context: Context, folder: string, request: Shift
   if (clash) {
     throw new Refused(`${folder} has a shift at that time. Cancel it with aht night-shift --cancel ${clash.id}.`);
   }
-  const times = { start_at: start / 1000, back_at: back / 1000 }, id = crypto.randomUUID().slice(0, 8);
+  const times = { start_at: start / 1000, back_at: back / 1000 };
+  const id = crypto.randomUUID().slice(0, 8);
   const shift: Shift = {
     version: FORMAT,
     id,
@@ -137,7 +145,8 @@ export function dueShifts(context: Context): Shift[] {
 
 /** Starts and ends the shifts that are due, and gives those whose state has changed. All it knows is on disk. */
 export async function advanceShifts(context: Context, { only }: { only?: string } = {}): Promise<Shift[]> {
-  const now = context.now() / 1000, changed: Shift[] = [];
+  const now = context.now() / 1000;
+  const changed: Shift[] = [];
 
   using lock = await retry(1000, () => lockFile(join(context.dataFolder, "handover", "night-shift.lock")));
   for (const shift of lock ? dueShifts(context) : []) {
@@ -152,7 +161,8 @@ export async function advanceShifts(context: Context, { only }: { only?: string 
 }
 
 async function begin(context: Context, shift: Shift, folder: string): Promise<Shift> {
-  const { task, remote, start_at, back_at } = shift, away = projectAround(context, folder)?.entry.away;
+  const { task, remote, start_at, back_at } = shift;
+  const away = projectAround(context, folder)?.entry.away;
   const ours = shift.state === "starting" && away?.remote === remote;
   if (ours && !away.starting) return await save(context, shift, { state: "started" }, `Handed to ${remote}.`);
   if (!context.settings.night_shift && !ours) {

@@ -4,8 +4,8 @@ import { projectAround, updateEntry } from "./entries.ts";
 
 /** What a session that starts in a folder should hear: that its project is away, or, once, what came back. */
 export async function handoverNotices(context: Context, folder: string): Promise<string[]> {
-  const tracked = projectAround(context, folder, ({ away, returned }) => away || returned?.told === false),
-    { away, returned } = tracked?.entry ?? {};
+  const tracked = projectAround(context, folder, ({ away, returned }) => away || returned?.told === false);
+  const { away, returned } = tracked?.entry ?? {};
   if (away) {
     return [
       `This project has been on ${away.remote} since ${

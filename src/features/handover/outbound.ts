@@ -117,7 +117,9 @@ export function fingerprintOf({ sendPlans, staged }: Outbound): string {
 
 /** How many different credentials the files and the history hold, and in which files. */
 export function keysIn({ sendPlans, staged }: Outbound): { count: number; files: string[]; in_history: number } {
-  const inFiles = new Set<string>(), inHistory = new Set<string>(), files: string[] = [];
+  const inFiles = new Set<string>();
+  const inHistory = new Set<string>();
+  const files: string[] = [];
   const scan = (source: Source, into: Set<string>) => {
     let found = false;
     for (const { start, bytes } of blocks(source)) {

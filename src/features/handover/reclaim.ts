@@ -74,7 +74,9 @@ export interface Reclaimed {
 
 /** Brings back what was done to a project on another machine. The copy there stays. */
 export async function reclaim(context: Context, folder: string, options: ReclaimOptions): Promise<Reclaimed> {
-  const tracked = projectAround(context, folder), { away, mirror } = tracked?.entry ?? {}, { apply } = options;
+  const tracked = projectAround(context, folder);
+  const { away, mirror } = tracked?.entry ?? {};
+  const { apply } = options;
   const name = away?.remote ?? options.from ?? mirror?.remote;
   if (!tracked || !name) throw new BadInput(`${folder} is not on another machine. aht projects shows what is.`);
   if ((options.from ?? name) !== name) throw new BadInput(`${tracked.folder} is on ${name}, not on ${options.from}.`);
@@ -116,7 +118,8 @@ export async function reclaim(context: Context, folder: string, options: Reclaim
   for (const { from, to } of copy.extras.filter(({ from }) => !stat(from))) {
     warnings.push(`${from} is gone here, so it is not fetched. ${to} stays on ${name}.`);
   }
-  const returns: Return[] = [], parts = await readParts(copy, true);
+  const returns: Return[] = [];
+  const parts = await readParts(copy, true);
   warnings.push(...leftOutWarnings(copy, parts, "there"));
   result.left_there = leftOutOf(copy, parts, "there").filter(isWorthNaming);
   for (const part of parts) {
@@ -203,7 +206,8 @@ function recordReturn(
   histories: FetchedHistory[],
   result: Reclaimed,
 ): void {
-  const { away } = tracked.entry, idHere = (id?: string) => result.sessions.find(({ was }) => was === id)?.id ?? id;
+  const { away } = tracked.entry;
+  const idHere = (id?: string) => result.sessions.find(({ was }) => was === id)?.id ?? id;
   const [latest] = histories.flatMap(({ sessions }) => sessions)
     .filter(({ parent, empty, headless, id }) => !parent && !empty && (!headless || id === away?.session))
     .sort((a, b) => b.updated - a.updated);
@@ -228,7 +232,9 @@ function recordReturn(
 
 /** Makes sure that nothing runs there, and then fetches the history. */
 async function fetchOnceIdle(copy: RemoteCopy, options: ReclaimOptions, result: Reclaimed): Promise<FetchedHistory[]> {
-  const { context, connection, machine, there } = copy, where = `on ${copy.remote.name}`, { blockers } = result;
+  const { context, connection, machine, there } = copy;
+  const where = `on ${copy.remote.name}`;
+  const { blockers } = result;
   const { sessions, others } = await runningThere(context, connection, machine, there);
   if (!options.allowProcesses) blockers.push(...processBlockers(others, where));
   if (!options.stop) {
@@ -266,7 +272,8 @@ async function fetchOnceIdle(copy: RemoteCopy, options: ReclaimOptions, result: 
 }
 
 async function versionBlockers({ context, remote }: RemoteCopy, fetched: FetchedHistory): Promise<string[]> {
-  const { agent } = fetched.staging, writers = writersOf(fetched).flatMap((text) => versionIn(text) ?? []);
+  const { agent } = fetched.staging;
+  const writers = writersOf(fetched).flatMap((text) => versionIn(text) ?? []);
   const ours = writers.length > 0 ? await versionHere(context, agent) : undefined;
   const newer = ours && writers.findLast((version) => compareReleases(version, ours) > 0);
   if (!newer) return [];
@@ -280,7 +287,8 @@ function tally(result: Reclaimed, { hereRoot, here, there, actions, conflicts, g
   const shown = (name: string) => hereRoot === result.project ? name : join(hereRoot, name);
   const clashing = new Set(conflicts.map(({ name }) => name));
   for (const action of actions) {
-    const { name } = action, isFolder = (there.get(name) ?? here.get(name))?.kind === "folder";
+    const { name } = action;
+    const isFolder = (there.get(name) ?? here.get(name))?.kind === "folder";
     if (isFolder || clashing.has(name) || action.do === "keep") continue;
     else if (action.do === "remove") result.deleted.push(shown(name));
     else (here.has(name) ? result.updated : result.new).push(shown(action.do === "take" ? action.to : name));

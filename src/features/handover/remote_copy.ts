@@ -35,7 +35,9 @@ export interface ProjectHistory {
 
 /** Projects inside the folder travel with it, and so does their history. */
 export async function projectHistoryOf(context: Context, { folder }: TrackedProject): Promise<ProjectHistory> {
-  const state = loadState(context), { spelling } = context.platform, owners = new Owners(state, spelling);
+  const state = loadState(context);
+  const { spelling } = context.platform;
+  const owners = new Owners(state, spelling);
   const surveys = await surveyStores(context, state, [folder]);
   const holdings = surveys.flatMap((survey) =>
     survey.items.filter((item) => spelling.contains(folder, owners.folderToday(survey.nameOf(item))))
@@ -81,7 +83,9 @@ export async function openRemoteCopy(
   remote: Remote,
   options: CopyOptions,
 ): Promise<RemoteCopy> {
-  const { id, folder, entry } = tracked, { spelling } = context.platform, own = projectFolder(context, id);
+  const { id, folder, entry } = tracked;
+  const { spelling } = context.platform;
+  const own = projectFolder(context, id);
   await using stack = new AsyncDisposableStack();
   if (options.apply && !stack.use(await retry(LOCK_WAIT_MS, () => lockFile(join(own, ".lock"))))) {
     throw new Refused(`Another aht is copying ${folder} right now. Try again when it is done.`);
@@ -114,7 +118,8 @@ export async function openRemoteCopy(
   stack.defer(() => discard(options.apply ? join(scratch, "stores") : scratch));
   const extras = outside.map((from, i) => ({ from, to: others[i] }));
   const pairs = [...extras, ...(entry.aliases ?? []).map((from) => ({ from, to: there })), { from: folder, to: there }];
-  const held = stack.move(), { mirror } = entry;
+  const held = stack.move();
+  const { mirror } = entry;
   return {
     ...tracked,
     context,

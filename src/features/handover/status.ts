@@ -13,7 +13,8 @@ export interface HandoverStatus {
 }
 
 export function handoverStatus(context: Context, registry: Registry): HandoverStatus {
-  const { remotes, default_remote } = context.settings, projects = [...registry.projects.values()];
+  const { remotes, default_remote } = context.settings;
+  const projects = [...registry.projects.values()];
   return {
     supported: isSupported(context),
     remotes: Object.keys(remotes),

@@ -32,7 +32,8 @@ export interface Request {
 /** The documented default of `--agents`. */
 const USUAL_PAIR = ["claude", "kimi"];
 
-const LONGEST_ANSWER = 20_000, LONGEST_ERROR = 2000;
+const LONGEST_ANSWER = 20_000;
+const LONGEST_ERROR = 2000;
 
 /** What `askBoth` would do. */
 export interface OpinionPlan {
@@ -77,7 +78,9 @@ export async function askBoth(context: Context, project: string, request: Reques
   const { task, tell } = request;
   const startables = await checkedPair(context, project, request);
   await makeLocalFolder(context, opinionsFolder(context));
-  const at = context.now(), id = claimId(context, at), folder = opinionsFolder(context, id);
+  const at = context.now();
+  const id = claimId(context, at);
+  const folder = opinionsFolder(context, id);
   using _lock = lockFile(join(folder, "lock"));
   const runs = startables.map(({ agent: { name, label } }): Run => (
     { agent: name, label, copy: join(name, basename(project)), state: "running" }
@@ -130,7 +133,8 @@ function inwardLink({ platform }: Context, project: string, { name, target }: En
 }
 
 async function makeCopy(context: Context, opinion: Opinion, copy: string): Promise<void> {
-  const { copied, contents } = baseOf(context, opinion), git = join(opinion.project, ".git");
+  const { copied, contents } = baseOf(context, opinion);
+  const git = join(opinion.project, ".git");
   makeFolder(copy);
   makeEntries(contents, copy, copied, (i) => join(copy, copied[i].name));
   for (const { kind, name, mode } of copied.toReversed()) if (kind === "folder") setMode(join(copy, name), mode!);
@@ -148,7 +152,8 @@ async function work(
   copy: string,
   task: string,
 ): Promise<Partial<Run>> {
-  const { editFlags = [], trustFlags } = launcher, began = context.now();
+  const { editFlags = [], trustFlags } = launcher;
+  const began = context.now();
   const remote = await agent.remote?.();
   const isTrusted = () => remote?.trusts?.(openStore(context, agent, rootsOf(context, agent)[0].root), project);
   const [name, ...args] = launcher.command({ do: "headless", prompt: task })!;

@@ -101,9 +101,11 @@ function opinionNamed(context: Context, id: string): Opinion {
 
 /** The project as it was when the copies were made, and as the copies began. */
 export function baseOf(context: Context, { id, links }: Pick<Opinion, "id" | "links">) {
-  const store = new CheckpointStore(opinionsFolder(context, id, "base")), [checkpoint] = store.checkpoints();
+  const store = new CheckpointStore(opinionsFolder(context, id, "base"));
+  const [checkpoint] = store.checkpoints();
   if (!checkpoint) throw new Failure(`The record of the project is missing from ${store.folder}.`);
-  const original = readPages(store, checkpoint.pages), targets = new Map(links);
+  const original = readPages(store, checkpoint.pages);
+  const targets = new Map(links);
   const copied = original.map((entry): Entry => ({
     ...entry,
     stamp: undefined,
@@ -122,8 +124,11 @@ async function workOf(context: Context, { id }: Opinion, run: Run, base: ReturnT
 }
 
 export async function compareOpinions(context: Context, id: string, { diff = false } = {}): Promise<Comparison> {
-  const opinion = opinionNamed(context, id), base = baseOf(context, opinion), { links: _, ...about } = opinion;
-  const works = await Promise.all(opinion.runs.map((run) => workOf(context, opinion, run, base))), [one, other] = works;
+  const opinion = opinionNamed(context, id);
+  const base = baseOf(context, opinion);
+  const { links: _, ...about } = opinion;
+  const works = await Promise.all(opinion.runs.map((run) => workOf(context, opinion, run, base)));
+  const [one, other] = works;
   const theirs = new Set(other.back.map(({ name }) => name));
   const { same = [], different = [] } = Object.groupBy(
     one.back.filter(({ name, from }) => theirs.has(name) && from?.kind !== "folder").map(({ name }) => name),
@@ -146,12 +151,15 @@ export function takeOpinion(
   id: string,
   options: TakeOptions,
 ): Promise<Took> {
-  const opinion = opinionNamed(context, id), { project } = opinion, meant = agentsCalled(options.from);
+  const opinion = opinionNamed(context, id);
+  const { project } = opinion;
+  const meant = agentsCalled(options.from);
   const run = opinion.runs.find(({ agent }) => meant.includes(agent));
   if (!run) throw new BadInput(`--from must be ${opinion.runs.map(({ agent }) => agent).join(" or ")}.`);
   if (!lstat(project)?.isDirectory) throw new Refused(`${project} is gone. If it was moved, run aht reconcile.`);
   return transact(context, options, async (transaction) => {
-    const base = baseOf(context, opinion), { copy, back, files } = await workOf(context, opinion, run, base);
+    const base = baseOf(context, opinion);
+    const { copy, back, files } = await workOf(context, opinion, run, base);
     const present = await Present.of(context, project, base.excludes, [...copy.entries.values(), ...base.original]);
     const original = new Map(base.original.map((entry) => [entry.name, entry]));
     const wanted = back.filter(({ name, from: made }) => !present.matches(name, made, files));

@@ -8,14 +8,16 @@ import { writeSpotlight } from "../desktop/spotlight.ts";
 import { changeText } from "./file_steps.ts";
 import { Installation, launcherOf } from "./installation.ts";
 
-const LINKS = "aht:// links", TRAY = "Tray at login";
+const LINKS = "aht:// links";
+const TRAY = "Tray at login";
 
 function linksOf(context: Context, build?: Build): DesktopEntry {
   return desktopEntries(context).links(context, { launcher: [launcherOf(context)], direct: selfCommand([], build) });
 }
 
 export function trayLoginOf(context: Context): DesktopEntry {
-  const direct = selfCommand([]), launcher = lstat(launcherOf(context)) ? [launcherOf(context)] : direct;
+  const direct = selfCommand([]);
+  const launcher = lstat(launcherOf(context)) ? [launcherOf(context)] : direct;
   return desktopEntries(context).trayLogin(context, { launcher, direct });
 }
 
@@ -33,7 +35,8 @@ async function turn(installation: Installation, name: string, entry: DesktopEntr
 
 /** Registers `aht://`, where there is a desktop. A tray that starts at login is pointed at the launcher. */
 export async function installDesktop(installation: Installation, build: Build): Promise<void> {
-  const { context } = installation.transaction, login = trayLoginOf(context);
+  const { context } = installation.transaction;
+  const login = trayLoginOf(context);
   if (desktopEntries(context).hasDesktop(context)) await turn(installation, LINKS, linksOf(context, build), true);
   if (login.isInstalled()) await turn(installation, TRAY, login, true);
 }

@@ -20,7 +20,9 @@ export function changeText(
   change: (text: string | undefined) => string | undefined,
   mode = 0o600,
 ): Step[] {
-  const info = stat(path), before = savedText(path), text = change(before);
+  const info = stat(path);
+  const before = savedText(path);
+  const text = change(before);
   if (text === before) return [];
   if (text === undefined) return [{ do: "set-aside", path, redundant: true }];
   if (info) return [{ do: "replace", path, stamp: stampOf(info), content: { text }, mtime: Date.now() }];

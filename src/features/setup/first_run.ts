@@ -46,7 +46,8 @@ export async function firstRun(context: Context, apply: boolean): Promise<FirstR
   const surveys = await surveyStores(context, state);
   const commands = agentCommands(context);
   const agents = enabledAgents(context).flatMap(({ name, label }) => {
-    const own = surveys.filter(({ agent }) => agent.name === name), on_path = commands.has(name);
+    const own = surveys.filter(({ agent }) => agent.name === name);
+    const on_path = commands.has(name);
     const sessions = own.flatMap(({ history }) =>
       history.sessions
     ).filter(({ parent, empty }) => !parent && !empty).length;

@@ -44,7 +44,8 @@ export async function installFolderMenus(installation: Installation, build: Buil
 export async function uninstallFolderMenus(installation: Installation): Promise<void> {
   const { context, options: { apply } } = installation.transaction;
   for (const entries of entriesOf(context)) {
-    const { place, files, registry } = entries, piece = pieceOf(entries);
+    const { place, files, registry } = entries;
+    const piece = pieceOf(entries);
     const ours = files.filter(({ path }) => isOurs(attempt(() => readText(path))));
     await installation.remove(piece, place, () => ours.flatMap(({ path }) => changeText(path, () => undefined)));
     if (!registry?.isInstalled()) continue;

@@ -28,13 +28,16 @@ export function isBlank(text: string): boolean {
 }
 
 function inJson({ facts, path }: Pick<HookFile, "facts" | "path">, text: string, entry?: Entry): string {
-  const document = parseJsonc(withoutMark(text), path), { hooks = {} } = document, events = hookedEvents(facts);
+  const document = parseJsonc(withoutMark(text), path);
+  const { hooks = {} } = document;
+  const events = hookedEvents(facts);
   if (!isObject(hooks) || events.some((event) => !Array.isArray(hooks[event] ?? []))) {
     if (!entry) return text;
     throw new Failure(`${path} has a "hooks" setting of a form that aht does not know.`);
   }
   const ours = new Set(Object.entries(hooks).flatMap(([event, list]) => placesIn(facts, event, asList(list))));
-  const changes: JsonChange[] = [], left = structuredClone(document);
+  const changes: JsonChange[] = [];
+  const left = structuredClone(document);
   if (entry && facts.layout === "list" && document.version === undefined) changes.push({ at: ["version"], value: 1 });
   for (const event of entry ? events : []) {
     const kept = ours.values().find(({ at, matcher }) => at[1] === event && matcher === undefined);
@@ -88,7 +91,8 @@ function inToml({ facts, path }: Pick<HookFile, "facts" | "path">, text: string,
       throw new Failure(`${path} ${what}: ${messageOf(error).split("\n")[0]}`);
     }
   };
-  const wanted = entry ? hookedEvents(facts).map((event) => ({ event, ...entry })) : [], eol = endOfLine(text);
+  const wanted = entry ? hookedEvents(facts).map((event) => ({ event, ...entry })) : [];
+  const eol = endOfLine(text);
   if (same(oursIn(text, "is not valid TOML"), wanted)) return text;
   let result = text.replace(HOOK_TABLE, (table) => isAhtHook(table) ? "" : table);
   if (entry) {

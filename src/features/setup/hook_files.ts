@@ -73,7 +73,8 @@ function commandsFor({ facts, path }: HookFile, text: string, event: string): st
 /** For each agent in use, whether it calls aht. */
 export function hookStatuses(context: Context, registry: Registry): HookStatus[] {
   return hookFiles(context, registry).filter(({ inUse }) => inUse).map((file) => {
-    const text = attempt(() => readText(file.path)) ?? "", { start, prompt } = file.facts.events;
+    const text = attempt(() => readText(file.path)) ?? "";
+    const { start, prompt } = file.facts.events;
     const [atStart, atPrompt] = [start, prompt].map((event) =>
       text.includes("aht") ? commandsFor(file, text, event).filter(isAhtHook) : []
     );

@@ -102,7 +102,8 @@ export function repointHooks(context: Context): Promise<void> {
 async function installHooks(installation: Installation, isWanted = (_path: string) => true): Promise<void> {
   const { context, registry } = installation.transaction;
   for (const file of hookFiles(context, registry).filter(({ inUse, path }) => inUse && isWanted(path))) {
-    const { agent, facts, path } = file, command = [launcherOf(context), "hook", "--agent", agent.name];
+    const { agent, facts, path } = file;
+    const command = [launcherOf(context), "hook", "--agent", agent.name];
     const entry = facts.entry((shell) => hookLine(context.platform, command, shell));
     const plan = () => changeText(path, (text = "") => withHook(file, text, entry));
     const { status } = await installation.put(`${agent.label} hook`, path, hasHook(path), plan);
@@ -199,7 +200,8 @@ function plannedBadges(): Promise<Piece[]> {
 }
 
 async function removeBadges(context: Context): Promise<Piece[]> {
-  const { clearBadges } = await import("../badges/badges.ts"), piece = "Badges";
+  const { clearBadges } = await import("../badges/badges.ts");
+  const piece = "Badges";
   const { cleared, failed } = await clearBadges(context, { stayOff: false }).then(
     ({ changes }) => changes!,
     (error) => ({ cleared: [], failed: [{ path: context.dataFolder, error: messageOf(error) }] }),

@@ -13,7 +13,8 @@ import { launcherName } from "../../platform/launchers.ts";
 import type { Context } from "../../projects/context.ts";
 import type { Transaction } from "../../projects/transaction.ts";
 
-const FORMAT = 1, RETRY_MS = 500;
+const FORMAT = 1;
+const RETRY_MS = 500;
 
 /** What became of one piece of the installation. */
 export interface Piece {
@@ -98,7 +99,8 @@ export class Installation {
 
   save(): void {
     if (!this.transaction.options.apply) return;
-    const created = [...this.created].filter((path) => lstat(path)), edited = Object.fromEntries(this.edited);
+    const created = [...this.created].filter((path) => lstat(path));
+    const edited = Object.fromEntries(this.edited);
     if (created.length + this.edited.size + this.startUpFiles.size === 0) return discard(this.path);
     const { home } = this.transaction.context;
     const record = { version: FORMAT, home, created, edited, start_up_files: [...this.startUpFiles] };

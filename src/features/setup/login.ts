@@ -10,7 +10,8 @@ import { changeText } from "./file_steps.ts";
 import { type Installation, launcherOf, register } from "./installation.ts";
 import { isWatching, tellWatcher } from "./watcher_control.ts";
 
-const PIECE = "Watcher at login", START_WAIT_MS = 15_000;
+const PIECE = "Watcher at login";
+const START_WAIT_MS = 15_000;
 
 /** The best way that works here. Where none does, the last may at a later login, such as one to a desktop. */
 export async function chooseAutostart(context: Context): Promise<{ autostart: Autostart; usable: boolean }> {
@@ -21,8 +22,10 @@ export async function chooseAutostart(context: Context): Promise<{ autostart: Au
 
 /** Has the watcher started at login in one way only, and gives the service manager that owns it, if one does. */
 export async function installLogin(installation: Installation): Promise<Autostart | undefined> {
-  const { context, options: { apply } } = installation.transaction, launcher = launcherOf(context);
-  const { autostart, usable } = await chooseAutostart(context), { place, text } = autostart;
+  const { context, options: { apply } } = installation.transaction;
+  const launcher = launcherOf(context);
+  const { autostart, usable } = await chooseAutostart(context);
+  const { place, text } = autostart;
   for (const { file, disable } of autostart.superseded?.filter(({ file }) => lstat(file)) ?? []) {
     if (apply) await register(context, [disable]);
     await installation.remove("Earlier aht's login item", file, () => [{ do: "set-aside", path: file }]);

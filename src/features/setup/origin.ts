@@ -27,8 +27,8 @@ export function managerOf({ kind, main }: Build): Manager | undefined {
 
 /** Whether a command is the link or the shim that a package manager has made for this build. */
 export function isManagersCommand({ platform }: Context, build: Build, command: string): boolean {
-  const manager = managerOf(build),
-    holds = (folder: string, path: string) => platform.spelling.contains(realPath(folder), realPath(path));
+  const manager = managerOf(build);
+  const holds = (folder: string, path: string) => platform.spelling.contains(realPath(folder), realPath(path));
   if (manager === "Scoop") return holds(join(dirname(command), "..", "apps"), build.main);
   return manager === "npm" &&
     (holds(join(build.main, "..", ".."), command) || holds(join(dirname(command), "node_modules"), build.main));

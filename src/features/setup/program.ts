@@ -15,7 +15,8 @@ import { isManagersCommand, versionOfExecutable } from "./origin.ts";
 
 /** A launcher is a few lines. Anything longer is a program, and is not read. */
 const LARGEST_SCRIPT = 16 << 10;
-const ON_PATH = "aht on the PATH", PATH_LINE = "PATH line";
+const ON_PATH = "aht on the PATH";
+const PATH_LINE = "PATH line";
 const IN_GIT_BASH = "aht in Git Bash";
 
 export const programFolderOf = ({ dataFolder }: Context): string => join(dataFolder, "program");
@@ -25,12 +26,14 @@ export const programFolderOf = ({ dataFolder }: Context): string => join(dataFol
  * an executable, or a folder with one.
  */
 export async function keepProgram(context: Context, source: string): Promise<Build> {
-  const name = executableName(context.platform.name), isPortable = stat(join(source, "lib", "main.js"));
+  const name = executableName(context.platform.name);
+  const isPortable = stat(join(source, "lib", "main.js"));
   const executable = stat(source)?.isFile ? source : join(source, name);
   if (!isPortable && !await versionOfExecutable(executable, context.env)) {
     throw new BadInput(`${source} is not a build of aht. deno task build:portable makes one.`);
   }
-  const folder = programFolderOf(context), [fresh, old] = [`${folder}.new`, `${folder}.old`];
+  const folder = programFolderOf(context);
+  const [fresh, old] = [`${folder}.new`, `${folder}.old`];
   if (realPath(source) !== realPath(folder)) {
     for (const leftOver of [fresh, old]) discard(leftOver);
     if (isPortable) await context.platform.copyFolder(source, fresh);
@@ -65,7 +68,8 @@ function stableName({ env }: Context, name: string, path: string): string {
 }
 
 function launcherText(context: Context, build: Build): string {
-  const entrance = entranceOf(context, build), own = join(build.main, "..", "..", basename(Deno.execPath()));
+  const entrance = entranceOf(context, build);
+  const own = join(build.main, "..", "..", basename(Deno.execPath()));
   const deno = stat(own) ? own : stableName(context, "deno", Deno.execPath());
   return launcherScript(context.platform, entrance ? [stableName(context, "aht", entrance)] : selfCommand([], build), {
     ...context.env.AHT_HOME && { AHT_HOME: context.dataFolder },
@@ -89,10 +93,13 @@ function isEarlierAht(path: string): boolean {
 
 /** Writes the launcher, and makes `aht` a command unless this very program is one already. */
 export async function installProgram(installation: Installation, build: Build): Promise<void> {
-  const { context } = installation.transaction, text = launcherText(context, build), launcher = launcherOf(context);
+  const { context } = installation.transaction;
+  const text = launcherText(context, build);
+  const launcher = launcherOf(context);
   await installation.put("Launcher", launcher, Boolean(lstat(launcher)), () => changeText(launcher, () => text, 0o755));
 
-  const folder = userProgramFolder(context), command = join(folder, launcherName(context.platform));
+  const folder = userProgramFolder(context);
+  const command = join(folder, launcherName(context.platform));
   const entrance = entranceOf(context, build);
   const isThis = (path: string) =>
     entrance && (realPath(path) === realPath(entrance) || isManagersCommand(context, build, path));
@@ -100,7 +107,8 @@ export async function installProgram(installation: Installation, build: Build): 
     if (!isEarlierAht(path)) continue;
     await installation.remove("Earlier aht command", path, () => [{ do: "set-aside", path }]);
   }
-  const found = findProgram("aht", context.env), isOurs = scriptAt(command).includes(SIGNATURE);
+  const found = findProgram("aht", context.env);
+  const isOurs = scriptAt(command).includes(SIGNATURE);
   if (found && isThis(found) && !isOurs) return void await installation.put(ON_PATH, found, true, () => []);
   const isTaken = lstat(command) && !isOurs && !isThis(command) && !isEarlierAht(command);
   if (isTaken) {
@@ -154,7 +162,8 @@ export async function uninstallProgram(installation: Installation): Promise<void
         return rest === "" && installation.created.has(file) ? undefined : rest;
       }));
   }
-  const launcher = launcherOf(context), command = join(userProgramFolder(context), launcherName(context.platform));
+  const launcher = launcherOf(context);
+  const command = join(userProgramFolder(context), launcherName(context.platform));
   const forGitBash = context.platform.name === "windows" ? [[IN_GIT_BASH, gitBashCommand(context)]] : [];
   for (const [piece, path] of [[ON_PATH, command], ...forGitBash, ["Launcher", launcher]]) {
     await installation.remove(

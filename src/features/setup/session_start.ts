@@ -39,7 +39,8 @@ export async function startSession(
   start: Start,
   makeContext: () => Promise<Context>,
 ): Promise<{ messages: string[]; forModel: string[] }> {
-  const messages: string[] = [], forModel: string[] = [];
+  const messages: string[] = [];
+  const forModel: string[] = [];
   for (const duty of DUTIES) {
     try {
       if (!duty.isDue(whereabouts, start)) continue;

@@ -59,7 +59,8 @@ export function watcherReport(data: Data): WatcherReport | undefined {
 /** Has the watcher reload or stop, and waits until it has. False when none runs. Throws Failure if it does not answer. */
 export async function tellWatcher(data: Data, action: WatcherRequest["do"]): Promise<boolean> {
   if (!isWatching(data)) return false;
-  const request: WatcherRequest = { version: 1, id: crypto.randomUUID(), do: action }, files = watcherFiles(data);
+  const request: WatcherRequest = { version: 1, id: crypto.randomUUID(), do: action };
+  const files = watcherFiles(data);
   writeAtomic(files.request, JSON.stringify(request), { durable: false });
   const done = () => !isWatching(data) || watcherReport(data)?.answered === request.id || undefined;
   if (await retry(ANSWER_WAIT_MS, done)) return true;

@@ -24,7 +24,9 @@ export interface WatcherStatus {
 
 export function watcherStatus(context: Context): WatcherStatus {
   const autostart = autostartsOf(context).find(({ isInstalled }) => isInstalled());
-  const running = isWatching(context), paused = isPaused(context), report = watcherReport(context);
+  const running = isWatching(context);
+  const paused = isPaused(context);
+  const report = watcherReport(context);
   const state = paused ? "paused" : !running ? "not running" : report?.polling ? "running, by polling" : "running";
   return {
     platform: context.platform.name,

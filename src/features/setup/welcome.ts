@@ -10,7 +10,8 @@ export async function welcome(context: Context, start: Start): Promise<string[]>
   const result = await arrive(context, start.folder, start);
   if (!result) return [];
   if (result.formerHome) await (await import("./install.ts")).repointHooks(context);
-  const { findings, followed } = result, { home, settings, platform: { spelling } } = context;
+  const { findings, followed } = result;
+  const { home, settings, platform: { spelling } } = context;
   const isHere = (path: string) => spelling.contains(path, start.folder);
   const movedHere = followed.moves.filter(({ to }) => isHere(to));
   const declined = result.declinedEarlier.filter(({ to }) => asksAboutMoves(settings.move_policy) && isHere(to));
@@ -47,7 +48,8 @@ export async function welcome(context: Context, start: Start): Promise<string[]>
 
 function fate(agents: readonly AgentOutcome[], done: string): string {
   const total = (key: "sessions" | "waiting" | "failed") => agents.reduce((sum, agent) => sum + agent[key], 0);
-  const [reason] = agents.flatMap(({ reasons }) => reasons), waiting = total("waiting");
+  const [reason] = agents.flatMap(({ reasons }) => reasons);
+  const waiting = total("waiting");
   const left = agents.reduce((sum, { left_behind }) => sum + (left_behind?.sessions ?? 0), 0);
   return [
     `${count(total("sessions") - waiting - total("failed"), "session")} ${done}`,

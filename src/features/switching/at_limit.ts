@@ -11,15 +11,18 @@ import { sessionsOf } from "../ledger/sessions.ts";
 import { startableNamed } from "./startable.ts";
 import { switchAgent, type Switched } from "./switch.ts";
 
-const OFFERED_FOR = 30 * MINUTE, MOST_REMEMBERED = 200;
+const OFFERED_FOR = 30 * MINUTE;
+const MOST_REMEMBERED = 200;
 
 /** With `limit_switch`: asks, for each session that a usage limit has just stopped, whether to go on in another agent. */
 export async function offerAtLimits(context: Context): Promise<Switched[]> {
-  const { settings, dataFolder, home } = context, file = join(dataFolder, "run", "limit-offers.json");
+  const { settings, dataFolder, home } = context;
+  const file = join(dataFolder, "run", "limit-offers.json");
   // No other work needs this lock. It only keeps a second dialog from opening beside the first.
   using lock = settings.limit_switch ? lockFile(`${file}.lock`) : undefined;
   if (!lock) return [];
-  const { agent } = await startableNamed(context, settings.limit_switch_to), switched = [];
+  const { agent } = await startableNamed(context, settings.limit_switch_to);
+  const switched = [];
   const answered: string[] = asList(parseObject(readText(file))?.answered);
   for (const { session, key, resetsAt } of await withLedger(context, freshStops)) {
     if (session.agent === agent.name || answered.includes(key)) continue;
@@ -49,10 +52,13 @@ export async function offerAtLimits(context: Context): Promise<Switched[]> {
 
 /** The recent limit stops after which a session has had no answer. Retries that hit the same limit share a key. */
 function freshStops(ledger: Ledger) {
-  const now = ledger.context.now(), since = now - OFFERED_FOR;
+  const now = ledger.context.now();
+  const since = now - OFFERED_FOR;
   return sessionsOf(ledger, { since }).filter(({ parent, folder }) => !parent && folder).flatMap((session) => {
     const events = keptEvents(ledger, { kinds: ["limit", "answer"], sessions: [session], last: true, length: 0 });
-    const stop = events.at(-1), answer = events.find(({ kind }) => kind === "answer"), resetsAt = stop?.detail.resetsAt;
+    const stop = events.at(-1);
+    const answer = events.find(({ kind }) => kind === "answer");
+    const resetsAt = stop?.detail.resetsAt;
     const time = stop?.time ?? session.ended;
     if (stop?.kind !== "limit" || time < since || time <= session.inheritedUntil || (resetsAt ?? Infinity) < now) {
       return [];

@@ -1,7 +1,8 @@
 import { count, excerpt, printable } from "../../base/text.ts";
 import type { Summary } from "../summary/summarise.ts";
 
-const MOST_TODOS = 8, MOST_FILES = 12;
+const MOST_TODOS = 8;
+const MOST_FILES = 12;
 
 /**
  * A summary as a few sentences on one line, which fits every system's command line. `length` is the most that is quoted
@@ -9,7 +10,8 @@ const MOST_TODOS = 8, MOST_FILES = 12;
  */
 export function briefOf({ title, compaction, exchanges, todos, changed }: Summary, latest: number, length: number) {
   const quoted = (text: string, most = length) => `“${excerpt(text, most)}”`;
-  const open = todos.filter(({ status }) => status !== "done"), files = changed.slice(-MOST_FILES);
+  const open = todos.filter(({ status }) => status !== "done");
+  const files = changed.slice(-MOST_FILES);
   const sentences = [
     title && `Title: ${quoted(title, 100)}.`,
     compaction && latest > 1 && `Earlier: ${quoted(compaction)}.`,

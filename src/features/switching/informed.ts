@@ -6,7 +6,8 @@ import { briefOf } from "./brief.ts";
 import { summaryOf } from "./summary_of.ts";
 
 /** The agent waits meanwhile, so this reads a few sessions, and not the ledger, which may be far behind. */
-const MOST_SESSIONS = 5, MOST_BYTES = 200e6;
+const MOST_SESSIONS = 5;
+const MOST_BYTES = 200e6;
 
 /** With `informed_sessions`: a few lines on the last session in a folder, whichever agent ran it. */
 export async function whereItStopped(
@@ -14,7 +15,8 @@ export async function whereItStopped(
   { folder, session: own }: HookCall,
 ): Promise<string | undefined> {
   if (!context.settings.informed_sessions) return undefined;
-  const catalog = await Catalog.take(context), { spelling } = context.platform;
+  const catalog = await Catalog.take(context);
+  const { spelling } = context.platform;
   const latest = [...catalog.listings.values()].filter(({ source, session }) =>
     session.id !== own && !session.parent && spelling.key(source.locate(session).folder) === spelling.key(folder)
   ).sort((a, b) => b.session.updated - a.session.updated);

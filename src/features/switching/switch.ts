@@ -53,9 +53,11 @@ export interface Switched extends Objections {
  * headless, so it has just the permissions that the user has given it.
  */
 export async function switchAgent(context: Context, path: string, options: SwitchOptions): Promise<Switched> {
-  const { agent, launcher, missing } = await startableNamed(context, options.to), { progress } = options;
+  const { agent, launcher, missing } = await startableNamed(context, options.to);
+  const { progress } = options;
   const { session, summary, state } = await withLedger(context, async (ledger) => {
-    const session = sessionToResume(ledger, options.session, { project: path }), { catalog } = ledger;
+    const session = sessionToResume(ledger, options.session, { project: path });
+    const { catalog } = ledger;
     return {
       session,
       state: catalog.state,
@@ -63,7 +65,8 @@ export async function switchAgent(context: Context, path: string, options: Switc
     };
   }, { progress });
   const { folder, listing: { source: { agent: { label } } } } = session;
-  const blockers = missing ? [missing] : [], warnings = [];
+  const blockers = missing ? [missing] : [];
+  const warnings = [];
   if (!stat(folder)?.isDirectory) {
     blockers.push(`The session's folder ${folder} is gone. If it moved, run aht reconcile.`);
   }
@@ -79,7 +82,8 @@ export async function switchAgent(context: Context, path: string, options: Switc
   const name = freeName(folder, `${localStamp(context.now())}-${session.agent}-to-${agent.name}`);
   const prompt = `[aht] You take over from ${label} in this folder. ${briefOf(summary, 3, 500)} ` +
     `The whole summary is in .aht/handover/${name}. Say in a few lines where the work stands, then go on with it.`;
-  const prompted = launcher.command({ do: "start", prompt }), command = prompted ?? launcher.command({ do: "start" })!;
+  const prompted = launcher.command({ do: "start", prompt });
+  const command = prompted ?? launcher.command({ do: "start" })!;
   const result: Switched = {
     applied: false,
     project: folder,

@@ -31,7 +31,8 @@ export function leaveNote(whereabouts: Whereabouts, note: Omit<Note, "until">): 
 
 /** The note for an agent that starts in a folder. It is given once. */
 export function takeNote(whereabouts: Whereabouts, agent: string, folder: string): string | undefined {
-  const notes = waiting(whereabouts), found = notes.find((note) => note.agent === agent && note.folder === folder);
+  const notes = waiting(whereabouts);
+  const found = notes.find((note) => note.agent === agent && note.folder === folder);
   if (found) save(whereabouts, notes.filter((note) => note !== found));
   return found && asText(found.text);
 }

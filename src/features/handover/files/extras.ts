@@ -30,7 +30,8 @@ export function loginsOf(context: Context, remote?: { machine: RemoteMachine; ho
   const { dataFolder, platform: { spelling } } = context;
   const places = { stores: [dataFolder, teamPath(context)], homes: [dataFolder] };
   if (remote) {
-    const { machine, homeward } = remote, links = new PathMap(machine.links, spelling);
+    const { machine, homeward } = remote;
+    const links = new PathMap(machine.links, spelling);
     const { stores, homes } = placesOf(context, (agent) => [remoteStoreOf(context, machine, agent).root]);
     const beside = AGENTS.map(({ name }) => posix.join(machine.home, `.${name}.json`));
     const here = (paths: string[]) =>

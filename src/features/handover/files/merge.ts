@@ -42,10 +42,13 @@ export function planMerge(
   names: Iterable<string>,
   { prefer, label, pinned = new Set(), keyOf = String }: MergeOptions,
 ): { actions: Action[]; conflicts: Conflict[] } {
-  const actions: Action[] = [], conflicts: Conflict[] = [], sorted = [...new Set(names)].sort();
+  const actions: Action[] = [];
+  const conflicts: Conflict[] = [];
+  const sorted = [...new Set(names)].sort();
   const busyFolders = (side: Tree) =>
     new Set(sorted.filter((name) => side.has(name) && !sameContent(side.get(name), base.get(name))).flatMap(parentsOf));
-  const busyHere = busyFolders(here), busyThere = busyFolders(there);
+  const busyHere = busyFolders(here);
+  const busyThere = busyFolders(there);
   /** Names whose clash was settled as a whole, with where the other machine's version goes, if anywhere. */
   const settled = new Map<string, string | undefined>();
   const stays = (name: string) =>
@@ -58,7 +61,9 @@ export function planMerge(
   };
 
   for (const name of sorted) {
-    const was = base.get(name), ours = here.get(name), theirs = there.get(name);
+    const was = base.get(name);
+    const ours = here.get(name);
+    const theirs = there.get(name);
     const above = parentsOf(name).find((parent) => settled.has(parent));
     if (above !== undefined) {
       place(name, settled.get(above)?.concat(name.slice(above.length)));
@@ -101,9 +106,11 @@ const LONGEST_NAME = 255;
 
 /** A free name, or the one that a cut run has already given this very version. */
 function copyName(name: string, label: string, here: Tree, there: Tree): string {
-  const { dir, name: stem, ext } = posix.parse(name), entry = there.get(name)!;
+  const { dir, name: stem, ext } = posix.parse(name);
+  const entry = there.get(name)!;
   for (let n = 1;; n++) {
-    const tail = ` (${label}${n > 1 ? ` ${n}` : ""})${ext.slice(0, 32)}`, letters = [...stem];
+    const tail = ` (${label}${n > 1 ? ` ${n}` : ""})${ext.slice(0, 32)}`;
+    const letters = [...stem];
     while (new TextEncoder().encode(letters.join("") + tail).length > LONGEST_NAME) letters.pop();
     const copy = posix.join(dir, letters.join("") + tail);
     const isEarlierCopy = entry.kind !== "folder" && sameContent(here.get(copy), entry);

@@ -35,7 +35,8 @@ export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
 export function withStamps(tree: Tree, other: Tree): Tree {
   const stamped: Tree = new Map();
   for (const [name, entry] of tree) {
-    const twin = other.get(name), { here, there } = sameContent(twin, entry) ? twin! : entry;
+    const twin = other.get(name);
+    const { here, there } = sameContent(twin, entry) ? twin! : entry;
     stamped.set(name, { ...entry, here: entry.here ?? here, there: there ?? entry.there });
   }
   return stamped;
@@ -53,7 +54,8 @@ export function sumOf(path: string): string {
 
 /** A file, link or folder as it is now. Anything else, such as a socket, has no entry. */
 export function entryAt(path: string): Entry | undefined {
-  const info = lstat(path), mode = (info?.mode ?? 0) & 0o777;
+  const info = lstat(path);
+  const mode = (info?.mode ?? 0) & 0o777;
   if (info?.isDirectory) return { kind: "folder", mode, size: 0, sum: "" };
   if (info?.isSymlink) return { kind: "link", mode: 0, size: 0, sum: Deno.readLinkSync(path) };
   if (!info?.isFile) return undefined;
@@ -170,7 +172,8 @@ for link in ${words(links)}; do readlink -n "$link" && printf '\\0' || exit; don
 has sha256sum && sum=sha256sum || sum='shasum -a 256'
 ${files.length > 0 ? `printf '%s\\0' ${words(files)} | xargs -0 $sum || exit` : ""}`,
   );
-  const targets = reply.split("\0"), sums = [...targets.pop()!.matchAll(/(?:^|\n)\\?([0-9a-f]{64}) /g)];
+  const targets = reply.split("\0");
+  const sums = [...targets.pop()!.matchAll(/(?:^|\n)\\?([0-9a-f]{64}) /g)];
   if (targets.length !== links.length || sums.length !== files.length) {
     throw new Failure(`${root} on ${connection.remote.name} changed while it was read. Try again.`);
   }

@@ -50,7 +50,8 @@ const familyOf = (name: string): string | undefined =>
 
 /** Fetches the sessions that have changed there, of every agent that has a store there. */
 export async function fetchHistory(copy: RemoteCopy): Promise<FetchedHistory[]> {
-  const { context, machine, connection } = copy, histories = [];
+  const { context, machine, connection } = copy;
+  const histories = [];
   const agents: Agent[] = [];
   for (const agent of enabledAgents(context)) {
     const ability = await agent.remote?.();
@@ -68,9 +69,9 @@ export async function fetchHistory(copy: RemoteCopy): Promise<FetchedHistory[]> 
 }
 
 async function fetchAgentHistory(copy: RemoteCopy, agent: Agent): Promise<FetchedHistory | undefined> {
-  const staging = new Staging(copy, agent, await agent.remote!()),
-    { ability, store, agreement } = staging,
-    { spelling } = store.platform;
+  const staging = new Staging(copy, agent, await agent.remote!());
+  const { ability, store, agreement } = staging;
+  const { spelling } = store.platform;
   if (ability.rows) await staging.makeThere();
   const there = await staging.scan(
     `${ability.locate(staging.remoteStore, copy.there)}\n${
@@ -127,8 +128,11 @@ export async function bringHistory(
   { surveys, holdings }: ProjectHistory,
   fetched: FetchedHistory,
 ): Promise<ReturnedSession[]> {
-  const { context } = copy, { agent, agreement } = fetched.staging, returned: ReturnedSession[] = [];
-  const own = holdings.filter(({ survey }) => survey.agent === agent), [{ root }] = rootsOf(context, agent);
+  const { context } = copy;
+  const { agent, agreement } = fetched.staging;
+  const returned: ReturnedSession[] = [];
+  const own = holdings.filter(({ survey }) => survey.agent === agent);
+  const [{ root }] = rootsOf(context, agent);
   const usual = own[0]?.survey ?? surveys.find((survey) => survey.holds({ agent: agent.name, store: root })) ??
     await Survey.of(agent, openStore(context, agent, root, [copy.folder]));
   const holders = new Map(own.flatMap(({ survey, item }) => "id" in item ? [[item.id, survey]] : []));
@@ -201,10 +205,12 @@ async function mergeNotes(
   const states = history.folders.filter((state) => state.kind === theirs.kind && state.folder === folder);
   const ours = (await reader.pack(store, history, asHistory(states))).folders.flatMap(({ files }) => files);
   for (const file of theirs.files) {
-    const name = file.path && relative(staging.here, file.path),
-      path = ours.find(({ name }) => name === file.name)?.path;
+    const name = file.path && relative(staging.here, file.path);
+    const path = ours.find(({ name }) => name === file.name)?.path;
     if (!name || !path || !changed.has(name) || !name.includes("/memory/")) continue;
-    const stamp = stampOf(lstat(path)!), sum = sumOf(path), content = contentOf(file);
+    const stamp = stampOf(lstat(path)!);
+    const sum = sumOf(path);
+    const content = contentOf(file);
     if (sum === sumOf(file.path!)) continue;
     const conflict = `${path}.aht-conflict-${remote.name}-${localStamp(context.now())}`;
     const untouched = sum === staging.agreement.base.get(name)?.sum;

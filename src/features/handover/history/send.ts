@@ -53,8 +53,10 @@ export async function stageHistory(
   copy: RemoteCopy,
   { holdings }: ProjectHistory,
 ): Promise<{ staged: StagedHistory[]; notes: string[] }> {
-  const { context, remote } = copy, owners = new Owners(loadState(context), context.platform.spelling);
-  const staged: StagedHistory[] = [], notes: string[] = [];
+  const { context, remote } = copy;
+  const owners = new Owners(loadState(context), context.platform.spelling);
+  const staged: StagedHistory[] = [];
+  const notes: string[] = [];
   copy.progress("Packing history");
   for (
     const [agent, held] of Map.groupBy(holdings.filter(({ item }) => travels(item)), ({ survey }) => survey.agent)
@@ -80,7 +82,8 @@ export async function stageHistory(
 }
 
 async function stage(copy: RemoteCopy, staging: Staging, packedItems: PackedItem[]): Promise<StagedHistory> {
-  const { ability, agreement } = staging, imports = new Map<string, string>();
+  const { ability, agreement } = staging;
+  const imports = new Map<string, string>();
   const known = agreement.names;
   const present: Tree = known.length > 0 ? await staging.scan(taking(known)) : new Map();
   agreement.catchUp(present);
@@ -105,9 +108,11 @@ async function stage(copy: RemoteCopy, staging: Staging, packedItems: PackedItem
     .filter(([, { kind }]) => kind === "file");
   const unseen = outgoing.map(([name]) => name).filter((name) => !present.has(name));
   const there = new Map([...present, ...unseen.length > 0 ? await staging.scan(taking(unseen)) : []]);
-  const files: Tree = new Map(), foreign: string[] = [];
+  const files: Tree = new Map();
+  const foreign: string[] = [];
   for (const [name, entry] of outgoing) {
-    const theirs = there.get(name), was = agreement.base.get(name);
+    const theirs = there.get(name);
+    const was = agreement.base.get(name);
     if (ability.rows) files.set(name, entry);
     else if (sameContent(entry, theirs)) agreement.base.set(name, theirs!);
     else if (!theirs || sameContent(theirs, was)) files.set(name, entry);
@@ -145,7 +150,9 @@ export async function sendHistory(
   copy: RemoteCopy,
   { staging, packedItems, files, imports }: StagedHistory,
 ): Promise<void> {
-  const { connection } = copy, { agreement, here, there, agent, ability } = staging, total = bytesIn(files);
+  const { connection } = copy;
+  const { agreement, here, there, agent, ability } = staging;
+  const total = bytesIn(files);
   if (files.size > 0) {
     agreement.pending = files;
     copy.record.save();

@@ -49,7 +49,8 @@ export async function checkRemote(context: Context, remote: Remote, reach: Reach
   try {
     await using connection = connect(context, remote, reach);
     const wanted = [...MULTIPLEXERS, ...AGENT_PROGRAMS, ...Object.keys(INSTALLERS), ...CHECKSUMS, "mosh-server"];
-    const machine = await probe(connection, wanted), has = (program: string) => machine.programs.has(program);
+    const machine = await probe(connection, wanted);
+    const has = (program: string) => machine.programs.has(program);
     const installer = INSTALLERS[Object.keys(INSTALLERS).find(has)!];
     const install = (name: string) =>
       installer ? `On ${remote.name}: ${installer} ${name}` : `Install ${name} on ${remote.name}.`;

@@ -47,7 +47,8 @@ export const WIDER_PATH = "$PATH:$HOME/.local/bin:$HOME/bin:/usr/local/bin:/opt/
 /** Runs a script from its input. The last word tells aht's processes there from the user's. */
 export const SCRIPT_SHELL = ["sh", "-s", "aht-script"];
 
-const BEGIN = "AHT-BEGIN\n", END = "\nAHT-END\n";
+const BEGIN = "AHT-BEGIN\n";
+const END = "\nAHT-END\n";
 
 /**
  * `as_user` takes on the variables of the user's own shell, which is where version managers put agents. Debian's profile

@@ -44,7 +44,8 @@ env | grep -E '^[A-Z_]+_(HOME|DIR|DB)=/'
 printf '\\0'
 for link in "$HOME"/.[!.]*; do [ ! -L "$link" ] || printf '%s\\n' "\${link##*/}$(readlink -f "$link" 2>/dev/null)"; done`,
   );
-  const fields = reply.split("\0"), [found = "", variables = "", links = ""] = fields.slice(paths.length + 1);
+  const fields = reply.split("\0");
+  const [found = "", variables = "", links = ""] = fields.slice(paths.length + 1);
   const [home, ...resolved] = fields.slice(0, paths.length + 1).map((path) => posix.resolve("/", path));
   if (fields.length !== paths.length + 4) {
     throw new Failure(`${connection.remote.name} gave a reply that makes no sense.`);
@@ -77,7 +78,8 @@ export async function editThere(
   connection: Connection,
   { path, lock, edit }: SharedFile,
 ): Promise<void> {
-  const file = shellWord(path), sum = `"$(cksum 2>/dev/null <${file})"`;
+  const file = shellWord(path);
+  const sum = `"$(cksum 2>/dev/null <${file})"`;
   const read = `{ echo ${sum}; } 2>/dev/null; [ ! -e ${file} ] || cat ${file} || exit`;
   for (let tries = 0; tries < 5; tries++) {
     const [, seen, text] = /^(.*?)\n(.*)$/s.exec(await ask(connection, `read ${path}`, read)) ?? ["", "", ""];

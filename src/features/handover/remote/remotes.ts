@@ -33,8 +33,8 @@ export function listRemotes({ settings }: Context): (Remote & { default: boolean
 
 /** The named machine, or the default one. `host` stands in for one that is no longer in the settings. */
 export function remoteNamed(context: Context, name?: string, host?: string): Remote {
-  const all = listRemotes(context),
-    found = all.find((remote) => name === undefined ? remote.default : remote.name === name);
+  const all = listRemotes(context);
+  const found = all.find((remote) => name === undefined ? remote.default : remote.name === name);
   if (found || (name && host)) return checkRemote({ name: found?.name ?? name!, ssh: found?.ssh ?? host! });
   if (all.length === 0) throw new BadInput("No other machine is set up. Add one with aht remote add NAME USER@HOST.");
   const names = all.map(({ name }) => name);
@@ -51,7 +51,8 @@ export function additionOf(context: Context, name: string, ssh = name, { replace
       `A machine's name has letters, digits, _, . and - only, and is not "all". Write aht remote add NAME USER@HOST.`,
     );
   }
-  const { remotes, default_remote } = context.settings, first = listRemotes(context).find((remote) => remote.default);
+  const { remotes, default_remote } = context.settings;
+  const first = listRemotes(context).find((remote) => remote.default);
   if (Object.hasOwn(remotes, name) && remotes[name].ssh !== ssh && !replace) {
     throw new Refused(
       `There is a machine ${name} already, at ${remotes[name].ssh}. Choose another name, or if it is the same ` +
@@ -94,8 +95,8 @@ export interface Discovered extends Remote {
 
 /** Machines that ssh's configuration or Tailscale knows. None of them is contacted. */
 export async function discoverRemotes(context: Context): Promise<Discovered[]> {
-  const folder = join(context.home, ".ssh"),
-    added = new Set(listRemotes(context).map(({ ssh }) => ssh.replace(/.*@/, "")));
+  const folder = join(context.home, ".ssh");
+  const added = new Set(listRemotes(context).map(({ ssh }) => ssh.replace(/.*@/, "")));
   const PATH = `${context.env.PATH}:/Applications/Tailscale.app/Contents/MacOS`;
   const { stdout } = await run(["tailscale", "status", "--json"], { env: { ...context.env, PATH }, timeoutMs: 10_000 });
   const peers = Object.values<Foreign>(parseObject(stdout)?.Peer ?? {}).filter((peer) =>
@@ -119,12 +120,14 @@ export async function discoverRemotes(context: Context): Promise<Discovered[]> {
 
 /** The hosts that an ssh configuration names, with those of the files that it includes. */
 async function hostsIn(file: string, sshFolder: string, depth = 0): Promise<string[]> {
-  const hosts: string[] = [], text = attempt(() => readText(file)) ?? "";
+  const hosts: string[] = [];
+  const text = attempt(() => readText(file)) ?? "";
   for (const [, keyword, rest] of text.matchAll(/^[ \t]*(host|include)[ \t=]+([^#\r\n]*)/gim)) {
     for (const word of rest.matchAll(/"([^"]*)"|(\S+)/g).map(([, quoted, bare]) => quoted ?? bare)) {
       if (keyword.toLowerCase() === "host") hosts.push(word);
       else if (depth < DEEPEST_INCLUDE) {
-        const pattern = resolve(sshFolder, word.replace(/^~(?=\/)/, "..")), folder = dirname(pattern);
+        const pattern = resolve(sshFolder, word.replace(/^~(?=\/)/, ".."));
+        const folder = dirname(pattern);
         const names = (attempt(() => list(folder)) ?? []).map(({ name }) => name);
         for (const name of names.filter(await matcher([basename(pattern)])).sort()) {
           hosts.push(...await hostsIn(join(folder, name), sshFolder, depth + 1));

@@ -28,9 +28,10 @@ export function brief(
   stamp: string,
   { packed, left, task }: { packed?: PackedItem<PackedSession>; left: string[]; task?: string },
 ): Briefing {
-  const { context, folder, there, remote, extras } = copy, { spelling } = context.platform;
-  const name = `.aht/handover/${stamp}.md`,
-    lineage = new Lineage(readLineage(lineageFile(context.dataFolder)), spelling);
+  const { context, folder, there, remote, extras } = copy;
+  const { spelling } = context.platform;
+  const name = `.aht/handover/${stamp}.md`;
+  const lineage = new Lineage(readLineage(lineageFile(context.dataFolder)), spelling);
   const summary = packed && summarise(packed.survey.reader, packed.item, {
     folder,
     sessionFolder: copy.homeward.apply(packed.to),
@@ -59,7 +60,8 @@ export async function placeSummary(
   { connection, folder, there }: RemoteCopy,
   { name, markdown }: Briefing,
 ): Promise<void> {
-  const path = join(folder, name), wordFor = (name: string) => shellWord(posix.join(there, name));
+  const path = join(folder, name);
+  const wordFor = (name: string) => shellWord(posix.join(there, name));
   // A cloned repository can bring a link of that name.
   if (realPath(dirname(path)) === dirname(path)) writeAtomic(path, markdown, { durable: false });
   const script = `${writeScript(wordFor(name), markdown)}

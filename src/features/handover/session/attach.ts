@@ -53,9 +53,11 @@ export async function attachment(
   folder: string,
   succeeds?: (command: string[]) => Promise<boolean>,
 ): Promise<Attachment> {
-  const tracked = projectAround(context, folder), away = tracked?.entry.away;
+  const tracked = projectAround(context, folder);
+  const away = tracked?.entry.away;
   if (!away) throw new BadInput(`${folder} is not on another machine. aht handover sends it.`);
-  const remote = remoteNamed(context, away.remote, away.host), file = verdictFile(context, remote);
+  const remote = remoteNamed(context, away.remote, away.host);
+  const file = verdictFile(context, remote);
   const mux = MULTIPLEXERS.find((name) => name.startsWith(away.mux ?? "tmux")) ?? "tmux";
   // Once the session has ended, or if none was started, a shell in the folder is the next best thing.
   const script = `PATH=${WIDER_PATH}; ${away.window ? `${mux} attach -t ${shellWord(`=${away.window}`)} || ` : ""}` +

@@ -67,13 +67,14 @@ export async function runningHere(
   { folder, entry }: TrackedProject,
   { surveys, holdings }: ProjectHistory,
 ): Promise<Running> {
-  const { spelling, processes } = context.platform, sessions: OpenSession[] = [];
+  const { spelling, processes } = context.platform;
+  const sessions: OpenSession[] = [];
   const ids = new Set(holdings.flatMap(({ item }) => "id" in item ? [item.id] : []));
   for (const survey of surveys) {
     for (const { release, ...live } of await survey.live()) {
       // The other machine may be a container or a second account, whose processes show here too.
-      const cwd = live.pid && processes.get(live.pid)?.cwd || "",
-        isThere = spelling.contains(entry.away?.path ?? "", cwd);
+      const cwd = live.pid && processes.get(live.pid)?.cwd || "";
+      const isThere = spelling.contains(entry.away?.path ?? "", cwd);
       const ours = isThere
         ? spelling.contains(folder, cwd)
         : ids.has(live.session!) || spelling.contains(folder, live.folder ?? "");
@@ -81,7 +82,9 @@ export async function runningHere(
       if (ours && !release) sessions.push({ ...live, agent: survey.agent.name });
     }
   }
-  const all = processes.all(), own = ancestorsOf(Deno.pid, all), pids = sessions.flatMap(({ pid }) => pid ?? []);
+  const all = processes.all();
+  const own = ancestorsOf(Deno.pid, all);
+  const pids = sessions.flatMap(({ pid }) => pid ?? []);
   const others = all.filter((process) =>
     spelling.contains(folder, process.cwd ?? "") && !own.has(process.pid) && !isBystander(process) &&
     !isAhtHere(process, all) && !(own.has(process.parent) && READERS.test(process.name)) &&
@@ -174,7 +177,8 @@ async function recordedThere(
 ): Promise<LiveSession[]> {
   const script = `take() { for name do [ -f "$name" ] && printf '%s\\0' "$name" && cat "$name" && printf '\\0'; done; }
 cd ${shellWord(posix.dirname(store.root))} && ${pick}`;
-  const reply = await ask(connection, "read states", script), folder = Deno.makeTempDirSync({ prefix: "aht-live-" });
+  const reply = await ask(connection, "read states", script);
+  const folder = Deno.makeTempDirSync({ prefix: "aht-live-" });
   try {
     for (const [, name, text] of reply.matchAll(/([^\0]+)\0([^\0]*)\0/g)) {
       writeAtomic(inside(folder, name), text, { durable: false });

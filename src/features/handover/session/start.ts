@@ -23,7 +23,8 @@ export interface Choice {
 }
 
 /** Seconds to wait for the prompt to show in the agent's history, and for that when a question is expected instead. */
-const PATIENCE = 60, BRIEF_PATIENCE = 10;
+const PATIENCE = 60;
+const BRIEF_PATIENCE = 10;
 
 export function windowOf({ folder, id }: RemoteCopy): string {
   return `aht-${posix.basename(folder).replace(/[^\w-]+/g, "-").slice(0, 24)}-${safeId(id).slice(0, 6)}`;
@@ -37,7 +38,9 @@ export interface Started {
 
 /** Opens the session in tmux there, unless an interrupted run has, and sees its prompt arrive. */
 export async function startSession(copy: RemoteCopy, { agent, packed }: Choice, briefing: Briefing): Promise<Started> {
-  const { context, remote, machine } = copy, ability = await agent.remote!(), notes = await matchVersion(copy, agent);
+  const { context, remote, machine } = copy;
+  const ability = await agent.remote!();
+  const notes = await matchVersion(copy, agent);
   const here = packed?.survey.store ?? openStore(context, agent, rootsOf(context, agent)[0].root);
   const folder = packed?.to ?? copy.there;
   const arrival: Arrival = {
@@ -78,9 +81,12 @@ export async function startSession(copy: RemoteCopy, { agent, packed }: Choice, 
 
 /** Prints `told`, `waiting` or `ended`, and for the last two the screen. */
 function startScript(copy: RemoteCopy, ability: AgentRemote, arrival: Arrival, mark: string): string {
-  const { folder, store, prompt, trusted } = arrival, opening = ability.open(arrival);
+  const { folder, store, prompt, trusted } = arrival;
+  const opening = ability.open(arrival);
   const history = ability.rows ? store.root : posix.dirname(store.root);
-  const mux = multiplexerOf(copy.machine)!, window = windowOf(copy), pane = shellWord(`=${window}:`);
+  const mux = multiplexerOf(copy.machine)!;
+  const window = windowOf(copy);
+  const pane = shellWord(`=${window}:`);
   const [start, typist, variables, said, screen] = ["start.sh", "type.sh", "variables", "prompt", "screen"]
     .map((name) => shellWord(posix.join(copy.workThere, name)));
   const settings = Object.entries(opening.env ?? {}).map(([name, value]) => `export ${name}=${shellWord(value)}`);

@@ -28,7 +28,8 @@ export async function stateOf(
     }
   }
   if (!answered) return "working";
-  const mux = multiplexerOf(copy.machine), window = copy.entry.away?.window;
+  const mux = multiplexerOf(copy.machine);
+  const window = copy.entry.away?.window;
   if (!mux || !window) return "idle";
   const screen = `"$(${mux} capture-pane -p -t ${shellWord(`=${window}:`)} 2>/dev/null)"`;
   const script = `as_user; before=${screen}; sleep 2; [ "$before" = ${screen} ] && printf still`;
