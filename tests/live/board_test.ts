@@ -137,18 +137,18 @@ linux("another machine's sessions are shown and told of, and one that is out of 
   assert.deepEqual(unreachable.map(({ machine }) => machine), ["gone"]);
   assert.equal(sessions[0].project_here, undefined);
   await home.aht("tag", home.mkdir("code/thesis"), "--apply");
-  const registry = home.json(".aht/registry.json");
-  Object.values(registry.projects)[0].away = { remote: "box", host: "box", since: "2027-01-01T22:00:00", path: folder };
-  home.write(".aht/registry.json", registry);
+  const tracked = home.json(".aht/registry.json");
+  Object.values(tracked.projects)[0].away = { remote: "box", host: "box", since: "2027-01-01T22:00:00", path: folder };
+  home.write(".aht/registry.json", tracked);
   assert.equal((await home.aht("board")).sessions[0].project_here, home.path("code/thesis"));
   assert.deepEqual(await home.aht("board", "--local"), { sessions: [], unreachable: [], notes: [] });
 
   assert.deepEqual((await home.aht("notices")).notices, []);
   home.session("claude", "code/paper", "otter17");
   await home.aht("adopt", "--apply");
-  const registry = home.json(".aht/registry.json");
-  Object.values(registry.projects)[0].away = { remote: "box", host: "box", path: folder };
-  home.write(".aht/registry.json", registry);
+  const tracked = home.json(".aht/registry.json");
+  Object.values(tracked.projects)[0].away = { remote: "box", host: "box", path: folder };
+  home.write(".aht/registry.json", tracked);
   const headings = async () => (await home.aht("notices")).notices.map(({ heading }) => heading);
   assert.deepEqual([await headings(), await headings()], [["paper @ box: Claude Code waits for you"], []]);
 });
