@@ -121,6 +121,23 @@ Deno.test("a turn that was cut short before a resume is not work", async () => {
   assert.deepEqual(await states(home), [["idle", null]]);
 });
 
+linux("a session in a project that was handed over names the project's folder here", async () => {
+  await using home = fakeHome();
+  installSsh(home, home.mkdir("../machines"));
+  home.write(".aht/config.json", { remotes: { box: { ssh: "box" } } });
+  const there = home.mkdir("../machines/box/home/paper");
+  home.write("../machines/box/proc/4242/stat", "4242 (claude) S 1 0\n");
+  home.write("../machines/box/proc/4242/cmdline", "claude\0");
+  Deno.symlinkSync(home.mkdir("../machines/box/home/paper/figures"), home.path("../machines/box/proc/4242/cwd"));
+  await home.aht("tag", home.mkdir("code/thesis"), "--apply");
+  assert.deepEqual((await rows(home)).map(({ project_here }) => project_here), [undefined]);
+
+  const registry = home.json(".aht/registry.json");
+  Object.values(registry.projects)[0].away = { remote: "box", host: "box", since: "2027-01-01T22:00:00", path: there };
+  home.write(".aht/registry.json", registry);
+  assert.deepEqual((await rows(home)).map(({ project_here }) => project_here), [home.path("code/thesis")]);
+});
+
 linux("another machine's sessions are shown and told of, and one that is out of reach is named", async () => {
   await using home = fakeHome();
   installSsh(home, home.mkdir("../machines"));
@@ -135,12 +152,6 @@ linux("another machine's sessions are shown and told of, and one that is out of 
     ["box", "s1", folder, "waiting"],
   ]);
   assert.deepEqual(unreachable.map(({ machine }) => machine), ["gone"]);
-  assert.equal(sessions[0].project_here, undefined);
-  await home.aht("tag", home.mkdir("code/thesis"), "--apply");
-  const tracked = home.json(".aht/registry.json");
-  Object.values(tracked.projects)[0].away = { remote: "box", host: "box", since: "2027-01-01T22:00:00", path: folder };
-  home.write(".aht/registry.json", tracked);
-  assert.equal((await home.aht("board")).sessions[0].project_here, home.path("code/thesis"));
   assert.deepEqual(await home.aht("board", "--local"), { sessions: [], unreachable: [], notes: [] });
 
   assert.deepEqual((await home.aht("notices")).notices, []);

@@ -23,7 +23,7 @@ export function aht<Name extends CommandName, const G extends GivenTo<Name>>(
 }
 
 export interface Manner {
-  /** Change nothing: a query runs, a change gives its plan, and a task gives only its kind. */
+  /** Change nothing: a query runs, a change gives its plan, and a task only says what it is for. */
   onlyLook?: boolean;
   /** Apply a change if this is still its plan. */
   planId?: string;

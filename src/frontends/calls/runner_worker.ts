@@ -23,7 +23,9 @@ answerCalls(async (call: RunnerCall, onStep): Promise<Reply> => {
   if (!command) throw new BadInput(`There is no command ${call.command}.`);
   const given = { ...call.input };
   const { kind } = await loaderFor(command, given)();
-  if (kind === "task" && call.onlyLook) return { kind, data: undefined, blocks: [], exit: Exit.done };
+  if (kind === "task" && call.onlyLook) {
+    return { kind, data: undefined, blocks: blocksOf(`${command.spec.summary}.`), exit: Exit.done };
+  }
 
   const request = kind === "change" ? requestOf(call) : {};
   const answer = await runCommand(frontendOf(call, onStep), command, given, request);

@@ -118,7 +118,7 @@ function Asking({ action, entries, planChanged, setEntries, agree }: AskingProps
             outcome={plan.outcome === "refused" || plan.outcome === "failed" ? "refused" : "nothing to do"}
           />
         )}
-        {run && <Answered asked={planned} />}
+        {run && (!says || planned.error) && <Answered asked={planned} />}
         {show && <Answered asked={shown} />}
       </Body>
       <Footer action={action} note={!onlyShows && "Nothing has changed yet."}>
