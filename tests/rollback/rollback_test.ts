@@ -82,19 +82,19 @@ Deno.test("a decline by plan id touches nothing else, and can be rolled back, as
   await project(home);
   await home.rename("code/a", "code/b");
   home.copy("code/other", "code/twin");
-  const declined = async () => Object.keys(home.json(".aht/registry.json").declined_moves).length;
+  const declined = () => Object.keys(home.json(".aht/registry.json").declined_moves).length;
   const { plan_id } = await home.aht("reconcile", "--moves", "decline", "--dry-run");
-  assert.equal(await declined(), 0);
+  assert.equal(declined(), 0);
   await home.aht("reconcile", "--moves", "decline", "--apply", "--plan-id", plan_id);
-  assert.deepEqual([await declined(), home.prompts("claude", "code/twin")], [1, []]);
+  assert.deepEqual([declined(), home.prompts("claude", "code/twin")], [1, []]);
   assert.equal((await home.aht("reconcile", "--moves", "decline")).outcome, "nothing to do");
 
   await home.aht("reconcile", "--clear-declines");
-  assert.equal(await declined(), 0);
+  assert.equal(declined(), 0);
   await home.aht("rollback", "--apply");
-  assert.equal(await declined(), 1);
+  assert.equal(declined(), 1);
   await home.aht("rollback", "--apply");
-  assert.equal(await declined(), 0);
+  assert.equal(declined(), 0);
 });
 
 Deno.test("finishing a relink that waited and tracking a found marker are no operations", async () => {

@@ -1,6 +1,6 @@
 import { BadUsage, Exit } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
-import type { Findings } from "../../features/tether/detect.ts";
+import type { Findings } from "../../features/tether/findings.ts";
 import * as tether from "../../features/tether/reconcile.ts";
 import { blocksOf, type Drawing, group, lines, nextStep, pathText, t, table } from "../contract/blocks.ts";
 import type { Input } from "../contract/spec.ts";

@@ -14,7 +14,7 @@ import type { Survey } from "../../projects/stores.ts";
 import { type Remarks, transact, type Transaction } from "../../projects/transaction.ts";
 import { bindMoves } from "../tether/bind.ts";
 import { acceptMoves, confirmCopies } from "../tether/decide.ts";
-import type { FoundMove } from "../tether/detect.ts";
+import type { FoundMove } from "../tether/findings.ts";
 import { type AgentOutcome, outcomesByProject } from "../tether/outcome.ts";
 import { settle } from "../tether/settle.ts";
 import { isForgotten, track } from "../tether/track.ts";

@@ -21,7 +21,7 @@ import { type HookStatus, hookStatuses } from "../setup/hook_files.ts";
 import { type WatcherStatus, watcherStatus } from "../setup/watcher_status.ts";
 import { type TeamStatus, teamStatus } from "../team/health.ts";
 import { terminalChoices } from "../terminals/open.ts";
-import type { FoundCopy } from "../tether/detect.ts";
+import type { FoundCopy } from "../tether/findings.ts";
 import { type UnaskedMove, unaskedMoves, undecidedCopies, undecidedMoves } from "../tether/questions.ts";
 import { type BackendRow, backendRows } from "./backends.ts";
 

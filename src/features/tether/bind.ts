@@ -8,11 +8,12 @@ import { type Binding, type Claim, type ItemName, keyOf } from "../../projects/c
 import { LeftBehind } from "../../projects/left_behind.ts";
 import { OpenSessions } from "../../projects/open_sessions.ts";
 import { isHistory, Owners } from "../../projects/owners.ts";
+import type { Project } from "../../projects/registry.ts";
 import { startingSessions } from "../../projects/starting.ts";
 import type { Survey } from "../../projects/stores.ts";
 import type { Transaction } from "../../projects/transaction.ts";
 import { wasContinued } from "./continued.ts";
-import type { FoundMove } from "./detect.ts";
+import type { FoundMove } from "./findings.ts";
 import { inPresentHome } from "./former_home.ts";
 import { takeoverTime } from "./takeover.ts";
 
@@ -29,58 +30,77 @@ export async function bindMoves(
   moves: readonly FoundMove[],
   { ahead = false } = {},
 ): Promise<void> {
-  const { registry, claims, context: { platform: { spelling } } } = transaction;
+  const { registry, claims, context } = transaction;
+  const { spelling } = context.platform;
   const { places } = new Owners(transaction, spelling);
-  const arrivals = new FolderIndex(spelling, moves.map((move) => [move.to, move]));
-  const tenants = Map.groupBy(registry.projects, ([, { real_path }]) => spelling.key(real_path));
-  const homes = new Map(
-    registry.projects.values().flatMap(({ identity, real_path }) =>
-      identity ? [[identity as string | undefined, real_path]] : []
-    ),
-  );
-  const takeoverOf = ({ uuid, to, sameDirectory }: FoundMove, root: string) => {
-    const since = Date.parse(registry.projects.get(uuid)!.updated_at ?? "") || 0;
-    // Also a project that has arrived only since the look that found these moves.
-    const movedIn = (occupant?: string) =>
-      arrivals.at(root) !== undefined || (homes.has(occupant) && !spelling.same(homes.get(occupant)!, root));
-    return takeoverTime({ from: root, to, sameDirectory }, { movedIn, since, spelling });
-  };
+  const takeoverOf = takeoverFinder(transaction, moves);
   // No other folder has taken a path that is still the project's, or that is in a former home.
-  const contested = moves.filter(({ from, turnedUp }) =>
-    !ahead && !turnedUp && !inPresentHome(transaction.context, registry, from)
-  );
+  const isContested = ({ from, turnedUp }: FoundMove) => !ahead && !turnedUp && !inPresentHome(context, registry, from);
   // In a dry run of `aht mv` the folder has not left.
-  for (const move of contested.filter(({ uuid, to }) => claims.lastSeen.has(uuid) && attempt(() => stat(to)))) {
+  const seenBefore = moves.filter(({ uuid, to }) => claims.lastSeen.has(uuid) && attempt(() => stat(to)));
+  for (const move of seenBefore.filter(isContested)) {
     await releaseContinued(transaction, surveys, move, takeoverOf(move, move.from));
   }
-  const rules = moves.flatMap((move): Rule[] => {
+
+  const registered = Map.groupBy(registry.projects, ([, { real_path }]) => spelling.key(real_path));
+  function rulesFor(move: FoundMove): Rule[] {
     const { uuid: project, from, to, sameDirectory } = move;
+    const ruleAt = (root: string): Rule => ({ project, root, sameDirectory });
+    const timedRuleAt = (root: string): Rule => {
+      const before = isContested(move) ? takeoverOf(move, root) : undefined;
+      return { ...ruleAt(root), seenAt: to, before };
+    };
     const lastSeen = claims.lastSeen.get(project);
-    const { aliases = [], identity } = registry.projects.get(project)!;
-    for (const assignment of claims.assignmentsOf(project)) assignment.sameDirectory &&= sameDirectory;
-    // It is at its registered path again, so what was begun there since is its own too.
-    if (ahead && lastSeen) {
-      return [from, ...places.at(lastSeen)?.project === project ? [lastSeen] : []].map((root) => ({
-        project,
-        root,
-        sameDirectory,
-      }));
+    if (!lastSeen) {
+      const after = successionTime(transaction, move, registered.get(spelling.key(from))!);
+      const { aliases = [] } = registry.projects.get(project)!;
+      return [{ ...timedRuleAt(from), after }, ...aliases.map(ruleAt)];
     }
     // What was begun where it was last seen is its own, unless that place is still another project's.
-    if (lastSeen === to || (lastSeen && places.at(lastSeen)?.project !== project)) return [];
-    const root = lastSeen ?? from;
-    const before = contested.includes(move) ? takeoverOf(move, root) : undefined;
-    const born = Number(identity?.split(":")[2]) || stat(to)?.birthtime?.getTime() || 0;
-    // A project that had this path earlier keeps the sessions from before this folder was made.
-    const earlier = !lastSeen &&
-      tenants.get(spelling.key(root))!.some(([id, other]) =>
-        id !== project && !claims.lastSeen.has(id) && Number(other.identity?.split(":")[2]) < born
-      );
-    const rule = { project, root, seenAt: to, before, after: earlier ? born : undefined, sameDirectory };
-    return [rule, ...lastSeen ? [] : aliases.map((root) => ({ project, root, sameDirectory }))];
-  });
-  await bind(transaction, surveys, rules);
+    const ownsLastPlace = places.at(lastSeen)?.project === project;
+    // It is at its registered path again, so what was begun there since is its own too.
+    if (ahead) return ownsLastPlace ? [ruleAt(from), ruleAt(lastSeen)] : [ruleAt(from)];
+    return ownsLastPlace && lastSeen !== to ? [timedRuleAt(lastSeen)] : [];
+  }
+  for (const { uuid, sameDirectory } of moves) {
+    for (const assignment of claims.assignmentsOf(uuid)) assignment.sameDirectory &&= sameDirectory;
+  }
+  await bind(transaction, surveys, moves.flatMap(rulesFor));
   for (const { uuid, to } of moves) claims.lastSeen.set(uuid, to);
+}
+
+/** Gives a function that tells when another folder took `root` from a project that has moved. */
+function takeoverFinder(
+  { registry, context }: Transaction,
+  moves: readonly FoundMove[],
+): (move: FoundMove, root: string) => number | undefined {
+  const { spelling } = context.platform;
+  const arrivals = new FolderIndex(spelling, moves.map((move) => [move.to, move]));
+  const pathsByIdentity = new Map(registry.projects.values().map(({ identity, real_path }) => [identity, real_path]));
+  return ({ uuid, to, sameDirectory }, root) => {
+    const since = Date.parse(registry.projects.get(uuid)!.updated_at ?? "") || 0;
+    function movedIn(occupant?: string): boolean {
+      if (arrivals.at(root)) return true;
+      // Also a project that has arrived only since the search that found these moves.
+      const registeredAt = occupant ? pathsByIdentity.get(occupant) : undefined;
+      return registeredAt !== undefined && !spelling.same(registeredAt, root);
+    }
+    return takeoverTime({ from: root, to, sameDirectory }, { movedIn, since, spelling });
+  };
+}
+
+/** When a project's folder was made, if an older project is registered at its path. That one keeps what is older. */
+function successionTime(
+  { registry, claims }: Transaction,
+  { uuid, to }: FoundMove,
+  atItsPath: [string, Project][],
+): number | undefined {
+  const birthOf = ({ identity }: Project) => Number(identity?.split(":")[2]);
+  const born = birthOf(registry.projects.get(uuid)!) || stat(to)?.birthtime?.getTime() || 0;
+  const hasPredecessor = atItsPath.some(([id, other]) =>
+    id !== uuid && !claims.lastSeen.has(id) && birthOf(other) < born
+  );
+  return hasPredecessor ? born : undefined;
 }
 
 /** While a move is undecided, another folder at the old path offers its sessions. Those continued there stay there. */
@@ -111,7 +131,7 @@ async function wasUsedSince(survey: Survey, session: Session, since: number): Pr
 }
 
 /** Whether an item is from the time in which a binding's project had the path. */
-async function isOfTenancy(
+async function isOfPeriod(
   survey: Survey,
   { session, written }: Candidate,
   { after, before, wasOpen }: Pick<Binding, "after" | "before" | "wasOpen">,
@@ -145,59 +165,83 @@ export async function bind(transaction: Transaction, surveys: Survey[], rules: r
 
 /** Turns the rules for every store that can be read into claims, oldest rule first. */
 export async function expandBindings(transaction: Transaction, surveys: Survey[]): Promise<void> {
-  const { claims, context: { platform: { spelling } } } = transaction;
+  const { claims } = transaction;
   for (const survey of surveys.filter(({ error }) => !error)) {
     const bindings = claims.bindings.filter((binding) => survey.holds(binding));
     if (bindings.length === 0) continue;
     claims.bindings = claims.bindings.filter((binding) => !survey.holds(binding));
-
-    const candidates = new FolderIndex<Candidate[]>(spelling, bindings.map(({ root }) => [root, []]));
-    for (const candidate of await candidatesIn(survey)) {
-      for (const list of candidates.along(candidate.name.folder)) list.push(candidate);
-    }
-
-    const claimed = claims.byItem();
-    const leftBehind = new LeftBehind(transaction.registry, spelling);
-    const open = new OpenSessions(await survey.live(), spelling);
-    const starting = startingSessions(transaction.context);
-    for (const { except, after, seenAt, ...assignment } of bindings) {
-      const taker = assignment.source ?? assignment.project;
-      const isAnothers = (name: ItemName) => (leftBehind.ownerOf(name)?.project ?? taker) !== taker;
-      const inside = candidates.at(assignment.root)!.filter(({ name }) =>
-        !claimed.has(keyOf(name)) && !isAnothers(name) &&
-        !except.some((folder) => spelling.contains(folder, name.folder))
-      );
-      const wasOpen = ({ session }: ItemName) =>
-        open.has(session, assignment.root, seenAt ?? assignment.root) && !starting.includes(session!);
-      const own: Candidate[] = [];
-      let older = 0;
-      for (const candidate of inside) {
-        const tenancy = { after, before: assignment.before, wasOpen: wasOpen(candidate.name) };
-        if (await isOfTenancy(survey, candidate, tenancy)) own.push(candidate);
-        else if (candidate.session && candidate.session.began < (after ?? -Infinity)) older++;
-      }
-      if (assignment.source) {
-        const waiting = claims.claims.filter((claim) => claim.project === assignment.source && survey.holds(claim));
-        const names = [...own.filter(({ copied }) => copied).map(({ name }) => name), ...waiting];
-        const mover = await survey.agent.mover?.();
-        claims.claims.push(...names.map((name) => copyClaim(mover, name, assignment)));
-        continue;
-      }
-      for (const { name } of own) {
-        const claim = { ...assignment, ...name, wasOpen: wasOpen(name) || undefined };
-        claims.claims.push(claim);
-        claimed.set(keyOf(name), claim);
-      }
-      if (older > 0) {
-        transaction.note(
-          `${
-            count(older, `${survey.agent.label} session`)
-          } of an earlier folder at ${assignment.root} stayed under that path. ` +
-            "See aht orphans.",
-        );
-      }
-    }
+    const store = await readForBinding(transaction, survey, bindings);
+    for (const binding of bindings) await expand(transaction, store, binding);
   }
+}
+
+/** What is looked up once for all the bindings of one store. */
+interface BindingStore {
+  survey: Survey;
+  /** For each binding's root, all that is filed at or below it. */
+  candidates: FolderIndex<Candidate[]>;
+  claimed: Map<string, Claim>;
+  leftBehind: LeftBehind;
+  open: OpenSessions;
+  starting: string[];
+}
+
+async function readForBinding(transaction: Transaction, survey: Survey, bindings: Binding[]): Promise<BindingStore> {
+  const { claims, registry, context } = transaction;
+  const { spelling } = context.platform;
+  const candidates = new FolderIndex<Candidate[]>(spelling, bindings.map(({ root }) => [root, []]));
+  for (const candidate of await candidatesIn(survey)) {
+    for (const list of candidates.along(candidate.name.folder)) list.push(candidate);
+  }
+  return {
+    survey,
+    candidates,
+    claimed: claims.byItem(),
+    leftBehind: new LeftBehind(registry, spelling),
+    open: new OpenSessions(await survey.live(), spelling),
+    starting: startingSessions(context),
+  };
+}
+
+async function expand(transaction: Transaction, store: BindingStore, binding: Binding): Promise<void> {
+  const { claims } = transaction;
+  const { survey, claimed, open, starting } = store;
+  const { except: _except, after, seenAt, ...assignment } = binding;
+  const { root, before, source } = assignment;
+  const wasOpen = ({ session }: ItemName) => open.has(session, root, seenAt ?? root) && !starting.includes(session!);
+  const own: Candidate[] = [];
+  let older = 0;
+  for (const candidate of unclaimedFor(store, binding)) {
+    if (await isOfPeriod(survey, candidate, { after, before, wasOpen: wasOpen(candidate.name) })) own.push(candidate);
+    else if (candidate.session && candidate.session.began < (after ?? -Infinity)) older++;
+  }
+  if (source) {
+    const waiting = claims.claims.filter((claim) => claim.project === source && survey.holds(claim));
+    const names = [...own.filter(({ copied }) => copied).map(({ name }) => name), ...waiting];
+    const mover = await survey.agent.mover?.();
+    for (const name of names) claims.claims.push(copyClaim(mover, name, assignment));
+    return;
+  }
+  for (const { name } of own) {
+    const claim = { ...assignment, ...name, wasOpen: wasOpen(name) || undefined };
+    claims.claims.push(claim);
+    claimed.set(keyOf(name), claim);
+  }
+  if (older > 0) {
+    const sessions = count(older, `${survey.agent.label} session`);
+    transaction.note(`${sessions} of an earlier folder at ${root} stayed under that path. See aht orphans.`);
+  }
+}
+
+/** What lies at or below a binding's root, and is no other project's. */
+function unclaimedFor({ survey, candidates, claimed, leftBehind }: BindingStore, binding: Binding): Candidate[] {
+  const { spelling } = survey.store.platform;
+  const taker = binding.source ?? binding.project;
+  const isAnothers = (name: ItemName) => (leftBehind.ownerOf(name)?.project ?? taker) !== taker;
+  const isExcepted = (name: ItemName) => binding.except.some((folder) => spelling.contains(folder, name.folder));
+  return candidates.at(binding.root)!.filter(({ name }) =>
+    !claimed.has(keyOf(name)) && !isAnothers(name) && !isExcepted(name)
+  );
 }
 
 interface Candidate {

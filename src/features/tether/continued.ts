@@ -3,7 +3,7 @@ import { eventsOf } from "../../agents/shared/conversation.ts";
 import { type Holding, Owners } from "../../projects/owners.ts";
 import type { Survey } from "../../projects/stores.ts";
 import type { Transaction } from "../../projects/transaction.ts";
-import type { FoundMove } from "./detect.ts";
+import type { FoundMove } from "./findings.ts";
 
 /**
  * Whether the user has typed a prompt in a session since some time. A later write alone does not prove that: an agent

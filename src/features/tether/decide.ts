@@ -4,7 +4,7 @@ import { newProjectId, readMarker, writeMarker } from "../../projects/markers.ts
 import type { Survey } from "../../projects/stores.ts";
 import type { Transaction } from "../../projects/transaction.ts";
 import { bind } from "./bind.ts";
-import type { FoundCopy, FoundMove } from "./detect.ts";
+import type { FoundCopy, FoundMove } from "./findings.ts";
 import { inPresentHome } from "./former_home.ts";
 
 export interface Conflict extends FoundMove {

@@ -7,7 +7,7 @@ import type { Survey } from "../../projects/stores.ts";
 import type { Remarks, Transaction } from "../../projects/transaction.ts";
 import { bindMoves } from "./bind.ts";
 import { acceptMoves, type Conflict, conflictsOf, nameCopies, separateCopies, type SeparatedCopy } from "./decide.ts";
-import type { Findings, FoundCopy, FoundMove } from "./detect.ts";
+import type { Findings, FoundCopy, FoundMove } from "./findings.ts";
 import { claimRestOfHome } from "./former_home.ts";
 import { type AgentOutcome, outcomesByProject, storeWords } from "./outcome.ts";
 import { settle, type Settled } from "./settle.ts";

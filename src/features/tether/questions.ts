@@ -1,7 +1,7 @@
 import { attempt } from "../../base/errors.ts";
 import { readMarker } from "../../projects/markers.ts";
 import type { State } from "../../projects/state.ts";
-import type { FoundCopy } from "./detect.ts";
+import type { FoundCopy } from "./findings.ts";
 
 /** Moves that have been seen, and neither accepted nor declined. */
 export function undecidedMoves({ registry, claims }: State): { uuid: string; from: string; to: string }[] {

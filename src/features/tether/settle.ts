@@ -31,6 +31,9 @@ interface Job extends Omit<Move<Session | FolderState>, "item"> {
 
 type Results = Map<Claim, Result>;
 
+type Kind = "move" | "copy";
+
+const MOST_TRIES = 5;
 const OPEN: Result = { status: "busy", reason: "a session is open" };
 
 /**
@@ -38,89 +41,112 @@ const OPEN: Result = { status: "busy", reason: "a session is open" };
  * claim, so calling this again is how a waiting relink finishes and how an interrupted one is planned again.
  */
 export async function settle(transaction: Transaction, surveys: Survey[]): Promise<Settled[]> {
-  const { claims, options: { apply } } = transaction;
-  const results: Results = new Map();
   await expandBindings(transaction, surveys);
-  const readOnly = surveys.filter(({ agent, error }) => !agent.mover && !error);
-  const left = readOnly.flatMap((survey) => endClaims(transaction, survey));
+  const readable = surveys.filter(({ error }) => !error);
+  const left = readable.filter(({ agent }) => !agent.mover).flatMap((survey) => endClaims(transaction, survey));
   transaction.save();
-  for (let survey of surveys.filter(({ error }) => !error)) {
-    const due = (copies: boolean) =>
-      claims.due().filter((claim) => survey.holds(claim) && Boolean(claim.source) === copies);
-    for (const [copies, work] of [[false, moveAll], [true, copyAll]] as const) {
-      // Again if a file changed between the plan and the act.
-      for (let tries = 5; tries > 0 && due(copies).length > 0; tries--) {
-        const batch = due(copies);
-        const round: Results = new Map();
-        await work(transaction, survey, batch, round).catch((error) => {
-          for (const claim of batch) {
-            if (!round.has(claim)) round.set(claim, { status: "failed", reason: messageOf(error) });
-          }
-        });
-        for (const [claim, result] of round) results.set(claim, result);
-        transaction.flush();
-        const again = round.values().some(({ status }) => status === "stale");
-        if (apply && (again || (!copies && due(true).length > 0))) survey = await survey.again();
-        if (!apply || !again || survey.error) break;
-      }
-    }
-  }
-  const unread = claims.due().filter((claim) => !surveys.some((survey) => survey.holds(claim) && !survey.error));
+
+  const results: Results = new Map();
+  for (const survey of readable) await settleStore(transaction, survey, results);
+  const unread = transaction.claims.due().filter((claim) => !readable.some((survey) => survey.holds(claim)));
   for (const claim of unread) results.set(claim, { status: "busy", reason: `${claim.store} cannot be read` });
-  const settled = [...results].map(([{ project, agent, session, state }, result]): Settled => {
-    if (result.status === "done") return { project, agent, session, state, status: "done" };
-    return {
-      project,
-      agent,
-      session,
-      state,
-      status: result.status === "busy" ? "waiting" : "failed",
-      reason: result.reason,
-    };
-  });
-  for (const { project, agent, session, state } of left) {
-    settled.push({ project, agent, session, state, status: "left" });
-  }
-  for (const reason of new Set(settled.filter(({ status }) => status === "failed").map(({ reason }) => reason))) {
-    if (apply) transaction.context.log.write("error", `Not relinked yet: ${reason}`);
-  }
+
+  const settled = [
+    ...results.entries().map(([claim, result]) => settledOf(claim, result)),
+    ...left.map(({ project, agent, session, state }): Settled => ({ project, agent, session, state, status: "left" })),
+  ];
+  if (transaction.options.apply) logFailures(transaction, settled);
   return settled;
 }
 
+async function settleStore(transaction: Transaction, survey: Survey, results: Results): Promise<void> {
+  const afterMoves = await runDue(transaction, survey, "move", results);
+  await runDue(transaction, afterMoves, "copy", results);
+}
+
+function dueIn({ claims }: Transaction, survey: Survey, kind: Kind): Claim[] {
+  return claims.due().filter((claim) => survey.holds(claim) && (claim.source ? "copy" : "move") === kind);
+}
+
+/** Runs a store's claims of one kind, and again if a file changed between plan and act. Gives the store's latest survey. */
+async function runDue(transaction: Transaction, survey: Survey, kind: Kind, results: Results): Promise<Survey> {
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    const batch = dueIn(transaction, survey, kind);
+    if (batch.length === 0) break;
+    const round = await runBatch(transaction, survey, batch, kind);
+    for (const [claim, result] of round) results.set(claim, result);
+    transaction.flush();
+    if (!transaction.options.apply) break;
+
+    const wasStale = round.values().some(({ status }) => status === "stale");
+    const copiesFollow = kind === "move" && dueIn(transaction, survey, "copy").length > 0;
+    if (wasStale || copiesFollow) survey = await survey.again();
+    if (!wasStale || survey.error) break;
+  }
+  return survey;
+}
+
+/** An error fails every claim that has no result yet. */
+async function runBatch(transaction: Transaction, survey: Survey, batch: Claim[], kind: Kind): Promise<Results> {
+  const results: Results = new Map();
+  try {
+    await (kind === "move" ? moveAll : copyAll)(transaction, survey, batch, results);
+  } catch (error) {
+    const failure: Result = { status: "failed", reason: messageOf(error) };
+    for (const claim of batch.filter((claim) => !results.has(claim))) results.set(claim, failure);
+  }
+  return results;
+}
+
+function settledOf({ project, agent, session, state }: Claim, result: Result): Settled {
+  const name = { project, agent, session, state };
+  if (result.status === "done") return { ...name, status: "done" };
+  return { ...name, status: result.status === "busy" ? "waiting" : "failed", reason: result.reason };
+}
+
+function logFailures({ context }: Transaction, settled: Settled[]): void {
+  const reasons = new Set(settled.filter(({ status }) => status === "failed").map(({ reason }) => reason));
+  for (const reason of reasons) context.log.write("error", `Not relinked yet: ${reason}`);
+}
+
 /** Pairs claims with their items and destinations. */
-function jobsOf({ registry, claims, context }: Transaction, survey: Survey, batch: Claim[]): Job[] {
-  const { spelling } = context.platform;
+function jobsOf(transaction: Transaction, survey: Survey, batch: Claim[]): Job[] {
+  const { spelling } = transaction.context.platform;
   const items = new Map(survey.items.map((item) => [keyOf(survey.nameOf(item)), item]));
-  const destination = ({ target, project }: Claim) => target ?? registry.projects.get(project)!.real_path;
-  const pairsOf = (group: Claim[]) =>
-    [...new Map(group.map((claim) => [claim.root, destination(claim)]))].map(([from, to]) => ({ from, to }));
-  // Folders that moved together share one map, for the paths that a session has into its neighbours.
-  const together = ({ cause, source }: Claim) => `${cause} ${Boolean(source)}`;
-  const maps = new Map(
-    Map.groupBy(claims.due(), together).entries().map(([key, group]) => [key, new PathMap(pairsOf(group), spelling)]),
-  );
-  const own = new Map<string, PathMap>();
-  const claimed = claims.byItem();
+  const claimed = transaction.claims.byItem();
+  const pathsOf = pathMaps(transaction);
   return batch.map((claim) => {
-    const newRoot = destination(claim);
-    const to = spelling.rebase(claim.folder, claim.root, newRoot);
-    const key = [together(claim), claim.root, newRoot].join("\0");
-    if (!own.has(key)) own.set(key, maps.get(together(claim))!.with(claim.root, newRoot));
     const { before, sameDirectory = false } = claim;
-    const placement = { ...claim, to, newRoot };
+    const newRoot = destinationOf(transaction, claim);
+    const to = spelling.rebase(claim.folder, claim.root, newRoot);
     // A session that the agent has taken to its destination by itself may still have the old path in other places.
     const there = keyOf({ ...claim, folder: to });
-    const arrived = claim.session && !claim.source && !claimed.has(there);
-    return {
-      claim,
-      item: items.get(keyOf(claim)) ?? (arrived ? items.get(there) : undefined),
-      to,
-      paths: own.get(key)!,
-      before,
-      sameDirectory,
-      placement,
-    };
+    const mayHaveArrived = claim.session && !claim.source && !claimed.has(there);
+    const item = items.get(keyOf(claim)) ?? (mayHaveArrived ? items.get(there) : undefined);
+    return { claim, item, to, paths: pathsOf(claim), before, sameDirectory, placement: { ...claim, to, newRoot } };
   });
+}
+
+function destinationOf({ registry }: Transaction, { target, project }: Claim): string {
+  return target ?? registry.projects.get(project)!.real_path;
+}
+
+/** Gives each claim its map. Folders that moved together share theirs, for the paths that lead from one into another. */
+function pathMaps(transaction: Transaction): (claim: Claim) => PathMap {
+  const batchOf = ({ cause, source }: Claim) => `${cause} ${Boolean(source)}`;
+  const shared = new Map<string, PathMap>();
+  for (const [batch, claims] of Map.groupBy(transaction.claims.due(), batchOf)) {
+    const destinations = new Map(claims.map((claim) => [claim.root, destinationOf(transaction, claim)]));
+    const pairs = [...destinations].map(([from, to]) => ({ from, to }));
+    shared.set(batch, new PathMap(pairs, transaction.context.platform.spelling));
+  }
+  const own = new Map<string, PathMap>();
+  return (claim) => {
+    const newRoot = destinationOf(transaction, claim);
+    const key = [batchOf(claim), claim.root, newRoot].join("\0");
+    if (!own.has(key)) own.set(key, shared.get(batchOf(claim))!.with(claim.root, newRoot));
+    return own.get(key)!;
+  };
 }
 
 function dropClaims({ claims }: Transaction, jobs: Job[]): void {
@@ -131,46 +157,50 @@ function dropClaims({ claims }: Transaction, jobs: Job[]): void {
 async function moveAll(transaction: Transaction, survey: Survey, batch: Claim[], results: Results): Promise<void> {
   survey = await releaseLeftOvers(transaction, survey, batch);
   const { store, history } = survey;
-  const { spelling } = store.platform;
   const partWay = transaction.partWay();
   const live = (await survey.live()).filter(({ release }) => transaction.options.apply || !release);
-  const open = new OpenSessions(live, spelling);
-  const all = jobsOf(transaction, survey, batch);
+  const open = new OpenSessions(live, store.platform.spelling);
   const isOpen = ({ claim, placement }: Job) => open.has(claim.session, claim.root, placement.newRoot);
   const isGone = (job: Job) => !job.item && !partWay.has(keyOf(job.claim)) && !(job.claim.session && isOpen(job));
+
+  const all = jobsOf(transaction, survey, batch);
   if (!history.problems?.length) dropClaims(transaction, all.filter(isGone));
   const jobs = all.filter((job) => !isGone(job));
-
-  const inUse = new Set(jobs.filter(isOpen).map(({ claim }) => claim.project));
-  const waiting = new Set(
-    jobs.filter((job) =>
-      partWay.has(keyOf(job.claim)) || (job.claim.session ? isOpen(job) : inUse.has(job.claim.project))
-    ),
-  );
-  // Nothing may move onto an item that has yet to leave.
-  const byPlace = Map.groupBy(jobs, (job) => keyOf({ ...job.claim, folder: job.to }));
-  for (const job of waiting) for (const next of byPlace.get(keyOf(job.claim)) ?? []) waiting.add(next);
+  const waiting = waitingAmong(jobs, isOpen, partWay);
   for (const { claim } of waiting) results.set(claim, OPEN);
+  await relinkAll(transaction, survey, jobs.filter((job) => !waiting.has(job)), results);
+}
 
-  const ready = jobs.filter((job) => !waiting.has(job));
-  const leaving = new Set(ready.map(({ item }) => item));
-  const staying = new Set(
-    history.sessions.filter((session) => !leaving.has(session)).map(({ id, folder }) => `${id} ${folder}`),
-  );
-  const twins = ready.filter(({ claim, to }) => claim.session && staying.has(`${claim.session} ${to}`));
-  const moves = ready.filter((job) => !twins.includes(job));
-  const byItem = new Map<object, Job>(ready.map((job) => [job.item!, job]));
-  const mover = await moverOf(survey.agent);
+/** Open sessions, the folder state of their projects, what is part-way, and whatever would move onto one of those. */
+function waitingAmong(jobs: Job[], isOpen: (job: Job) => boolean, partWay: Set<string>): Set<Job> {
+  const projectsInUse = new Set(jobs.filter(isOpen).map(({ claim }) => claim.project));
+  const isInUse = (job: Job) => job.claim.session ? isOpen(job) : projectsInUse.has(job.claim.project);
+  const waiting = new Set(jobs.filter((job) => partWay.has(keyOf(job.claim)) || isInUse(job)));
+  const byDestination = Map.groupBy(jobs, (job) => keyOf({ ...job.claim, folder: job.to }));
+  // The loop also visits what it adds.
+  for (const job of waiting) {
+    for (const next of byDestination.get(keyOf(job.claim)) ?? []) waiting.add(next);
+  }
+  return waiting;
+}
+
+async function relinkAll(transaction: Transaction, survey: Survey, jobs: Job[], results: Results): Promise<void> {
+  const { agent, store, history } = survey;
+  const byItem = new Map<object, Job>(jobs.map((job) => [job.item!, job]));
+  const staying = history.sessions.filter((session) => !byItem.has(session));
+  const taken = new Set(staying.map(({ id, folder }) => `${id} ${folder}`));
+  const isTwin = ({ claim, to }: Job) => claim.session && taken.has(`${claim.session} ${to}`);
+  const moves = jobs.filter((job) => !isTwin(job));
+
+  const mover = await moverOf(agent);
   const tasks = await mover.relink(store, history, {
     sessions: moves.filter(({ claim }) => claim.session) as Move<Session>[],
     folders: moves.filter(({ claim }) => !claim.session) as Move<FolderState>[],
   });
   const placementOf = (item: object) => byItem.get(item)?.placement;
-  const done = [
-    ...await transaction.run(tasks, placementOf),
-    ...await joinTwins(transaction, survey, twins, placementOf),
-  ];
-  for (const [item, result] of done) results.set(byItem.get(item)!.claim, result);
+  const moved = await transaction.run(tasks, placementOf);
+  const joined = await joinTwins(transaction, survey, jobs.filter(isTwin), placementOf);
+  for (const [item, result] of [...moved, ...joined]) results.set(byItem.get(item)!.claim, result);
 }
 
 /** Has the agent let go of claimed sessions that it only holds for a while after the user has quit. */

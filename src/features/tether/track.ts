@@ -57,7 +57,7 @@ function takeOverAsClone(transaction: Transaction, folder: string): string | und
   const { registry, context } = transaction;
   const atPath = registry.at(folder);
   if (atPath.length === 0) return undefined;
-  const uuid = detect(context, transaction, { projects: atPath }).recloned?.find((id) => atPath.includes(id));
+  const uuid = detect(context, transaction, { projects: atPath }).recloned.find((id) => atPath.includes(id));
   if (uuid) registry.replace(uuid, folder);
   return uuid;
 }

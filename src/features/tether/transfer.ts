@@ -11,7 +11,7 @@ import { transact, type Transaction } from "../../projects/transaction.ts";
 import { copyFolder } from "../../projects/transfers/transfer.ts";
 import { bindMoves } from "./bind.ts";
 import { confirmCopies, conflictsOf } from "./decide.ts";
-import type { Findings, FoundMove } from "./detect.ts";
+import { type FoundMove, noFindings } from "./findings.ts";
 import { moveFolder } from "./folders.ts";
 import { type Choices, follow, type Followed } from "./follow.ts";
 import { track } from "./track.ts";
@@ -31,7 +31,6 @@ export interface Transferred extends Followed {
   to: string;
 }
 
-const NOTHING: Findings = { moves: [], copies: [], news: [], missing: [], unreachable: [], unmarked: [], present: [] };
 const ALL: Omit<Choices, "kind"> = { move: () => "apply", copy: () => "duplicate", track: () => true };
 
 /** Moves a folder and all history at and below it. */
@@ -65,7 +64,7 @@ export function moveProject(context: Context, options: TransferOptions): Promise
       const Kind = error instanceof Refused ? Refused : Failure;
       throw new Kind(`${from} could not be moved, and is where it was: ${messageOf(error)}`);
     }
-    const followed = await follow(transaction, surveys, { ...NOTHING, moves }, {
+    const followed = await follow(transaction, surveys, { ...noFindings(), moves }, {
       ...ALL,
       kind: "mv",
       movedFolder: uuid,
@@ -90,7 +89,7 @@ export async function copyProject(context: Context, options: TransferOptions): P
       applied: apply,
       from,
       to,
-      ...await follow(transaction, surveys, { ...NOTHING, copies }, { ...ALL, kind: "cp" }),
+      ...await follow(transaction, surveys, { ...noFindings(), copies }, { ...ALL, kind: "cp" }),
     };
   });
 }

@@ -7,7 +7,8 @@ import type { Untracked } from "../../projects/operations.ts";
 import type { State } from "../../projects/state.ts";
 import { surveyStores } from "../../projects/stores.ts";
 import { transact, type Transaction } from "../../projects/transaction.ts";
-import { detect, type Findings } from "./detect.ts";
+import { detect } from "./detect.ts";
+import type { Findings } from "./findings.ts";
 import { everywhere } from "./reconcile.ts";
 
 /** The tracked project that a user means by an id, a unique start of one, or a path. Throws BadInput. */
