@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { basename, join } from "node:path";
 import { filesBelow, list } from "../../src/base/files.ts";
 import { bucket, transcript } from "../agents/claude/fake.ts";
+import { findCommand } from "../../src/commands/catalog.ts";
+import { runCommand } from "../../src/commands/runner/run.ts";
 import { fakeHome } from "../support/fake_home.ts";
 
 const memory = (home, folder, name) => join(bucket(home, home.path(folder)), "memory", name);
@@ -154,4 +156,32 @@ Deno.test("a split history whose folder cannot be entered is not joined with a f
   home.write("code/my_app", "a file now");
   const { joined, orphans: [{ candidates }] } = await home.aht("tidy", "--apply");
   assert.deepEqual([joined, candidates[0].path], [undefined, home.path("dev/my_app")]);
+});
+
+Deno.test("the walk applies each answer as the plan that it asked about", async () => {
+  await using home = fakeHome();
+  home.session("claude", "code/junk", "heron");
+  home.remove("code/junk");
+  const shown = [];
+  const walk = (prompts) => {
+    const terminal = { prompts, show: (drawing) => shown.push(JSON.stringify(drawing)) };
+    const frontend = { name: "terminal", env: home.env, cwd: home.dir, terminal, loadContext: () => home.context() };
+    return runCommand(frontend, findCommand("tidy"), {});
+  };
+  const choices = ["trash", "leave"];
+  await walk({
+    select: () => choices.shift(),
+    confirm() {
+      home.session("claude", "code/junk", "written meanwhile");
+      home.remove("code/junk");
+      return true;
+    },
+  });
+  assert.match(shown.join(), /no longer the plan that was shown/);
+  assert.deepEqual([choices, home.prompts("claude", "code/junk").length], [[], 2]);
+
+  const { data } = await walk({ select: () => "other", text: () => home.mkdir("code/kept") });
+  assert.deepEqual([data.orphans, home.prompts("claude", "code/kept").length], [[], 2]);
+  await home.aht("rollback", "--apply");
+  assert.deepEqual(home.prompts("claude", "code/kept"), []);
 });
