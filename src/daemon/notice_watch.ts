@@ -50,7 +50,8 @@ export class NoticeWatch {
     if (this.signal.aborted) return;
     makeFolder(signsFolder(context));
     // Windows watches only folders.
-    const logs = news.open.flatMap(({ log }) => !log ? [] : context.platform.name === "windows" ? dirname(log) : log);
+    const files = news.open.flatMap(({ log }) => log || []);
+    const logs = context.platform.name === "windows" ? files.map((file) => dirname(file)) : files;
     this.cover([signsFolder(context), ...records, ...logs]);
     if (news.open.some(({ state }) => state === "working" || state === "waiting")) {
       this.agenda.within(BUSY_CHECK_MS, this.look);

@@ -105,7 +105,10 @@ export class StoreWatch implements Disposable {
       return watchChanges(this.context, [root], { deep: true }, {
         changed: (path, structural) => isTraceOfReading(path) || this.onChange(structural),
         unknown: () => this.onChange(false),
-        failed: (reason) => (giveUp(reason), this.watches.set(root, { identity: this.watches.get(root)?.identity })),
+        failed: (reason) => {
+          giveUp(reason);
+          this.watches.set(root, { identity: this.watches.get(root)?.identity });
+        },
       });
     } catch (error) {
       giveUp(messageOf(error));

@@ -12,7 +12,7 @@ import { watchChanges } from "../platform/changes.ts";
 import { createFullContext } from "../features/archive/full_context.ts";
 import type { Context } from "../projects/context.ts";
 import { releaseMemory } from "./memory.ts";
-import { Shift } from "./shift.ts";
+import { WatchRun } from "./watch_run.ts";
 
 /** How often the files that steer the watcher are looked at unprompted, with and without change events. */
 const CHECK_MS = 10_000;
@@ -39,7 +39,8 @@ export async function runWatcher(first: Context, stop: AbortSignal): Promise<End
 
   let report: WatcherReport = { version: 1, pid: Deno.pid, aht: VERSION, ready: false, folders: 0 };
   const tell = (facts: Partial<WatcherReport>) => {
-    const text = JSON.stringify(report = { ...report, ...facts });
+    report = { ...report, ...facts };
+    const text = JSON.stringify(report);
     attempt(() => text === readText(files.report) || writeAtomic(files.report, text, { durable: false }));
   };
   const program = new Stamp(thisBuild().main);
@@ -47,7 +48,7 @@ export async function runWatcher(first: Context, stop: AbortSignal): Promise<End
   const settings = new Stamp(first.configFile, files.paused, files.request);
   const state = new Stamp(join(dataFolder, "registry.json"), join(dataFolder, "claims.json"));
   using alarm = new Alarm(first, [dataFolder, dirname(files.request)], stop);
-  let shift = beginShift(first, tell);
+  let watchRun = beginRun(first, tell);
   let replaced = false;
   try {
     for (;;) {
@@ -57,16 +58,16 @@ export async function runWatcher(first: Context, stop: AbortSignal): Promise<End
       if (stop.aborted || ownLock.changed()) return "stopped";
       replaced ||= program.changed();
       if (replaced && await hasSuccessor(first)) return "upgraded";
-      if (state.changed()) shift?.stateChanged();
+      if (state.changed()) watchRun?.stateChanged();
       if (!settings.changed()) continue;
       const request = parseObject(attempt(() => readText(files.request)));
       if (request?.do === "stop") return "stopped";
-      await shift?.end();
-      shift = beginShift(first, tell);
+      await watchRun?.end();
+      watchRun = beginRun(first, tell);
       tell({ answered: request?.id });
     }
   } finally {
-    await shift?.end();
+    await watchRun?.end();
     discard(files.report);
     if (stat(files.lock)) log.write("info", "Stopped");
   }
@@ -83,16 +84,16 @@ export function successor(context: Context, ...args: string[]): string[] {
   return stat(thisBuild().main) ? selfCommand(args) : [launcherOf(context), ...args];
 }
 
-/** A context keeps the settings that it first read, so each shift gets its own. None begins while they are broken. */
-function beginShift(
+/** A context keeps the settings that it first read, so each run gets its own. None begins while they are broken. */
+function beginRun(
   { env, home, dataFolder }: Context,
   tell: (facts: Partial<WatcherReport>) => void,
-): Shift | undefined {
+): WatchRun | undefined {
   const context = createFullContext({ ...env, AHT_HOME: dataFolder }, home);
   context.log = context.log.as("watcher");
   tell({ ready: false, folders: 0, polling: undefined, denied: undefined });
   try {
-    if (!isPaused(context)) return new Shift(context, tell);
+    if (!isPaused(context)) return new WatchRun(context, tell);
     context.log.write("info", "Paused");
   } catch (error) {
     context.log.write("error", `Nothing is followed until this is fixed: ${messageOf(error)}`);
@@ -124,7 +125,10 @@ class Alarm implements Disposable {
   private readonly timer: ReturnType<typeof setInterval>;
 
   constructor(context: Context, folders: string[], stop: AbortSignal) {
-    const ring = () => (this.rings++, this.bell.resolve());
+    const ring = () => {
+      this.rings++;
+      this.bell.resolve();
+    };
     const listener = { changed: ring, unknown: ring, failed: ring };
     // Windows reports files only to a deep watch, and there that is free.
     this.watch = attempt(() => watchChanges(context, folders, { deep: context.platform.name === "windows" }, listener));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { selfCommand } from "../../src/base/self.ts";
 import { JobRunner } from "../../src/daemon/jobs.ts";
-import { Shift } from "../../src/daemon/shift.ts";
+import { WatchRun } from "../../src/daemon/watch_run.ts";
 import { detect } from "../../src/features/tether/detect.ts";
 import { askByDialog } from "../../src/platform/dialogs.ts";
 import { loadState } from "../../src/projects/state.ts";
@@ -29,14 +29,14 @@ Deno.test({ name: "when watches run out, the watcher says so and polls", ...linu
   const { dlopen } = Deno;
   let report;
   Deno.dlopen = () => assert.fail("OS file watch limit reached");
-  const shift = new Shift(home.context(), (facts) => report = facts);
+  const watchRun = new WatchRun(home.context(), (facts) => report = facts);
   try {
     await until(() => report?.ready, "the first look");
     assert.match(report.polling, /limit reached/);
     await home.rename("code/a", "code/b");
     await until(() => home.prompts("claude", "code/b").length > 0, "the relink");
   } finally {
-    await shift.end();
+    await watchRun.end();
     Deno.dlopen = dlopen;
   }
   assert.equal(home.read(".aht/aht.log").match(/WARN.*Polling.*limit reached/g).length, 1);
@@ -109,14 +109,14 @@ Deno.test(
     home.mkdir("code/old/deep");
     let ready = false, slept = 0;
     const context = Object.assign(home.context(), { now: () => Date.now() + slept });
-    const shift = new Shift(context, (facts) => ready = facts.ready, 20);
+    const watchRun = new WatchRun(context, (facts) => ready = facts.ready, 20);
     try {
       await until(() => ready, "the first look");
       home.copy("code/a", "code/old/deep/twin");
       slept = 3_600_000;
       await until(async () => (await home.aht("status")).undecided_copies.length === 1, "the copy to be found");
     } finally {
-      await shift.end();
+      await watchRun.end();
     }
   },
 );

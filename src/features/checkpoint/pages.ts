@@ -8,12 +8,13 @@ import type { CheckpointStore, Page } from "./store.ts";
 const USUAL_LENGTH = 256;
 const LONGEST = 2048;
 
-/** A page ends at a name that singles itself out, so that a name which comes or goes shifts no other page. */
+/** A page ends where a name's hash says so, so that a name which comes or goes shifts no other page. */
 export function paginate(entries: readonly Entry[]): Entry[][] {
   const pages: Entry[][] = [];
   for (let start = 0, end = 1; end <= entries.length; end++) {
     if (end < entries.length && end - start < LONGEST && hashOf(entries[end - 1].name) % USUAL_LENGTH !== 0) continue;
-    pages.push(entries.slice(start, start = end));
+    pages.push(entries.slice(start, end));
+    start = end;
   }
   return pages;
 }

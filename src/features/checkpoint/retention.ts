@@ -15,7 +15,7 @@ export async function expired(context: Context, store: CheckpointStore): Promise
   const keep = context.settings.checkpoint_keep;
   const isRecent = (time: number) => context.now() - time <= KEPT_FOR;
   const all = store.checkpoints();
-  const distinct = all.filter((checkpoint, i) => !isEcho(checkpoint, all[i - 1]));
+  const distinct = all.filter((checkpoint, i) => !isDuplicateStart(checkpoint, all[i - 1]));
   const kept = new Set(distinct.filter(({ at }) => isRecent(at)).slice(0, keep));
   if (kept.size < distinct.length) {
     const sessions = await groupBySession(context, store, distinct);
@@ -61,7 +61,7 @@ function isFollowedByChange(checkpoint: Checkpoint, all: Checkpoint[]): boolean 
 }
 
 /** One start can be told twice: by the shell, and then by the agent, which knows the session. */
-function isEcho(checkpoint: Checkpoint, next?: Checkpoint): boolean {
+function isDuplicateStart(checkpoint: Checkpoint, next?: Checkpoint): boolean {
   return checkpoint.cause === "session" && !checkpoint.session && next?.session !== undefined &&
     next.at - checkpoint.at < MINUTE && haveSamePages(checkpoint, next);
 }

@@ -1,5 +1,3 @@
-import type { PackedSession } from "../../agents/contract/bundle.ts";
-import { agentNamed, AGENTS } from "../../agents/mod.ts";
 import { BadInput } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { mask } from "../../base/mask.ts";
@@ -10,14 +8,16 @@ import { type Away, type TrackedProject, trackedProjects, updateEntry } from "./
 import { checkedExtra } from "./files/extras.ts";
 import { multiplexerOf } from "./remote/machine.ts";
 import { fingerprintOf, keysIn, type Outbound, planOutbound, sendOutbound, type Volume, volumeOf } from "./outbound.ts";
+import type { Remote } from "./remote/connection.ts";
 import { remoteNamed } from "./remote/remotes.ts";
-import { processBlockers, runningHere, runningThere, sessionBlocker } from "./session/running.ts";
-import type { PackedItem } from "./history/send.ts";
+import { runningBlockers, runningHere, runningThere } from "./session/running.ts";
+import { chooseSession } from "./session/choose.ts";
 import { type Choice, startSession, windowOf } from "./session/start.ts";
 import {
   type CopyOptions,
   openRemoteCopy,
   projectAt,
+  type ProjectHistory,
   projectHistoryOf,
   type RemoteCopy,
   together,
@@ -61,91 +61,123 @@ export interface HandedOver extends Partial<Volume> {
   keys?: ReturnType<typeof keysIn>;
 }
 
+/** One call of `handOver`, once the other machine is reached. */
+interface Transfer {
+  copy: RemoteCopy;
+  outbound: Outbound;
+  choice?: Choice;
+  /** The record of an interrupted handover that this one finishes. */
+  interrupted?: Away;
+  /** That one has sent everything and started its session, so nothing is sent again. */
+  isUnderWay: boolean;
+}
+
 /** Sends a project and its history to another machine, and resumes its session there. */
 export async function handOver(context: Context, folder: string, options: HandoverOptions): Promise<HandedOver> {
   const { apply, task, start = true } = options;
-  if (task !== undefined && (!start || task.trim() === "")) {
-    throw new BadInput(start ? "The task is empty." : "A task needs a session: leave out --task or --no-start.");
-  }
+  if (task !== undefined && !start) throw new BadInput("A task needs a session: leave out --task or --no-start.");
+  if (task?.trim() === "") throw new BadInput("The task is empty.");
   const known = await projectAt(context, folder, false);
   const { away, mirror } = known.entry;
   const remote = remoteNamed(context, options.to ?? away?.remote ?? (mirror?.enabled ? mirror.remote : undefined));
   const included = (options.include ?? []).map((path) => checkedExtra(context, folder, path));
   const extras = [...new Set([...known.entry.extras ?? [], ...included])];
-  const result: HandedOver = {
+  const result = emptyResult(folder, remote, extras);
+  const { blockers } = result;
+
+  const isUnstarted = Boolean(away?.starting) && away?.remote === remote.name;
+  blockers.push(...awayBlockers(context, known, isUnstarted));
+  if (blockers.length > 0) return result;
+  const projectHistory = await projectHistoryOf(context, known);
+  blockers.push(...runningBlockers(await runningHere(context, known, projectHistory), "here", options));
+  if (apply && blockers.length > 0) return result;
+
+  const tracked = apply ? await projectAt(context, folder, true) : known;
+  const withExtras = { ...tracked, entry: { ...tracked.entry, extras } };
+  await using copy = await openRemoteCopy(context, withExtras, remote, options);
+  result.extras = extras.filter((path) => !copy.barred.includes(path));
+  // Another handover may have finished while this one waited for the lock.
+  blockers.push(...awayBlockers(context, known, isUnstarted));
+  const interrupted = isUnstarted && away?.task === (task && mask(task)) ? away : undefined;
+  const transfer = await planTransfer(copy, projectHistory, { ...options, interrupted }, result);
+  const { outbound } = transfer;
+  if (!apply) return { ...result, started: start, keys: keysIn(outbound), fingerprint: fingerprintOf(outbound) };
+  return blockers.length > 0 ? result : await carryOut(transfer, options, result);
+}
+
+function emptyResult(project: string, remote: Remote, extras: string[]): HandedOver {
+  return {
     applied: false,
     blockers: [],
     warnings: extras.filter((path) => !stat(path)).map((path) => `${path} was included once, and is gone.`),
-    project: folder,
+    project,
     remote: remote.name,
     host: remote.ssh,
     extras,
     started: false,
   };
-  const { blockers, warnings } = result;
-  const unstarted = away?.starting && away.remote === remote.name;
-  const finishing = unstarted && away.task === (task && mask(task)) ? away : undefined;
-  blockers.push(...awayBlockers(context, known, Boolean(unstarted)));
-  if (blockers.length > 0) return result;
-  const projectHistory = await projectHistoryOf(context, known);
-  const here = await runningHere(context, known, projectHistory);
-  blockers.push(...here.sessions.map((session) => sessionBlocker(session, "here", "Quit it first.")));
-  if (!options.allowProcesses) blockers.push(...processBlockers(here.others, "here"));
-  if (apply && blockers.length > 0) return result;
+}
 
-  const tracked = apply ? await projectAt(context, folder, true) : known;
-  await using copy = await openRemoteCopy(
-    context,
-    { ...tracked, entry: { ...tracked.entry, extras } },
-    remote,
-    options,
-  );
-  result.extras = extras.filter((path) => !copy.barred.includes(path));
-  // Another handover may have finished while this one waited its turn.
-  blockers.push(...awayBlockers(context, known, Boolean(unstarted)));
-  const there = await runningThere(context, copy.connection, copy.machine, copy.there);
+/** Works out what to send and which session to start, and adds that to `result`. */
+async function planTransfer(
+  copy: RemoteCopy,
+  projectHistory: ProjectHistory,
+  options: HandoverOptions & { interrupted?: Away },
+  result: HandedOver,
+): Promise<Transfer> {
+  const { start = true, interrupted } = options;
+  const running = await runningThere(copy.context, copy.connection, copy.machine, copy.there);
   const outbound = await planOutbound(copy, projectHistory);
-  const choice = choose(copy, outbound, { ...finishing, ...defined(options) });
-  // After a cut, the session that runs there is the one that this handover started.
-  const underWay = finishing && (there.sessions.length > 0 || outbound.blockers.length > 0);
-  if (!underWay) {
-    blockers.push(
-      ...outbound.blockers,
-      ...there.sessions.map((open) => sessionBlocker(open, `on ${remote.name}`, "Quit it first.")),
-    );
-    if (!options.allowProcesses) blockers.push(...processBlockers(there.others, `on ${remote.name}`));
+  const isNamed = options.agent || options.session;
+  const choice = chooseSession(copy, outbound, isNamed ? options : interrupted ?? {});
+  // After an interruption, the session that runs there is the one that this handover started.
+  const isUnderWay = interrupted !== undefined && (running.sessions.length > 0 || outbound.blockers.length > 0);
+  if (!isUnderWay) {
+    result.blockers.push(...outbound.blockers, ...runningBlockers(running, `on ${copy.remote.name}`, options));
   }
-  if (start) blockers.push(...startBlockers(copy, choice));
-  warnings.push(...outbound.warnings);
-  const session = choice?.packed?.item.id;
-  const agent = choice?.agent.name;
-  const window = start ? windowOf(copy) : undefined;
-  Object.assign(result, { path: copy.there, agent, session, window, ...volumeOf(outbound) });
-  if (!apply) return { ...result, started: start, keys: keysIn(outbound), fingerprint: fingerprintOf(outbound) };
-  if (blockers.length > 0) return result;
+  if (start) result.blockers.push(...startBlockers(copy, choice));
+  result.warnings.push(...outbound.warnings);
+  Object.assign(result, {
+    path: copy.there,
+    agent: choice?.agent.name,
+    session: choice?.packed?.item.id,
+    window: start ? windowOf(copy) : undefined,
+    ...volumeOf(outbound),
+  });
+  return { copy, outbound, choice, interrupted, isUnderWay };
+}
 
-  const stamp = finishing?.starting ?? localStamp(context.now());
+async function carryOut(transfer: Transfer, options: HandoverOptions, result: HandedOver): Promise<HandedOver> {
+  const { copy, outbound, choice, interrupted, isUnderWay } = transfer;
+  const { context, remote } = copy;
+  const { task, start = true } = options;
+  const stamp = interrupted?.starting ?? localStamp(context.now());
   const briefing = brief(copy, stamp, { packed: choice?.packed, left: result.left_behind!, task });
-  await together(underWay || sendOutbound(copy, outbound), placeSummary(copy, briefing));
+  await together(isUnderWay || sendOutbound(copy, outbound), placeSummary(copy, briefing));
+
+  const away: Away = {
+    remote: remote.name,
+    host: remote.ssh,
+    path: copy.there,
+    since: interrupted?.since ?? localTime(context.now()),
+    agent: result.agent,
+    session: result.session,
+    window: result.window,
+    mux: start ? multiplexerOf(copy.machine) : undefined,
+    task: task && mask(task),
+  };
+  const extras = result.extras.length > 0 ? result.extras : undefined;
+  const first = { away: { ...away, starting: start ? stamp : undefined }, extras, returned: undefined };
   const operation = options.isOperation ? operationOf(copy) : undefined;
-  const record = (starting?: string) =>
-    updateEntry(context, copy.id, (entry) => {
-      const since = finishing?.since ?? localTime(context.now());
-      const mux = start ? multiplexerOf(copy.machine) : undefined;
-      const where = { remote: remote.name, host: remote.ssh, path: copy.there };
-      entry.away = { ...where, since, agent, session, window, mux, task: task && mask(task), starting } satisfies Away;
-      entry.extras = result.extras.length > 0 ? result.extras : undefined;
-      entry.returned = undefined;
-    }, starting || !start ? operation : undefined);
+  await updateEntry(context, copy.id, (entry) => Object.assign(entry, first), operation);
   if (start) {
-    await record(stamp);
     const { notes, leftToYou } = await startSession(copy, choice!, briefing);
-    warnings.push(...notes);
-    if (leftToYou) warnings.push(leftToYou);
+    result.warnings.push(...notes);
+    if (leftToYou) result.warnings.push(leftToYou);
     result.left_to_you = leftToYou;
+    await updateEntry(context, copy.id, (entry) => entry.away = away);
   }
-  await record();
-  context.log.write("info", `Handed ${folder} to ${remote.name}:${copy.there}`);
+  context.log.write("info", `Handed ${copy.folder} to ${remote.name}:${copy.there}`);
   return { ...result, applied: true, started: start, summary: briefing.name };
 }
 
@@ -158,53 +190,22 @@ function operationOf({ folder, remote }: RemoteCopy) {
 }
 
 /** A project inside this one or around it shares its files, so it counts too. */
-function awayBlockers(context: Context, { id, folder }: TrackedProject, unstarted: boolean): string[] {
+function awayBlockers(context: Context, project: TrackedProject, isUnstarted: boolean): string[] {
   const { spelling } = context.platform;
-  return trackedProjects(context).filter((other) => other.entry.away && !(unstarted && other.id === id))
-    .filter((other) => spelling.contains(other.folder, folder) || spelling.contains(folder, other.folder))
-    .map(({ folder, entry: { away } }) =>
-      `${folder} has been on ${away!.remote} since ${
-        away!.since
-      }. Open it with aht attach, or take it back with aht reclaim.`
-    );
-}
-
-function defined({ agent, session }: HandoverOptions): Pick<HandoverOptions, "agent" | "session"> {
-  return agent || session ? { agent, session } : {};
-}
-
-/** The session that was asked for, or else the last one that the user sat at. */
-function choose(
-  { machine, there }: RemoteCopy,
-  { staged }: Outbound,
-  { agent, session }: Pick<HandoverOptions, "agent" | "session">,
-): Choice | undefined {
-  const possible = AGENTS.filter(({ remote }) => remote).map(({ name }) => name);
-  const names = possible.filter((name) => !agent || name === agent || name.startsWith(`${agent}-`));
-  if (names.length === 0) {
-    throw new BadInput(`--agent must be one of ${possible.join(", ")}, not ${agent}.`);
+  const blockers = [];
+  for (const { id, folder, entry: { away } } of trackedProjects(context)) {
+    if (!away || (isUnstarted && id === project.id)) continue;
+    if (!spelling.contains(folder, project.folder) && !spelling.contains(project.folder, folder)) continue;
+    const fix = "Open it with aht attach, or take it back with aht reclaim.";
+    blockers.push(`${folder} has been on ${away.remote} since ${away.since}. ${fix}`);
   }
-  // An agent that is told to continue looks in the folder itself, and passes over scripted runs.
-  const rank = ({ item, to }: PackedItem<PackedSession>) => (item.headless ? 2 : 0) + (to === there ? 0 : 1);
-  const packedItems = staged.filter(({ staging }) => names.includes(staging.agent.name)).flatMap(({ packedItems }) =>
-    packedItems
-  )
-    .filter((packed): packed is PackedItem<PackedSession> =>
-      "id" in packed.item && !packed.item.parent && !packed.item.empty
-    )
-    .filter(({ item }) => item.id.startsWith(session ?? ""))
-    .sort((a, b) => rank(a) - rank(b) || b.item.updated - a.item.updated);
-  if (session !== undefined && packedItems.length !== 1) {
-    const cause = packedItems.length > 1 ? "fits several sessions" : "is not a session of this project that can travel";
-    throw new BadInput(`${session} ${cause}. aht sessions lists them.`);
-  }
-  if (packedItems.length > 0) return { agent: packedItems[0].survey.agent, packed: packedItems[0] };
-  const name = agent ? names[0] : names.find((name) => machine.programs.has(agentNamed(name)!.programs[0]));
-  return name ? { agent: agentNamed(name)! } : undefined;
+  return blockers;
 }
 
 function startBlockers({ machine, remote }: RemoteCopy, choice: Choice | undefined): string[] {
   const program = choice?.agent.programs[0];
-  return [!multiplexerOf(machine) && "tmux", !(program && machine.programs.has(program)) && (program ?? "agent")]
-    .flatMap((missing) => missing ? [`${remote.name} has no ${missing}. Install it there, or pass --no-start.`] : []);
+  const missing = [];
+  if (!multiplexerOf(machine)) missing.push("tmux");
+  if (!program || !machine.programs.has(program)) missing.push(program ?? "agent");
+  return missing.map((name) => `${remote.name} has no ${name}. Install it there, or pass --no-start.`);
 }

@@ -40,38 +40,48 @@ export async function runMirror(
   reach: Reach & { path?: string } = {},
 ): Promise<MirrorRow> {
   if (tracked.entry.away) return mirrorRow(tracked);
-  const mirror: Mirror = { ...tracked.entry.mirror, tried_at: context.now() / 1000 };
-  let warnings;
+  const run: MirrorRun = { mirror: { ...tracked.entry.mirror, tried_at: context.now() / 1000 } };
+  const { mirror } = run;
   try {
-    if (!stat(tracked.folder)) throw new Refused("The folder is missing here.");
-    await using copy = await openRemoteCopy(context, tracked, remoteNamed(context, mirror.remote), {
-      ...reach,
-      apply: true,
-    });
-    mirror.path = copy.there;
-    if (!copy.mirrored) delete mirror.synced_at;
-    // A handover may have finished while this waited its turn.
-    if (new Registry(context).projects.get(tracked.id)?.away) return { ...mirrorRow(tracked), away: true };
-    const { sessions: [open] } = await runningThere(context, copy.connection, copy.machine, copy.there);
-    if (open) throw new Refused(sessionBlocker(open, `on ${mirror.remote}`, "The mirror waits for it."));
-    const outbound = await planOutbound(copy, await projectHistoryOf(context, tracked));
-    warnings = outbound.warnings;
-    if (outbound.blockers.length > 0) throw new Refused(outbound.blockers.join(" "));
-    await sendOutbound(copy, outbound);
-    Object.assign(mirror, {
-      status: "ok",
-      synced_at: context.now() / 1000,
-      bytes: volumeOf(outbound).bytes,
-      path: copy.there,
-    });
+    if (await sync(context, tracked, reach, run) === "away") return { ...mirrorRow(tracked), away: true };
   } catch (error) {
     mirror.status = messageOf(error).split("\n")[0];
-    if (mirror.status !== tracked.entry.mirror?.status) {
-      context.log.write("warn", `Mirror of ${tracked.folder}: ${mirror.status}`);
-    }
+    const isNews = mirror.status !== tracked.entry.mirror?.status;
+    if (isNews) context.log.write("warn", `Mirror of ${tracked.folder}: ${mirror.status}`);
   }
   await updateEntry(context, tracked.id, (entry) => entry.mirror = { ...mirror, enabled: entry.mirror?.enabled });
-  return { ...mirrorRow({ ...tracked, entry: { ...tracked.entry, mirror } }), warnings };
+  return { ...mirrorRow({ ...tracked, entry: { ...tracked.entry, mirror } }), warnings: run.warnings };
+}
+
+/** What a run has found out so far. It is kept also if the run then fails. */
+interface MirrorRun {
+  mirror: Mirror;
+  warnings?: string[];
+}
+
+async function sync(
+  context: Context,
+  tracked: TrackedProject,
+  reach: Reach & { path?: string },
+  run: MirrorRun,
+): Promise<"synced" | "away"> {
+  const { mirror } = run;
+  if (!stat(tracked.folder)) throw new Refused("The folder is missing here.");
+  const remote = remoteNamed(context, mirror.remote);
+  await using copy = await openRemoteCopy(context, tracked, remote, { ...reach, apply: true });
+  mirror.path = copy.there;
+  if (!copy.mirrored) delete mirror.synced_at;
+  // A handover may have finished while this waited for the lock.
+  if (new Registry(context).projects.get(tracked.id)?.away) return "away";
+  const { sessions: [open] } = await runningThere(context, copy.connection, copy.machine, copy.there);
+  if (open) throw new Refused(sessionBlocker(open, `on ${mirror.remote}`, "The mirror waits for it."));
+
+  const outbound = await planOutbound(copy, await projectHistoryOf(context, tracked));
+  run.warnings = outbound.warnings;
+  if (outbound.blockers.length > 0) throw new Refused(outbound.blockers.join(" "));
+  await sendOutbound(copy, outbound);
+  Object.assign(mirror, { status: "ok", synced_at: context.now() / 1000, bytes: volumeOf(outbound).bytes });
+  return "synced";
 }
 
 /** Syncs the mirrors whose interval has passed. */

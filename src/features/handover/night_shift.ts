@@ -48,7 +48,8 @@ async function save(context: Context, shift: Shift, change: Partial<Shift> = {},
   const shifts = listShifts(context);
   const saved = shifts.find(({ id }) => id === shift.id);
   if (saved && !isActive(saved)) return saved;
-  const current = saved ?? shifts[shifts.push(shift) - 1];
+  if (!saved) shifts.push(shift);
+  const current = saved ?? shift;
   Object.assign(current, change);
   if (news && !current.log?.at(-1)?.endsWith(news)) {
     current.log = [...current.log ?? [], `${localTime(context.now())} ${news}`];
@@ -143,7 +144,7 @@ export function dueShifts(context: Context): Shift[] {
   );
 }
 
-/** Starts and ends the shifts that are due, and gives those whose state has changed. All it knows is on disk. */
+/** Starts and ends the shifts that are due, and gives those whose state has changed. It keeps nothing in memory between calls. */
 export async function advanceShifts(context: Context, { only }: { only?: string } = {}): Promise<Shift[]> {
   const now = context.now() / 1000;
   const changed: Shift[] = [];
@@ -152,15 +153,15 @@ export async function advanceShifts(context: Context, { only }: { only?: string 
   for (const shift of lock ? dueShifts(context) : []) {
     if (only !== undefined && shift.id !== only) continue;
     const folder = new Registry(context).projects.get(shift.uuid!)?.real_path ?? shift.project;
-    const next = await (isToLeave(shift) ? begin : end)(context, shift, folder).catch(
-      (error) => save(context, shift, { tried_at: now }, messageOf(error).split("\n")[0]),
-    );
+    const advance = isToLeave(shift) ? handOverFor : reclaimAfter;
+    const noteFailure = (error: unknown) => save(context, shift, { tried_at: now }, messageOf(error).split("\n")[0]);
+    const next = await advance(context, shift, folder).catch(noteFailure);
     if (next.state !== shift.state) changed.push(next);
   }
   return changed;
 }
 
-async function begin(context: Context, shift: Shift, folder: string): Promise<Shift> {
+async function handOverFor(context: Context, shift: Shift, folder: string): Promise<Shift> {
   const { task, remote, start_at, back_at } = shift;
   const away = projectAround(context, folder)?.entry.away;
   const ours = shift.state === "starting" && away?.remote === remote;
@@ -170,7 +171,8 @@ async function begin(context: Context, shift: Shift, folder: string): Promise<Sh
   }
   if (context.now() > Math.min(start_at * 1000 + LATEST_START, back_at * 1000)) {
     // One that got as far as the other machine is still to be taken back.
-    const state = ours ? "started" : shift.state === "planned" ? "missed" : "failed";
+    if (ours) return await save(context, shift, { state: "started" }, "It did not start in time.");
+    const state = shift.state === "planned" ? "missed" : "failed";
     return await save(context, shift, { state }, "It did not start in time.");
   }
   if (away && !ours) return await save(context, shift, { state: "failed" }, `It was on ${away.remote} already.`);
@@ -187,7 +189,7 @@ async function begin(context: Context, shift: Shift, folder: string): Promise<Sh
   );
 }
 
-async function end(context: Context, shift: Shift, folder: string): Promise<Shift> {
+async function reclaimAfter(context: Context, shift: Shift, folder: string): Promise<Shift> {
   const back = (news: string) => save(context, shift, { state: "back" }, news);
   if (projectAround(context, folder)?.entry.away?.remote !== shift.remote) return await back("It is back.");
   const returning = await save(context, shift, { state: "returning" });

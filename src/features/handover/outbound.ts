@@ -42,17 +42,8 @@ export async function planOutbound(copy: RemoteCopy, projectHistory: ProjectHist
   const [parts, { staged, notes }] = await together(readParts(copy), stageHistory(copy, projectHistory));
   const sendPlans: SendPlan[] = [];
   for (const part of parts) sendPlans.push(await planSend(copy, part));
-  const fetchFirst = `Bring that here first with aht reclaim --from ${name}.`;
-  for (const { thereRoot, foreign, agreement } of sendPlans.filter(({ foreign }) => foreign.length > 0)) {
-    const names = some(foreign);
-    blockers.push(
-      agreement.base.size > 0
-        ? `Work was done in ${thereRoot} on ${name}: ${names}. ${fetchFirst}`
-        : copy.mirrored && thereRoot === copy.there
-        ? `An earlier aht made the copy ${thereRoot} on ${name}, and it differs: ${names}. Rename it there to start ` +
-          `afresh, or keep both versions with aht reclaim --from ${name}.`
-        : `${thereRoot} on ${name} already holds other work: ${names}. Choose another place with --path.`,
-    );
+  for (const plan of sendPlans.filter(({ foreign }) => foreign.length > 0)) {
+    blockers.push(foreignWorkBlocker(copy, plan));
   }
   for (const { thereRoot, inTheWay } of sendPlans.filter(({ inTheWay }) => inTheWay.length > 0)) {
     blockers.push(
@@ -63,7 +54,9 @@ export async function planOutbound(copy: RemoteCopy, projectHistory: ProjectHist
     );
   }
   for (const { staging, foreign } of staged.filter(({ foreign }) => foreign.length > 0)) {
-    blockers.push(`${staging.agent.label}'s history was continued on ${name}: ${some(foreign, 2)}. ${fetchFirst}`);
+    blockers.push(
+      `${staging.agent.label}'s history was continued on ${name}: ${some(foreign, 2)}. ${fetchFirst(name)}`,
+    );
   }
   const problems = projectHistory.surveys.flatMap(({ error, problems }) => error ? problems : []);
   const checkout = mainCheckoutOf(copy.folder);
@@ -73,6 +66,22 @@ export async function planOutbound(copy: RemoteCopy, projectHistory: ProjectHist
   notes.push(...sendPlans.flatMap(({ git }) => git.notes));
   const warnings = [...leftOutWarnings(copy, parts, "here"), ...notes, ...problems];
   return { sendPlans, staged, blockers, warnings, leftOut: leftOutOf(copy, parts, "here").filter(isWorthNaming) };
+}
+
+function fetchFirst(remote: string): string {
+  return `Bring that here first with aht reclaim --from ${remote}.`;
+}
+
+/** For a folder there that holds work which is not here. */
+function foreignWorkBlocker(copy: RemoteCopy, { thereRoot, foreign, agreement }: SendPlan): string {
+  const { name } = copy.remote;
+  const names = some(foreign);
+  if (agreement.base.size > 0) return `Work was done in ${thereRoot} on ${name}: ${names}. ${fetchFirst(name)}`;
+  if (copy.mirrored && thereRoot === copy.there) {
+    return `An earlier aht made the copy ${thereRoot} on ${name}, and it differs: ${names}. Rename it there to start ` +
+      `afresh, or keep both versions with aht reclaim --from ${name}.`;
+  }
+  return `${thereRoot} on ${name} already holds other work: ${names}. Choose another place with --path.`;
 }
 
 export async function sendOutbound(copy: RemoteCopy, { sendPlans, staged }: Outbound): Promise<void> {

@@ -21,7 +21,7 @@ import { handoverEntries, projectAround, type TrackedProject, updateEntry } from
 import type { Conflict } from "./files/merge.ts";
 import { leftOutOf, leftOutWarnings, readParts } from "./files/parts.ts";
 import { remoteNamed } from "./remote/remotes.ts";
-import { processBlockers, runningHere, runningThere, sessionBlocker } from "./session/running.ts";
+import { processBlockers, runningBlockers, runningHere, runningThere, sessionBlocker } from "./session/running.ts";
 import { stateOf, stopSessions } from "./session/stop.ts";
 import { type CopyOptions, openRemoteCopy, projectHistoryOf, type RemoteCopy, rsyncBlockers } from "./remote_copy.ts";
 import { versionHere, versionIn } from "./session/versions.ts";
@@ -74,19 +74,56 @@ export interface Reclaimed {
 
 /** Brings back what was done to a project on another machine. The copy there stays. */
 export async function reclaim(context: Context, folder: string, options: ReclaimOptions): Promise<Reclaimed> {
-  const tracked = projectAround(context, folder);
-  const { away, mirror } = tracked?.entry ?? {};
   const { apply } = options;
-  const name = away?.remote ?? options.from ?? mirror?.remote;
-  if (!tracked || !name) throw new BadInput(`${folder} is not on another machine. aht projects shows what is.`);
-  if ((options.from ?? name) !== name) throw new BadInput(`${tracked.folder} is on ${name}, not on ${options.from}.`);
+  const { tracked, remote } = projectToReclaim(context, folder, options.from);
+  const result = emptyResult(tracked, remote);
+  if (options.release) return await release(context, tracked, result, apply);
+  const { blockers } = result;
+  // A run that was killed half-way through writing is finished before anything is compared.
+  if (apply) await transact(context, { apply }, () => {});
+  const here = await runningHere(context, tracked, await projectHistoryOf(context, tracked));
+  blockers.push(...runningBlockers(here, "here", options));
+  if (apply && blockers.length > 0) return result;
+
+  const machine = remoteNamed(context, remote, tracked.entry.away?.host);
+  await using copy = await openRemoteCopy(context, tracked, machine, options);
+  result.path = copy.there;
+  const lacking = rsyncBlockers(copy);
+  if (lacking.length > 0) return { ...result, blockers: [...blockers, ...lacking] };
+  const histories = await fetchOnceIdle(copy, options, result);
+  if (apply && blockers.length > 0) return result;
+  const returns = await planFiles(copy, options, result);
+  if (apply && blockers.length > 0) return result;
+
+  if (apply) await bringFiles(copy, returns, result);
+  await transact(context, { apply }, (transaction) => bringHistories(transaction, copy, histories, result));
+  if (!apply) return result;
+  discard(copy.scratch);
+  context.log.write("info", `Took ${tracked.folder} back from ${remote}`);
+  return { ...result, applied: true };
+}
+
+/** The project around a folder, and the name of the machine that has its copy. Throws BadInput. */
+function projectToReclaim(
+  context: Context,
+  folder: string,
+  from?: string,
+): { tracked: TrackedProject; remote: string } {
+  const tracked = projectAround(context, folder);
+  const remote = tracked?.entry.away?.remote ?? from ?? tracked?.entry.mirror?.remote;
+  if (!tracked || !remote) throw new BadInput(`${folder} is not on another machine. aht projects shows what is.`);
+  if (from !== undefined && from !== remote) throw new BadInput(`${tracked.folder} is on ${remote}, not on ${from}.`);
   if (!stat(tracked.folder)) throw new BadInput(`${tracked.folder} is gone. If it has moved, run aht reconcile first.`);
-  const result: Reclaimed = {
+  return { tracked, remote };
+}
+
+function emptyResult({ folder, entry: { away } }: TrackedProject, remote: string): Reclaimed {
+  return {
     applied: false,
     blockers: [],
     warnings: [],
-    project: tracked.folder,
-    remote: name,
+    project: folder,
+    remote,
     was_away: away !== undefined,
     updated: [],
     new: [],
@@ -100,60 +137,52 @@ export async function reclaim(context: Context, folder: string, options: Reclaim
     left_there: [],
     not_fetched: [],
   };
-  if (options.release) return await release(context, tracked, result, apply);
-  const { blockers, warnings } = result;
-  // A run that was killed half-way through writing is finished before anything is compared.
-  if (apply) await transact(context, { apply }, () => {});
-  const here = await runningHere(context, tracked, await projectHistoryOf(context, tracked));
-  blockers.push(...here.sessions.map((session) => sessionBlocker(session, "here", "Quit it first.")));
-  if (!options.allowProcesses) blockers.push(...processBlockers(here.others, "here"));
-  if (apply && blockers.length > 0) return result;
+}
 
-  await using copy = await openRemoteCopy(context, tracked, remoteNamed(context, name, away?.host), options);
-  result.path = copy.there;
-  const lacking = rsyncBlockers(copy);
-  if (lacking.length > 0) return { ...result, blockers: [...blockers, ...lacking] };
-  const histories = await fetchOnceIdle(copy, options, result);
-  if (apply && blockers.length > 0) return result;
+/** Plans the merge of the project and of each included path, and adds that to `result`. */
+async function planFiles(copy: RemoteCopy, options: ReclaimOptions, result: Reclaimed): Promise<Return[]> {
+  const { blockers, warnings, remote } = result;
   for (const { from, to } of copy.extras.filter(({ from }) => !stat(from))) {
-    warnings.push(`${from} is gone here, so it is not fetched. ${to} stays on ${name}.`);
+    warnings.push(`${from} is gone here, so it is not fetched. ${to} stays on ${remote}.`);
   }
-  const returns: Return[] = [];
   const parts = await readParts(copy, true);
   warnings.push(...leftOutWarnings(copy, parts, "there"));
   result.left_there = leftOutOf(copy, parts, "there").filter(isWorthNaming);
+
+  const returns: Return[] = [];
   for (const part of parts) {
-    if (part.there.size > 0 || part.agreement.base.size === 0) {
-      returns.push(await planReturn(copy, part, options.prefer));
-    } else if (part.hereRoot !== copy.folder) {
+    const isGone = part.there.size === 0 && part.agreement.base.size > 0;
+    if (!isGone) returns.push(await planReturn(copy, part, options.prefer));
+    else if (part.hereRoot !== copy.folder) {
       warnings.push(`An included path is gone from ${part.thereRoot}. It stays here.`);
-    } else blockers.push(`${copy.there} on ${name} is gone or empty. To carry on with what is here, pass --release.`);
+    } else blockers.push(`${copy.there} on ${remote} is gone or empty. To carry on with what is here, pass --release.`);
   }
   for (const back of returns) tally(result, back);
   result.fingerprint = fingerprintOf(returns);
   blockers.push(...objectionsToDrift(result.fingerprint, options.agreed));
-  if (apply && blockers.length > 0) return result;
+  return returns;
+}
 
-  if (apply) await bringFiles(copy, returns, result);
-  await transact(context, { apply }, async (transaction) => {
-    const projectHistory = await projectHistoryOf(context, tracked);
-    if (!result.operation && (away || histories.length > 0)) transaction.describe(historyOperation(result));
-    try {
-      for (const fetched of histories) {
-        result.sessions.push(...await bringHistory(transaction, copy, projectHistory, fetched));
-      }
-    } finally {
-      if (apply) copy.record.save();
+/** Puts the fetched history into the stores, and counts the project as back. */
+async function bringHistories(
+  transaction: Transaction,
+  copy: RemoteCopy,
+  histories: FetchedHistory[],
+  result: Reclaimed,
+): Promise<void> {
+  const projectHistory = await projectHistoryOf(copy.context, copy);
+  if (!result.operation && (result.was_away || histories.length > 0)) transaction.describe(historyOperation(result));
+  try {
+    for (const fetched of histories) {
+      result.sessions.push(...await bringHistory(transaction, copy, projectHistory, fetched));
     }
-    warnings.push(...transaction.remarks.notes);
-    result.not_fetched.push(...histories.flatMap((fetched) => unreadNotes(copy, fetched)));
-    result.set_aside.push(...transaction.remarks.kept);
-    recordReturn(transaction, tracked, histories, result);
-  });
-  if (!apply) return result;
-  discard(copy.scratch);
-  context.log.write("info", `Took ${tracked.folder} back from ${name}`);
-  return { ...result, applied: true };
+  } finally {
+    if (transaction.options.apply) copy.record.save();
+  }
+  result.warnings.push(...transaction.remarks.notes);
+  result.not_fetched.push(...histories.flatMap((fetched) => unreadNotes(copy, fetched)));
+  result.set_aside.push(...transaction.remarks.kept);
+  recordReturn(transaction, copy, histories, result);
 }
 
 /** Counts the project as back without reaching the other machine. */
@@ -290,8 +319,10 @@ function tally(result: Reclaimed, { hereRoot, here, there, actions, conflicts, g
     const { name } = action;
     const isFolder = (there.get(name) ?? here.get(name))?.kind === "folder";
     if (isFolder || clashing.has(name) || action.do === "keep") continue;
-    else if (action.do === "remove") result.deleted.push(shown(name));
-    else (here.has(name) ? result.updated : result.new).push(shown(action.do === "take" ? action.to : name));
+    const target = shown(action.do === "take" ? action.to : name);
+    if (action.do === "remove") result.deleted.push(target);
+    else if (here.has(name)) result.updated.push(target);
+    else result.new.push(target);
   }
   result.conflicts.push(...conflicts.map((conflict) => ({ ...conflict, name: shown(conflict.name) })));
   result.git ||= changesGit(git);

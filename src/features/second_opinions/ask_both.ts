@@ -100,9 +100,9 @@ export async function askBoth(context: Context, project: string, request: Reques
     throw error;
   }
   tell?.(`Second opinion ${id}: ${runs.map(({ label }) => label).join(" and ")} are at work, each in its own copy.`);
-  await Promise.all(startables.map(async (runner, i) => {
-    if (runner.launcher.approvesAll) tell?.(unaskedWarning(runner.agent));
-    Object.assign(runs[i], await work(context, runner, project, join(folder, runs[i].copy), task));
+  await Promise.all(startables.map(async (startable, i) => {
+    if (startable.launcher.approvesAll) tell?.(unaskedWarning(startable.agent));
+    Object.assign(runs[i], await work(context, startable, project, join(folder, runs[i].copy), task));
     save();
   }));
   return id;

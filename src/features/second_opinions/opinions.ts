@@ -1,7 +1,7 @@
 // The stored second opinions: looking at them, taking one, and discarding them.
 import { join } from "node:path";
 import { agentsCalled } from "../../projects/agent_names.ts";
-import { attempt, BadInput, Failure, Refused } from "../../base/errors.ts";
+import { BadInput, Failure, Refused } from "../../base/errors.ts";
 import { discard, list, lstat } from "../../base/files.ts";
 import { isLocked } from "../../base/locks.ts";
 import type { Context } from "../../projects/context.ts";
@@ -207,8 +207,11 @@ export function discardCopies(folder: string): void {
     setMode(path, 0o700);
     for (const { name, isDirectory } of list(path)) if (isDirectory) openUp(join(path, name));
   };
-  // Some tools make their folders read-only.
-  if (attempt(() => (discard(folder), true))) return;
-  openUp(folder);
-  discard(folder);
+  try {
+    discard(folder);
+  } catch {
+    // Some tools make their folders read-only.
+    openUp(folder);
+    discard(folder);
+  }
 }

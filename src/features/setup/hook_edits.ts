@@ -97,9 +97,8 @@ function inToml({ facts, path }: Pick<HookFile, "facts" | "path">, text: string,
   let result = text.replace(HOOK_TABLE, (table) => isAhtHook(table) ? "" : table);
   if (entry) {
     result = result.replace(/^hooks[ \t]*=[ \t]*\[\s*\]/m, (list) => SET_ASIDE + list.replace(/\r?\n/g, ""));
-    const table = `${result === "" ? "" : result.endsWith("\n") ? "\n" : "\n\n"}${
-      stringify({ hooks: wanted }).trim()
-    }\n`;
+    const gap = result.endsWith("\n") ? "\n" : "\n\n";
+    const table = `${result === "" ? "" : gap}${stringify({ hooks: wanted }).trim()}\n`;
     result += table.replaceAll("\n", eol);
   } else if (!result.includes("[[hooks]]")) result = result.replace(SET_ASIDE, "");
   const cannot = "has its hooks in a list that aht cannot change. Write them as [[hooks]] tables";

@@ -76,7 +76,8 @@ export class Installation {
   /** Puts a piece in place. `had` says whether some form of it was there. */
   async put(piece: string, place: string, had: boolean, plan: () => Step[]): Promise<Piece> {
     const { status, error } = await this.carryOut(plan);
-    this.pieces.push({ piece, place, status: status === "done" ? had ? "updated" : "added" : status, error });
+    const done = had ? "updated" : "added";
+    this.pieces.push({ piece, place, status: status === "done" ? done : status, error });
     return this.pieces.at(-1)!;
   }
 

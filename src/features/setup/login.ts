@@ -76,7 +76,10 @@ export function earlierWatchers({ platform, dataFolder }: Context): number[] {
 
 function stopEarlierWatcher({ transaction: { context }, pieces }: Installation): void {
   for (const pid of earlierWatchers(context)) {
-    const stopped = attempt(() => (Deno.kill(pid, "SIGTERM"), true));
+    const stopped = attempt(() => {
+      Deno.kill(pid, "SIGTERM");
+      return true;
+    });
     if (stopped) pieces.push({ piece: "Earlier aht's watcher", place: `process ${pid}`, status: "removed" });
   }
 }

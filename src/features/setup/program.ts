@@ -58,7 +58,8 @@ async function copyExecutable({ env }: Context, from: string, to: string): Promi
 
 /** What a user starts: the executable, or the portable build's script. A run from source has none. */
 function entranceOf({ platform }: Context, { kind, main }: Build): string | undefined {
-  return kind === "source" ? undefined : kind === "compiled" ? main : join(main, "..", "..", launcherName(platform));
+  if (kind === "source") return undefined;
+  return kind === "compiled" ? main : join(main, "..", "..", launcherName(platform));
 }
 
 /** A package manager keeps each version in its own folder, and only its link on the PATH survives an upgrade. */

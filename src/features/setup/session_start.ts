@@ -4,25 +4,25 @@ import type { Whereabouts } from "../../projects/whereabouts.ts";
 import { hasHandoverNews } from "../handover/has_news.ts";
 import { isAtHome } from "../tether/at_home.ts";
 import type { Start } from "./agent_start.ts";
-import { awaitCheckpoint, mayWantCheckpoint } from "./checkpoint_duty.ts";
-import { backUpInBackground, isBackupUnattended } from "./stand_in.ts";
+import { awaitCheckpoint, mayWantCheckpoint } from "./start_checkpoint.ts";
+import { backUpInBackground, isBackupUnattended } from "./start_backup.ts";
 
-interface Duty {
+interface StartStep {
   /** Runs at every start of every agent, so it reads a file or two and loads nothing. */
   isDue(whereabouts: Whereabouts, start: Start): boolean;
   /** Gives sentences for the user. */
   run?(context: Context, start: Start): Promise<string[]>;
   /** The agent should know it too. */
   alsoForModel?: boolean;
-  /** For a duty that is nearly always due, and so does without the context, which is slow to load. */
+  /** For a step that is nearly always due, and so does without the context, which is slow to load. */
   runAlone?(whereabouts: Whereabouts, start: Start): Promise<string[]>;
 }
 
 /** What happens at a session's start, in order. */
-const DUTIES: readonly Duty[] = [
+const START_STEPS: readonly StartStep[] = [
   {
     isDue: (whereabouts, { folder }) => !isAtHome(whereabouts, folder),
-    run: async (context, start) => (await import("./welcome.ts")).welcome(context, start),
+    run: async (context, start) => (await import("./start_relink.ts")).relinkAtStart(context, start),
   },
   {
     isDue: (whereabouts, { folder }) => hasHandoverNews(whereabouts, folder),
@@ -33,7 +33,7 @@ const DUTIES: readonly Duty[] = [
   { isDue: isBackupUnattended, run: backUpInBackground },
 ];
 
-/** Does what is due, and gives what the user and the agent should be told. A duty that fails holds up no other. */
+/** Does what is due, and gives what the user and the agent should be told. A step that fails holds up no other. */
 export async function startSession(
   whereabouts: Whereabouts,
   start: Start,
@@ -41,13 +41,13 @@ export async function startSession(
 ): Promise<{ messages: string[]; forModel: string[] }> {
   const messages: string[] = [];
   const forModel: string[] = [];
-  for (const duty of DUTIES) {
+  for (const step of START_STEPS) {
     try {
-      if (!duty.isDue(whereabouts, start)) continue;
-      messages.push(...await duty.runAlone?.(whereabouts, start) ?? []);
-      const said = duty.run ? await duty.run(await makeContext(), start) : [];
+      if (!step.isDue(whereabouts, start)) continue;
+      messages.push(...await step.runAlone?.(whereabouts, start) ?? []);
+      const said = step.run ? await step.run(await makeContext(), start) : [];
       messages.push(...said);
-      if (duty.alsoForModel) forModel.push(...said);
+      if (step.alsoForModel) forModel.push(...said);
     } catch (error) {
       (await makeContext()).log.write("error", `hook: ${messageOf(error)}`);
       messages.push(messageOf(error));

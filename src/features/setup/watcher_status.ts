@@ -27,7 +27,8 @@ export function watcherStatus(context: Context): WatcherStatus {
   const running = isWatching(context);
   const paused = isPaused(context);
   const report = watcherReport(context);
-  const state = paused ? "paused" : !running ? "not running" : report?.polling ? "running, by polling" : "running";
+  const state = stateText({ paused, running, polling: Boolean(report?.polling) });
+  const byHand = running || paused ? state : "not installed";
   return {
     platform: context.platform.name,
     owner: context.settings.watcher_owner,
@@ -39,6 +40,12 @@ export function watcherStatus(context: Context): WatcherStatus {
     kind: autostart?.kind ?? null,
     polling: report?.polling ?? null,
     denied: describeDenied(context, report?.denied),
-    detail: autostart ? `${state} (${autostart.label})` : running || paused ? state : "not installed",
+    detail: autostart ? `${state} (${autostart.label})` : byHand,
   };
+}
+
+function stateText({ paused, running, polling }: Record<"paused" | "running" | "polling", boolean>): string {
+  if (paused) return "paused";
+  if (!running) return "not running";
+  return polling ? "running, by polling" : "running";
 }

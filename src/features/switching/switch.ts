@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import type { Agent } from "../../agents/contract/agent.ts";
 import { messageOf } from "../../base/errors.ts";
 import { lstat, stat } from "../../base/files.ts";
 import type { Progress } from "../../base/progress.ts";
@@ -6,10 +7,12 @@ import { printable } from "../../base/text.ts";
 import { localStamp, localTime } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
 import { ownFolder } from "../../projects/own_folder.ts";
+import type { State } from "../../projects/state.ts";
 import { isCovered, takeCheckpoint } from "../checkpoint/take.ts";
 import { withLedger } from "../ledger/ledger.ts";
 import { sessionToResume } from "../ledger/resume.ts";
 import { summaryMarkdown } from "../summary/markdown.ts";
+import type { Summary } from "../summary/summarise.ts";
 import { lineOf } from "../terminals/launch.ts";
 import { openInTerminal } from "../terminals/open.ts";
 import { projectAround } from "../handover/entries.ts";
@@ -66,18 +69,11 @@ export async function switchAgent(context: Context, path: string, options: Switc
   }, { progress });
   const { folder, listing: { source: { agent: { label } } } } = session;
   const blockers = missing ? [missing] : [];
-  const warnings = [];
   if (!stat(folder)?.isDirectory) {
     blockers.push(`The session's folder ${folder} is gone. If it moved, run aht reconcile.`);
   }
   if (summary.exchanges.length === 0) blockers.push(`Nothing has been asked in session ${session.id} yet.`);
-  const away = projectAround(context, folder)?.entry.away;
-  if (away) {
-    warnings.push(`This project is on ${away.remote}, and the work done there is not here. aht reclaim fetches it.`);
-  }
-  for (const open of await sessionsIn(context, state, [folder])) {
-    if (open.state !== "idle") warnings.push(`${open.label} may still be working in this folder. Stop it first.`);
-  }
+  const warnings = await warningsAbout(context, state, folder);
 
   const name = freeName(folder, `${localStamp(context.now())}-${session.agent}-to-${agent.name}`);
   const prompt = `[aht] You take over from ${label} in this folder. ${briefOf(summary, 3, 500)} ` +
@@ -91,7 +87,7 @@ export async function switchAgent(context: Context, path: string, options: Switc
     to: { agent: agent.name, label: agent.label },
     summary: join(folder, ".aht", "handover", name),
     prompt,
-    prompt_by: prompted ? "command" : agent.hooks?.addContext ? "hook" : "user",
+    prompt_by: prompted ? "command" : promptFallbackOf(agent),
     command,
     line: lineOf(context, { folder, command }),
     blockers,
@@ -99,16 +95,8 @@ export async function switchAgent(context: Context, path: string, options: Switc
   };
   if (!options.apply || blockers.length > 0) return result;
 
-  const heading = `# From ${label} to ${agent.label}\n\nSession ${printable(session.id)} in ${printable(folder)}, ` +
-    `as it stood on ${localTime(context.now()).replace("T", " at ")}.\n`;
-  const file = join(ownFolder(folder, "handover"), name);
-  Deno.writeTextFileSync(file, heading + summaryMarkdown(summary), { createNew: true, mode: 0o600 });
-  try {
-    const occasion = { cause: "switch", agent: agent.name, progress } as const;
-    if (isCovered(context, folder)) result.checkpoint = (await takeCheckpoint(context, folder, occasion)).checkpoint.id;
-  } catch (error) {
-    warnings.push(`No checkpoint was taken. ${messageOf(error)}`);
-  }
+  writeSummary(context, result, summary);
+  result.checkpoint = await checkpointBefore(context, result, progress);
   // An empty note keeps `informed_sessions` from telling it the same again.
   leaveNote(context, { agent: agent.name, folder, text: prompted ? "" : prompt });
   if (options.window !== false) {
@@ -119,6 +107,42 @@ export async function switchAgent(context: Context, path: string, options: Switc
   }
   context.log.write("info", `Switched ${folder} from ${label} to ${agent.label}`);
   return { ...result, applied: true };
+}
+
+async function warningsAbout(context: Context, state: State, folder: string): Promise<string[]> {
+  const warnings = [];
+  const away = projectAround(context, folder)?.entry.away;
+  if (away) {
+    warnings.push(`This project is on ${away.remote}, and the work done there is not here. aht reclaim fetches it.`);
+  }
+  for (const open of await sessionsIn(context, state, [folder])) {
+    if (open.state !== "idle") warnings.push(`${open.label} may still be working in this folder. Stop it first.`);
+  }
+  return warnings;
+}
+
+/** For an agent that takes no prompt on its command line. */
+function promptFallbackOf(agent: Agent): Switched["prompt_by"] {
+  return agent.hooks?.addContext ? "hook" : "user";
+}
+
+function writeSummary(context: Context, { project, from, to, summary: path }: Switched, summary: Summary): void {
+  const when = localTime(context.now()).replace("T", " at ");
+  const heading = `# From ${from.label} to ${to.label}\n\n` +
+    `Session ${printable(from.session)} in ${printable(project)}, as it stood on ${when}.\n`;
+  const file = join(ownFolder(project, "handover"), basename(path));
+  Deno.writeTextFileSync(file, heading + summaryMarkdown(summary), { createNew: true, mode: 0o600 });
+}
+
+/** Gives the checkpoint's id. One that fails adds a warning, and does not stop the switch. */
+async function checkpointBefore(context: Context, { project, to, warnings }: Switched, progress?: Progress) {
+  try {
+    if (!isCovered(context, project)) return undefined;
+    const { checkpoint } = await takeCheckpoint(context, project, { cause: "switch", agent: to.agent, progress });
+    return checkpoint.id;
+  } catch (error) {
+    warnings.push(`No checkpoint was taken. ${messageOf(error)}`);
+  }
 }
 
 function freeName(folder: string, stem: string): string {

@@ -150,7 +150,8 @@ function folderChangesOf(transaction: Transaction, back: Return): FolderChanges 
 }
 
 function orderInGit(name: string): number {
-  return name.includes("objects/") ? 0 : name.endsWith("tables.list") ? 2 : 1;
+  if (name.includes("objects/")) return 0;
+  return name.endsWith("tables.list") ? 2 : 1;
 }
 
 /** Adds the folders that new names need, and takes away what is in a folder that something else replaces. */

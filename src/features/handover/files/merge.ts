@@ -93,8 +93,9 @@ export function planMerge(
       if (prefer === "there") actions.push({ do: "remove", name });
     } else {
       const kept = prefer === "there" && pinned.has(name) ? "both" : prefer ?? (ours ? "both" : "there");
-      const to = kept === "here" ? undefined : kept === "there" ? name : copyName(name, label, here, there);
-      conflicts.push({ name, kept, copy: kept === "both" ? to : undefined, deleted: ours ? undefined : "here" });
+      const copy = kept === "both" ? copyName(name, label, here, there) : undefined;
+      const to = kept === "there" ? name : copy;
+      conflicts.push({ name, kept, copy, deleted: ours ? undefined : "here" });
       settled.set(name, to);
       place(name, to);
     }

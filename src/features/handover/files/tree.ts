@@ -70,7 +70,8 @@ export function withSums(root: string, entries: readonly ScannedEntry[], known: 
     if (kind === "skipped") continue;
     const seen = known.get(name);
     const isKnown = stamp !== undefined && seen?.here === stamp;
-    const sum = kind !== "file" ? target : isKnown ? seen.sum : attempt(() => sumOf(join(root, name)));
+    const fileSum = () => isKnown ? seen.sum : attempt(() => sumOf(join(root, name)));
+    const sum = kind === "file" ? fileSum() : target;
     if (sum === undefined) leftOut.push({ name, reason: "unreadable" });
     else tree.set(name, { kind, mode, size, sum, here: stamp });
   }

@@ -201,3 +201,13 @@ export function processBlockers(others: readonly Process[], where: string): stri
     ? [`Still running in the folder ${where}: ${names}. End that, or pass --allow-processes.`]
     : [];
 }
+
+/** Every open session stands in the way, and so do other programs unless they are allowed. */
+export function runningBlockers(
+  { sessions, others }: Running,
+  where: string,
+  { allowProcesses }: { allowProcesses?: boolean },
+): string[] {
+  const open = sessions.map((session) => sessionBlocker(session, where, "Quit it first."));
+  return allowProcesses ? open : [...open, ...processBlockers(others, where)];
+}

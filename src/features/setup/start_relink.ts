@@ -6,7 +6,7 @@ import { asksAboutMoves, howToTakeBack } from "../tether/reconcile.ts";
 import type { Start } from "./agent_start.ts";
 
 /** Brings a folder's history to it as an agent starts there, and says what the user should know of that. */
-export async function welcome(context: Context, start: Start): Promise<string[]> {
+export async function relinkAtStart(context: Context, start: Start): Promise<string[]> {
   const result = await arrive(context, start.folder, start);
   if (!result) return [];
   if (result.formerHome) await (await import("./install.ts")).repointHooks(context);
@@ -23,7 +23,7 @@ export async function welcome(context: Context, start: Start): Promise<string[]>
       `This project has moved from ${tilde(from, home)}, and its history has followed. ${howToTakeBack(operation)}`
     ),
     ...movedHere.map(({ from, agents }) =>
-      `This project has moved from ${tilde(from, home)}. ${fate(agents, "relinked")}`
+      `This project has moved from ${tilde(from, home)}. ${outcomeText(agents, "relinked")}`
     ),
     ...movedHere.length > 0 ? [howToTakeBack(followed.operation!)] : [],
     ...result.formerHome
@@ -35,7 +35,7 @@ export async function welcome(context: Context, start: Start): Promise<string[]>
       }`
     ),
     ...followed.copies.map(({ src, agents, error }) =>
-      `This is a copy of ${tilde(src, home)}. ${error ?? fate(agents, "copied")}`
+      `This is a copy of ${tilde(src, home)}. ${error ?? outcomeText(agents, "copied")}`
     ),
     ...followed.conflicts.map(({ from }) =>
       `This project has moved from ${tilde(from, home)}, but another has its history here. See aht reconcile.`
@@ -46,7 +46,7 @@ export async function welcome(context: Context, start: Start): Promise<string[]>
   ];
 }
 
-function fate(agents: readonly AgentOutcome[], done: string): string {
+function outcomeText(agents: readonly AgentOutcome[], done: string): string {
   const total = (key: "sessions" | "waiting" | "failed") => agents.reduce((sum, agent) => sum + agent[key], 0);
   const [reason] = agents.flatMap(({ reasons }) => reasons);
   const waiting = total("waiting");

@@ -37,8 +37,8 @@ const REST_FACTOR = 100;
 /** A folder that was just made is where the next move or copy is likely to go, so the latest few are watched. */
 const NEW_FOLDERS = 16;
 
-/** The watcher's work under one set of settings. A change of them, a reload or a pause ends the shift. */
-export class Shift {
+/** The watcher's work under one set of settings. A change of them, a reload or a pause ends the run. */
+export class WatchRun {
   private readonly ended = new AbortController();
   private readonly agenda = new Agenda((error) => this.fail(error));
   private readonly folders: FolderWatch;
@@ -101,9 +101,11 @@ export class Shift {
     return this.state ??= loadState(this.context);
   }
 
-  /** Whatever the failed work would have found, a full look finds too. */
+  /** A full scan covers what the failed job missed. */
   private fail(error: unknown): void {
-    if (messageOf(error) !== this.lastError) this.context.log.write("error", this.lastError = messageOf(error));
+    const message = messageOf(error);
+    if (message !== this.lastError) this.context.log.write("error", message);
+    this.lastError = message;
     this.agenda.within(RETRY_MS, this.lookEverywhere);
   }
 
@@ -237,7 +239,8 @@ export class Shift {
     const due = state.claims.due();
     if (due.length === 0) {
       this.retryMs = FIRST_RETRY_MS;
-      return void (this.waiting = undefined);
+      this.waiting = undefined;
+      return;
     }
     const waiting = this.waiting ??= { surveys: await surveyStores(this.context, state) };
     const start = performance.now();

@@ -12,7 +12,7 @@ const CHECK_EVERY_MS = 15 * MINUTE;
 
 const checkedFile = ({ dataFolder }: Whereabouts): string => join(dataFolder, "run", "backup-checked");
 
-/** Whether nothing has looked lately if a backup is due. */
+/** Whether no watcher and no recent start has checked if a backup is due. */
 export function isBackupUnattended(whereabouts: Whereabouts): boolean {
   if (whereabouts.env.AHT_NO_BACKUP) return false;
   const checked = stat(checkedFile(whereabouts));
