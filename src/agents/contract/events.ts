@@ -58,7 +58,7 @@ export interface Edit {
 }
 
 /** One thing that happened in a session, in the same terms for every agent. Its text is not masked. */
-export type Happening =
+export type EventBody =
   /** What the user typed for the model, at any point of a turn. Never text that a program injected. */
   | { kind: "prompt"; text: string }
   | { kind: "answer"; text: string; model?: string }
@@ -89,7 +89,7 @@ export type Happening =
   /** A record, or a part of one, that the reader does not know. `type` is the agent's name for it. */
   | { kind: "unknown"; type: string };
 
-export type Event = Happening & {
+export type Event = EventBody & {
   /** Reading from this offset gives the event again. An edit that is known once its call has succeeded has the call's. */
   offset: number;
   /** Milliseconds since 1970. */

@@ -1,8 +1,8 @@
 // Shapes of record that several agents share.
 import { asList, asText, type Foreign, parseObject } from "../../base/json.ts";
-import type { Happening, Todo } from "../contract/events.ts";
+import type { EventBody, Todo } from "../contract/events.ts";
 
-type Call = Extract<Happening, { kind: "call" }>;
+type Call = Extract<EventBody, { kind: "call" }>;
 
 /** The text of a message's content: a string, or parts that have a `text`. */
 export function contentText(content: unknown): string {
@@ -12,7 +12,7 @@ export function contentText(content: unknown): string {
 }
 
 /** A trace of each image among a message's parts, in the form of any model API. */
-export function* contentImages(content: unknown, callId?: string): Generator<Happening> {
+export function* contentImages(content: unknown, callId?: string): Generator<EventBody> {
   for (const part of asList(content)) {
     const blob = part?.inlineData ?? part?.fileData;
     if (blob ? !asText(blob.mimeType).startsWith("image/") : !/image/.test(asText(part?.type))) continue;
@@ -24,7 +24,7 @@ export function* contentImages(content: unknown, callId?: string): Generator<Hap
 }
 
 /** What the user typed, unless that is nothing. */
-export function prompts(text: string): Happening[] {
+export function prompts(text: string): EventBody[] {
   return text.trim() === "" ? [] : [{ kind: "prompt", text }];
 }
 
@@ -58,7 +58,7 @@ export function toolCall(tool: unknown, callId: unknown, given: unknown, shells:
 }
 
 /** A list of to-dos that each have a `status`, and their text under one of these keys. */
-export function todoList(todos: unknown, ...keys: string[]): Happening {
+export function todoList(todos: unknown, ...keys: string[]): EventBody {
   const items = asList(todos).map((todo) => ({
     text: keys.map((key) => asText(todo?.[key])).find(Boolean) ?? "",
     status: todoStatus(todo?.status),
@@ -67,7 +67,7 @@ export function todoList(todos: unknown, ...keys: string[]): Happening {
 }
 
 /** A message in the form of the Chat Completions API. `injected` matches what the agent adds to a prompt. */
-export function* chatMessage(message: Foreign, shells: RegExp, injected?: RegExp): Generator<Happening> {
+export function* chatMessage(message: Foreign, shells: RegExp, injected?: RegExp): Generator<EventBody> {
   const { role, content, tool_calls, tool_call_id } = message ?? {};
   const text = contentText(content);
   const typed = role === "user" && (injected ? text.replace(injected, "") : text).trim();

@@ -2,13 +2,13 @@
 import { asMoment, asText, type Foreign, parseObject } from "../../base/json.ts";
 import { type Line, lines } from "../../base/lines.ts";
 import { type Source, textOf } from "../../base/source.ts";
-import type { Cursor, Event, Happening } from "../contract/events.ts";
+import type { Cursor, Event, EventBody } from "../contract/events.ts";
 
 /** What a reader carries from one record to the next. */
 export type State = NonNullable<Cursor["state"]>;
 
 /** An event before it is known where in its file it stands. With `offset`, it belongs to an earlier record. */
-export type Unplaced = Happening & Partial<Omit<Event, "kind">>;
+export type Unplaced = EventBody & Partial<Omit<Event, "kind">>;
 
 export type Translate = (record: Foreign, state: State, held: HeldRecords) => Iterable<Unplaced>;
 
@@ -127,7 +127,7 @@ function placed(event: Unplaced, offset: number): Event {
 }
 
 /** The event for a record that a reader does not know, named by its type and those of its parts. */
-export function unknown(...names: unknown[]): Happening {
+export function unknown(...names: unknown[]): EventBody {
   return { kind: "unknown", type: names.map((name) => asText(name).slice(0, 80) || "(no type)").join(" ") };
 }
 

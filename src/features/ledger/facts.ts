@@ -23,7 +23,7 @@ export interface KeptEvent extends Recorded {
   sidechain: boolean;
   /** The agent's id of the record, the same in forks and copies. */
   uid: string | null;
-  /** The fields of its `Happening`. An edit has only `created`. */
+  /** The fields of its `EventBody`. An edit has only `created`. */
   detail: {
     model?: string;
     chosen?: boolean;

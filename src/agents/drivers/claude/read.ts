@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { asText, asTime, type Foreign } from "../../../base/json.ts";
 import { blocks, detached, type Line, lines } from "../../../base/lines.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
-import type { Cursor, Event, Happening } from "../../contract/events.ts";
+import type { Cursor, Event, EventBody } from "../../contract/events.ts";
 import { todoList } from "../../shared/event_shapes.ts";
 import {
   type HeldRecords,
@@ -69,7 +69,7 @@ function messageFinder(file: PackedFile): (id: unknown) => boolean {
 }
 
 /** Up to 2.1, a session's file also got the titles of other sessions. `leafUuid` tells whose one is. */
-function title({ summary, leafUuid }: Foreign, holdsMessage: (id: unknown) => boolean): Happening[] {
+function title({ summary, leafUuid }: Foreign, holdsMessage: (id: unknown) => boolean): EventBody[] {
   return leafUuid === undefined || holdsMessage(leafUuid) ? [{ kind: "title", text: asText(summary) }] : [];
 }
 
@@ -78,7 +78,7 @@ function* recordEvents(record: Foreign, state: State, held: HeldRecords): Genera
   const id = asText(record.uuid) || undefined;
   const sidechain = record.isSidechain === true || undefined;
   if (record.type === "assistant" && !sidechain) yield* unattachedPrompts(held);
-  for (const event of happenings(record, state, held)) {
+  for (const event of eventBodies(record, state, held)) {
     event.time = time;
     event.id ??= id;
     event.sidechain = sidechain;
@@ -86,7 +86,7 @@ function* recordEvents(record: Foreign, state: State, held: HeldRecords): Genera
   }
 }
 
-function* happenings(record: Foreign, state: State, held: HeldRecords): Generator<Unplaced> {
+function* eventBodies(record: Foreign, state: State, held: HeldRecords): Generator<Unplaced> {
   if (record.cwd) yield* context(record, state);
   switch (record.type) {
     case "user":
@@ -117,7 +117,7 @@ function* happenings(record: Foreign, state: State, held: HeldRecords): Generato
   }
 }
 
-function context({ cwd, gitBranch, version }: Foreign, state: State): Happening[] {
+function context({ cwd, gitBranch, version }: Foreign, state: State): EventBody[] {
   const place = `${version} ${gitBranch}`;
   if (state.place === place) return [];
   state.place = place;

@@ -1,6 +1,6 @@
 // The model's side of a transcript.
 import { asCount, asList, asText, type Foreign } from "../../../base/json.ts";
-import type { Happening } from "../../contract/events.ts";
+import type { EventBody } from "../../contract/events.ts";
 import { argumentText, contentText, todoList, toolCall } from "../../shared/event_shapes.ts";
 import { type HeldRecords, unknown, type Unplaced } from "../../shared/read_records.ts";
 
@@ -18,7 +18,7 @@ export function* assistantEvents(record: Foreign, held: HeldRecords): Generator<
   yield* usageEvents(message.usage, model, asText(message.id ?? record.uuid));
 }
 
-function limitEvents({ message, apiError, error, quotaLimits }: Foreign): Happening[] {
+function limitEvents({ message, apiError, error, quotaLimits }: Foreign): EventBody[] {
   const text = contentText(message.content);
   // The first releases say it only in words, with the time of the reset after a bar.
   const resetsAt = asCount(quotaLimits?.resetsAt) || Number(/limit reached\|(\d+)/.exec(text)?.[1] ?? 0);
@@ -26,7 +26,7 @@ function limitEvents({ message, apiError, error, quotaLimits }: Foreign): Happen
   return isLimit ? [{ kind: "limit", text, resetsAt: resetsAt * 1000 || undefined }] : [];
 }
 
-function* blockEvents(block: Foreign, model: string | undefined, held: HeldRecords): Generator<Happening> {
+function* blockEvents(block: Foreign, model: string | undefined, held: HeldRecords): Generator<EventBody> {
   switch (block.type) {
     case "text":
       if (asText(block.text)) yield { kind: "answer", text: block.text, model };
@@ -50,7 +50,7 @@ function serverResultText(content: Foreign): string {
   return argumentText(results);
 }
 
-function* toolUse({ id, name, input }: Foreign, held: HeldRecords): Generator<Happening> {
+function* toolUse({ id, name, input }: Foreign, held: HeldRecords): Generator<EventBody> {
   yield toolCall(name, id, input, /^(Bash|PowerShell)$/, ["file_path", "notebook_path"]);
   if (AWAITED.test(name)) held.hold(asText(id));
   if (name === "Agent" || name === "Task") {

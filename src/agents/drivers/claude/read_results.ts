@@ -1,6 +1,6 @@
 // The results of tools, with the edits that they confirm and the words that the user typed into them.
 import { asList, asText, type Foreign, isObject } from "../../../base/json.ts";
-import type { Edit, Happening, Replacement } from "../../contract/events.ts";
+import type { Edit, EventBody, Replacement } from "../../contract/events.ts";
 import { hunkTexts, recordedText, replacing } from "../../shared/edits.ts";
 import { contentImages, contentText, prompts } from "../../shared/event_shapes.ts";
 import type { HeldRecords, Unplaced } from "../../shared/read_records.ts";
@@ -25,7 +25,7 @@ export function* resultEvents(block: Foreign, record: Foreign, held: HeldRecords
   if (edit) yield { ...edit, callId };
 }
 
-function plan(text: unknown): Happening[] {
+function plan(text: unknown): EventBody[] {
   return asText(text) ? [{ kind: "answer", text: asText(text) }] : [];
 }
 

@@ -1,6 +1,6 @@
 // The user's side of a transcript, which also has all that Claude Code and editors inject.
 import { asList, asText, asTime, type Foreign } from "../../../base/json.ts";
-import type { Happening } from "../../contract/events.ts";
+import type { EventBody } from "../../contract/events.ts";
 import { contentImages, contentText, prompts } from "../../shared/event_shapes.ts";
 import { type HeldRecords, nameSet, unknown, type Unplaced } from "../../shared/read_records.ts";
 import { resultEvents } from "./read_results.ts";
@@ -48,7 +48,7 @@ export function* userEvents(record: Foreign, held: HeldRecords): Generator<Unpla
 }
 
 /** Accepting a plan can begin a new session, whose first message Claude Code writes. */
-function carriedPlan(plan: string): Happening[] {
+function carriedPlan(plan: string): EventBody[] {
   const heading = plan.trim().split("\n", 1)[0].replace(/^#+\s*/, "");
   return [{ kind: "title", text: heading }, { kind: "compaction", text: plan }];
 }
@@ -65,7 +65,7 @@ function typedText(content: unknown): string {
 }
 
 /** What the user ran with `!` or `/`. A skill or a custom command is a request to the model, and so a prompt. */
-export function* commandEvents(text: string): Generator<Happening> {
+export function* commandEvents(text: string): Generator<EventBody> {
   const part = (tag: string) => {
     const start = text.indexOf(`<${tag}>`);
     return start < 0 ? "" : text.slice(start + tag.length + 2, text.lastIndexOf(`</${tag}>`)).trim();
@@ -83,7 +83,7 @@ export function* commandEvents(text: string): Generator<Happening> {
 }
 
 /** What the user typed while the agent was working. */
-export function* queuedEvents(attachment: Foreign, held: HeldRecords): Generator<Happening> {
+export function* queuedEvents(attachment: Foreign, held: HeldRecords): Generator<EventBody> {
   for (const key of held.keys(JOINED)) held.drop(key);
   if ((attachment.commandMode ?? "prompt") !== "prompt" || attachment.isMeta || !isFromUser(attachment)) return;
   yield* prompts(typedText(attachment.prompt));

@@ -1,7 +1,7 @@
 import { asCount, asList, asText, asTime, type Foreign } from "../../../base/json.ts";
 import type { Line } from "../../../base/lines.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
-import type { Cursor, Event, Happening } from "../../contract/events.ts";
+import type { Cursor, Event, EventBody } from "../../contract/events.ts";
 import { contentImages, contentText, prompts } from "../../shared/event_shapes.ts";
 import {
   type HeldRecords,
@@ -50,7 +50,7 @@ function* recordEvents(record: Foreign, state: State, held: HeldRecords): Genera
   const isReplayed = followReplay(record, state);
   const time = isReplayed ? asCount(state.began) : asTime(record.timestamp);
   const sidechain = state.sidechain === true || undefined;
-  for (const event of happenings(record, state, held)) {
+  for (const event of eventBodies(record, state, held)) {
     // What a subagent was given of its session's turns is read there.
     if (isReplayed && (sidechain || event.kind === "context" || event.kind === "title")) continue;
     if (event.kind === "answer" || event.kind === "call") state.awaitsModel = undefined;
@@ -61,7 +61,7 @@ function* recordEvents(record: Foreign, state: State, held: HeldRecords): Genera
   }
 }
 
-function* happenings(record: Foreign, state: State, held: HeldRecords): Generator<Unplaced> {
+function* eventBodies(record: Foreign, state: State, held: HeldRecords): Generator<Unplaced> {
   const { type, payload } = record;
   if (!payload) return yield* earlyItem(record, held);
   switch (type) {
@@ -87,7 +87,7 @@ function* happenings(record: Foreign, state: State, held: HeldRecords): Generato
   }
 }
 
-function context({ cwd, git, cli_version }: Foreign): Happening {
+function context({ cwd, git, cli_version }: Foreign): EventBody {
   const [folder, branch, commit, remote, version] = [
     cwd,
     git?.branch,
@@ -110,7 +110,7 @@ function* earlyItem(item: Foreign, held: HeldRecords): Generator<Unplaced> {
   if (item.role === "user") yield* [...typed(text), ...contentImages(item.content)];
 }
 
-function typed(text: string): Happening[] {
+function typed(text: string): EventBody[] {
   return INJECTED.test(text) ? [] : prompts(text.replace(EDITOR_CONTEXT, ""));
 }
 
@@ -157,7 +157,7 @@ function* message(payload: Foreign, state: State, held: HeldRecords): Generator<
   }
 }
 
-function attachedImages({ images, local_images }: Foreign): Iterable<Happening> {
+function attachedImages({ images, local_images }: Foreign): Iterable<EventBody> {
   const linked = asList(images).map((url) => ({ type: "image", url }));
   return contentImages([...linked, ...asList(local_images).map((path) => ({ type: "image", path }))]);
 }

@@ -1,7 +1,7 @@
 // Calls of tools, their output, and the edits that they make.
 import { asList, asText, type Foreign, parseObject } from "../../../base/json.ts";
 import { looksAbsolute } from "../../../base/spelling.ts";
-import type { Edit, Happening } from "../../contract/events.ts";
+import type { Edit, EventBody } from "../../contract/events.ts";
 import { diffReplacements, patchEdits, recordedText } from "../../shared/edits.ts";
 import { argumentText, contentImages, contentText, prompts, todoList } from "../../shared/event_shapes.ts";
 import { type HeldRecords, nameSet, unknown, type Unplaced } from "../../shared/read_records.ts";
@@ -48,7 +48,7 @@ function commandLine(input: Foreign): string | undefined {
   return /^-l?c$/.test(command[1]) ? asText(command[2]) : command.join(" ");
 }
 
-function* callEvents(item: Foreign, held: HeldRecords): Generator<Happening> {
+function* callEvents(item: Foreign, held: HeldRecords): Generator<EventBody> {
   const callId = asText(item.call_id);
   const tool = asText(item.name) || "shell";
   const input = inputOf(item);
@@ -124,7 +124,7 @@ export function* fileChanges(item: Foreign, held: HeldRecords): Generator<Edit> 
 }
 
 /** What the user ran with `!`. */
-export function userCommand(text: string): Happening[] {
+export function userCommand(text: string): EventBody[] {
   const [, command, result] =
     /^<user_shell_command>\s*<command>\n([^]*?)\n<\/command>\s*<result>\n([^]*)<\/result>/.exec(text) ?? [];
   if (command === undefined) return [];

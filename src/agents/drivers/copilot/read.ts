@@ -1,6 +1,6 @@
 import { asList, asText, asTime, type Foreign } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
-import type { Cursor, Event, Happening } from "../../contract/events.ts";
+import type { Cursor, Event, EventBody } from "../../contract/events.ts";
 import { chatMessage, prompts, todoList } from "../../shared/event_shapes.ts";
 import {
   type HeldRecords,
@@ -44,7 +44,7 @@ export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
   return readWhole(file, cursor, file.name === SUMMARY ? summary : file.name === OLDER_JSON ? olderSession : snapshots);
 }
 
-function* summary({ title, chosen, todos }: Foreign): Generator<Happening> {
+function* summary({ title, chosen, todos }: Foreign): Generator<EventBody> {
   if (asText(title)) yield { kind: "title", text: title, chosen: chosen === true };
   if (asList(todos).length > 0) yield todoList(todos, "title");
 }
@@ -66,7 +66,7 @@ function* snapshots(index: Foreign): Generator<Unplaced> {
   }
 }
 
-function* olderSession({ chatMessages }: Foreign): Generator<Happening> {
+function* olderSession({ chatMessages }: Foreign): Generator<EventBody> {
   for (const message of asList(chatMessages)) {
     yield* chatMessage(message, SHELLS, /<(reminder|current_datetime)>.*?<\/\1>/gs);
   }
@@ -76,11 +76,11 @@ function* recordEvents(record: Foreign, state: State, held: HeldRecords): Genera
   const time = asTime(record.timestamp);
   const id = asText(record.id) || undefined;
   const sidechain = Boolean(record.agentId ?? record.data?.parentToolCallId) || undefined;
-  for (const event of happenings(record, held)) yield { time, id, sidechain, ...event };
+  for (const event of eventBodies(record, held)) yield { time, id, sidechain, ...event };
   for (const event of usageEvents(record, state)) yield { time, id, sidechain, ...event };
 }
 
-function* happenings({ type, data }: Foreign, held: HeldRecords): Generator<Unplaced> {
+function* eventBodies({ type, data }: Foreign, held: HeldRecords): Generator<Unplaced> {
   switch (type) {
     case "session.start":
     case "session.resume":
@@ -117,14 +117,14 @@ function* happenings({ type, data }: Foreign, held: HeldRecords): Generator<Unpl
   }
 }
 
-function context(data: Foreign): Happening {
+function context(data: Foreign): EventBody {
   const { cwd, branch: ref, headCommit, repository } = data.context ?? data;
   const [folder, branch, commit, remote, version] = [cwd, ref, headCommit, repository, data.copilotVersion]
     .map((value) => asText(value) || undefined);
   return { kind: "context", folder, branch, commit, remote, version };
 }
 
-function* userMessage({ content, source, isAutopilotContinuation, attachments }: Foreign): Generator<Happening> {
+function* userMessage({ content, source, isAutopilotContinuation, attachments }: Foreign): Generator<EventBody> {
   const isInjected = /^\s*<(skill-context|system_notification|reminder)\b/.test(asText(content));
   if ((source ?? "user") !== "user" || isAutopilotContinuation || isInjected) return;
   yield* prompts(asText(content));

@@ -1,6 +1,6 @@
 // Calls of tools, their output, the edits that they make, and the words that the user typed into them.
 import { asList, asText, type Foreign, parseObject } from "../../../base/json.ts";
-import type { Edit, Happening } from "../../contract/events.ts";
+import type { Edit, EventBody } from "../../contract/events.ts";
 import { patchEdits, recordedText, replacing } from "../../shared/edits.ts";
 import { contentImages, prompts, toolCall } from "../../shared/event_shapes.ts";
 import type { HeldRecords, Unplaced } from "../../shared/read_records.ts";
@@ -14,7 +14,7 @@ const ANSWER = /^User responded:\s*([^]*)/;
 export function* toolStart(
   { toolName, toolCallId, arguments: input }: Foreign,
   held: HeldRecords,
-): Generator<Happening> {
+): Generator<EventBody> {
   yield toolCall(toolName, toolCallId, input, SHELLS);
   if (AWAITED.test(toolName)) held.hold(asText(toolCallId));
   if (toolName === "task") yield { kind: "subagent", text: asText(input?.description) };
@@ -39,7 +39,7 @@ export function* toolEnd(data: Foreign, held: HeldRecords): Generator<Unplaced> 
 }
 
 /** A form's answer comes in the same words whether it was chosen or written. */
-function ownAnswer(answer: string, question: Foreign): Happening[] {
+function ownAnswer(answer: string, question: Foreign): EventBody[] {
   return JSON.stringify(question).includes(JSON.stringify(answer)) ? [] : prompts(answer);
 }
 

@@ -1,6 +1,6 @@
 import { asList, asText, type Foreign } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
-import type { Cursor, Event, Happening } from "../../contract/events.ts";
+import type { Cursor, Event, EventBody } from "../../contract/events.ts";
 import { patchEdits, replacing } from "../../shared/edits.ts";
 import { argumentText, contentImages, contentText, prompts, todoList, toolCall } from "../../shared/event_shapes.ts";
 import { readRecords, readWhole, unknown } from "../../shared/read_records.ts";
@@ -14,11 +14,11 @@ export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
     return readWhole(file, cursor, ({ title }) => isNamed(title) ? [{ kind: "title", text: title }] : []);
   }
   const sidechain = file.name.includes("/subagents/") || undefined;
-  return readRecords(file, cursor, (record) => happenings(record).map((happening) => ({ ...happening, sidechain })));
+  return readRecords(file, cursor, (record) => eventBodies(record).map((body) => ({ ...body, sidechain })));
 }
 
 /** Transcripts and the database's messages differ only in some names. */
-function* happenings(record: Foreign): Generator<Happening> {
+function* eventBodies(record: Foreign): Generator<EventBody> {
   const { content } = record.message ?? record;
   if (!record.role) return yield* /^(turn_ended|metadata|error)$/.test(record.type) ? [] : [unknown(record.type)];
   if (record.role === "user") {
@@ -45,14 +45,14 @@ function* happenings(record: Foreign): Generator<Happening> {
 }
 
 /** A transcript has a mark in the place of the model's thinking. */
-function* answer(text: string): Generator<Happening> {
+function* answer(text: string): Generator<EventBody> {
   const said = text.replace(/\s*\[REDACTED\]$/, "");
   if (said !== text) yield { kind: "thinking", text: "" };
   if (said) yield { kind: "answer", text: said };
 }
 
 /** A transcript has no results, so an edit that failed cannot be told from one that was made. */
-function* toolUse(name: string, id: unknown, input: Foreign): Generator<Happening> {
+function* toolUse(name: string, id: unknown, input: Foreign): Generator<EventBody> {
   yield toolCall(name, id, input, /^(Shell|run_terminal_cmd)$/);
   const path = asText(input.path);
   if (name === "Write") yield { kind: "edit", path, after: asText(input.contents) };

@@ -1,6 +1,6 @@
 import { asCount, asList, asText, asTime, type Foreign } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
-import type { Cursor, Event, Happening } from "../../contract/events.ts";
+import type { Cursor, Event, EventBody } from "../../contract/events.ts";
 import { contentImages } from "../../shared/event_shapes.ts";
 import { limitStops } from "../../shared/limit_stops.ts";
 import { nameSet, readRecords, readWhole, type State, unknown, type Unplaced } from "../../shared/read_records.ts";
@@ -25,7 +25,7 @@ export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
   const isSubagent = file.name.startsWith("subagents/") || file.name.startsWith(`${SUBAGENT_PARTS}/`);
   function* translate(record: Foreign, state: State): Generator<Unplaced> {
     if (record.kind === "subagent") state.sidechain = true;
-    for (const event of happenings(record, state)) {
+    for (const event of eventBodies(record, state)) {
       if (!isSubagent && !state.sidechain) yield event;
       else if (event.kind !== "title") yield { ...event, sidechain: true };
     }
@@ -40,7 +40,7 @@ export function typedText({ content, displayContent }: Foreign): string {
   return !displayContent && COMMAND.test(text) ? "" : text;
 }
 
-function* happenings(record: Foreign, state: State): Generator<Unplaced> {
+function* eventBodies(record: Foreign, state: State): Generator<Unplaced> {
   if (record.type) return yield* loggedMessage(record, state);
   state.compacting = undefined;
   if (record.$patch || record.$rewindTo) return;
@@ -124,6 +124,6 @@ function* modelParts({ content, thoughts, toolCalls, tokens, model: name }: Fore
   yield ["usage", [{ kind: "usage", model, tokens: tokensOf(prompt, tokens.cached, output) }]];
 }
 
-function thought({ subject, description }: Foreign): Happening {
+function thought({ subject, description }: Foreign): EventBody {
   return { kind: "thinking", text: [asText(subject), asText(description)].filter(Boolean).join("\n") };
 }

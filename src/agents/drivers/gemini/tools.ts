@@ -1,6 +1,6 @@
 // Tool calls, results and token counts in the forms that Gemini CLI and its fork Qwen Code share.
 import { asCount, asList, asText, type Foreign, parseObject } from "../../../base/json.ts";
-import type { Edit, Happening, Tokens } from "../../contract/events.ts";
+import type { Edit, EventBody, Tokens } from "../../contract/events.ts";
 import { diffReplacements, recordedText, replacing } from "../../shared/edits.ts";
 import { argumentText, contentImages, contentText, prompts, todoList, toolCall } from "../../shared/event_shapes.ts";
 
@@ -8,7 +8,7 @@ const SUBAGENT_TOOLS = /^(agent|task|invoke_agent|delegate_to_agent|codebase_inv
 /** Qwen records an empty earlier content for a new file, and says only in words that it is new. */
 const CREATED = /^(Successfully created|Created new file)/;
 
-export function* toolUse({ id, name, args }: Foreign): Generator<Happening> {
+export function* toolUse({ id, name, args }: Foreign): Generator<EventBody> {
   const call = toolCall(name, id, args, /^run_shell_command$/, ["file_path", "absolute_path"]);
   yield call;
   if (SUBAGENT_TOOLS.test(name)) {
@@ -17,7 +17,7 @@ export function* toolUse({ id, name, args }: Foreign): Generator<Happening> {
 }
 
 /** `call` is as far as it is known. `parts` are what the model was sent, and `display` what the user saw. */
-export function* toolResult(call: Foreign, status: unknown, parts: unknown, display: Foreign): Generator<Happening> {
+export function* toolResult(call: Foreign, status: unknown, parts: unknown, display: Foreign): Generator<EventBody> {
   const callId = asText(call.id);
   const responses = asList(parts).map((part) => part?.functionResponse).filter(Boolean);
   const text = responses.map(({ response }) => argumentText(response)).filter(Boolean).join("\n") || contentText(parts);

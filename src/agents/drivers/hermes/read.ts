@@ -2,7 +2,7 @@ import { attempt } from "../../../base/errors.ts";
 import { asCount, asList, asText, type Foreign, parseObject } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
 import { limitStops } from "../../shared/limit_stops.ts";
-import type { Cursor, Edit, Event, Happening } from "../../contract/events.ts";
+import type { Cursor, Edit, Event, EventBody } from "../../contract/events.ts";
 import { diffReplacements, patchEdits } from "../../shared/edits.ts";
 import { contentImages, contentText, prompts, todoList, toolCall } from "../../shared/event_shapes.ts";
 import { type HeldRecords, readRecords, unknown, type Unplaced } from "../../shared/read_records.ts";
@@ -27,7 +27,7 @@ export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
   });
 }
 
-function* ofSession(session: Foreign, below: Foreign): Generator<Happening & { id?: string }> {
+function* ofSession(session: Foreign, below: Foreign): Generator<EventBody & { id?: string }> {
   yield { kind: "context", folder: asText(session.cwd) || undefined, branch: asText(session.git_branch) || undefined };
   if (session.title) yield { kind: "title", text: asText(session.title), chosen: session.title_source === "user" };
   // hermes keeps running totals only, for each model or, in older releases, for the whole session.
@@ -72,7 +72,7 @@ function callsOf(row: Foreign): { id: string; tool: string; input: Foreign }[] {
   });
 }
 
-function* ofCall({ id, tool, input }: Foreign, held: HeldRecords): Generator<Happening> {
+function* ofCall({ id, tool, input }: Foreign, held: HeldRecords): Generator<EventBody> {
   yield toolCall(tool, id, input, /^terminal$/);
   if (tool === "write_file" || tool === "patch") held.hold(id);
   for (const task of tool === "delegate_task" ? asList(input?.tasks ?? [input]) : []) {

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { asCount, asList, asText, type Foreign } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
-import type { Cursor, Event, Happening } from "../../contract/events.ts";
+import type { Cursor, Event, EventBody } from "../../contract/events.ts";
 import { replacing } from "../../shared/edits.ts";
 import { chatMessage, contentImages, contentText, prompts, todoList, toolCall } from "../../shared/event_shapes.ts";
 import {
@@ -28,8 +28,8 @@ export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
   if (file.role === "record") return readWhole(file, cursor, fromState);
   const sidechain = !file.name.endsWith(MAIN_WIRE) || undefined, agentFolder = posix.dirname(file.name);
   const translate = (record: Foreign, state: State, held: HeldRecords) =>
-    happenings(record, state, held, agentFolder).map((happening) => ({
-      ...happening,
+    eventBodies(record, state, held, agentFolder).map((body) => ({
+      ...body,
       time: asCount(record.time) || undefined,
       id: idOf(record),
       sidechain,
@@ -37,7 +37,7 @@ export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
   return readRecords(file, cursor, translate, (line) => !NOISE.test(line.raw));
 }
 
-function* fromState({ title, isCustomTitle, environmentCwd, cwd }: Foreign): Generator<Happening> {
+function* fromState({ title, isCustomTitle, environmentCwd, cwd }: Foreign): Generator<EventBody> {
   if (asText(environmentCwd ?? cwd)) yield { kind: "context", folder: environmentCwd ?? cwd };
   if (asText(title)) yield { kind: "title", text: title, chosen: isCustomTitle === true };
 }
@@ -48,7 +48,7 @@ function idOf({ type, time, usage, event, promptId }: Foreign): string | undefin
   return asText(event?.uuid ?? promptId) || undefined;
 }
 
-function* happenings(record: Foreign, state: State, held: HeldRecords, agentFolder: string): Generator<Unplaced> {
+function* eventBodies(record: Foreign, state: State, held: HeldRecords, agentFolder: string): Generator<Unplaced> {
   switch (record.type) {
     case "profile.bind":
       state.model = asText(record.modelAlias);

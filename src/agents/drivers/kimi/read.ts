@@ -1,6 +1,6 @@
 import { asCount, asList, asText, type Foreign, parseObject } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
-import type { Cursor, Event, Happening } from "../../contract/events.ts";
+import type { Cursor, Event, EventBody } from "../../contract/events.ts";
 import { replacing } from "../../shared/edits.ts";
 import { chatMessage, contentImages, contentText, prompts, todoList, toolCall } from "../../shared/event_shapes.ts";
 import { nameSet, readRecords, readWhole, unknown, type Unplaced } from "../../shared/read_records.ts";
@@ -22,16 +22,16 @@ export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
   return readRecords(file, cursor, ({ type, timestamp, message }) => {
     if (type === "metadata") return [];
     const time = Math.round(asCount(timestamp) * 1000) || undefined;
-    return happenings(message ?? {}).map((happening) => ({ ...happening, time }));
+    return eventBodies(message ?? {}).map((body) => ({ ...body, time }));
   });
 }
 
-function* fromState({ custom_title, title_generated, todos }: Foreign): Generator<Happening> {
+function* fromState({ custom_title, title_generated, todos }: Foreign): Generator<EventBody> {
   if (asText(custom_title)) yield { kind: "title", text: custom_title, chosen: !title_generated };
   if (asList(todos).length > 0) yield todoList(todos, "title");
 }
 
-function* happenings({ type, payload }: Foreign): Generator<Unplaced> {
+function* eventBodies({ type, payload }: Foreign): Generator<Unplaced> {
   switch (type) {
     case "TurnBegin":
     case "SteerInput":
@@ -72,7 +72,7 @@ function* happenings({ type, payload }: Foreign): Generator<Unplaced> {
       return yield { kind: "usage", id, tokens: { input, output: written, cacheRead, cacheWrite } };
     }
     case "SubagentEvent":
-      for (const happening of happenings(payload.event)) yield { ...happening, sidechain: true };
+      for (const body of eventBodies(payload.event)) yield { ...body, sidechain: true };
       return;
     default:
       if (!BOOKKEEPING.has(type)) yield unknown(type);
@@ -80,7 +80,7 @@ function* happenings({ type, payload }: Foreign): Generator<Unplaced> {
 }
 
 /** One call shows a block for each changed passage of its file. */
-function* shownEvents(blocks: Foreign[]): Generator<Happening> {
+function* shownEvents(blocks: Foreign[]): Generator<EventBody> {
   for (const block of blocks) if (block.type === "todo") yield todoList(block.items, "title");
   for (
     const [path, passages] of Map.groupBy(blocks.filter(({ type }) => type === "diff"), ({ path }) => asText(path))

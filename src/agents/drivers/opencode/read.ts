@@ -1,7 +1,7 @@
 import { asCount, asList, asText, type Foreign, parseObject } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
 import { limitStops } from "../../shared/limit_stops.ts";
-import type { Cursor, Edit, Event, Happening, Tokens } from "../../contract/events.ts";
+import type { Cursor, Edit, Event, EventBody, Tokens } from "../../contract/events.ts";
 import { diffReplacements, patchEdits, recordedText, replacing } from "../../shared/edits.ts";
 import { prompts, todoList, toolCall } from "../../shared/event_shapes.ts";
 import { nameSet, readRecords, type State, unknown, type Unplaced } from "../../shared/read_records.ts";
@@ -66,7 +66,7 @@ function tokensOf(used: Foreign): Tokens {
   return { input, output: included ? output : output + asCount(used?.reasoning), cacheRead, cacheWrite };
 }
 
-function* ofPart(part: Foreign, message: Foreign, model?: string): Generator<Happening> {
+function* ofPart(part: Foreign, message: Foreign, model?: string): Generator<EventBody> {
   const text = asText(part.text);
   if (part.type === "tool") return yield* ofTool(part);
   if (part.type === "reasoning") return yield { kind: "thinking", text };
@@ -79,12 +79,12 @@ function* ofPart(part: Foreign, message: Foreign, model?: string): Generator<Hap
   else yield message.summary === true ? { kind: "compaction", text } : { kind: "answer", text, model };
 }
 
-function imagesAmong(files: unknown, callId?: string): Happening[] {
+function imagesAmong(files: unknown, callId?: string): EventBody[] {
   const types = asList(files).map((file) => asText(file?.mime)).filter((type) => type.startsWith("image/"));
   return types.map((mediaType) => ({ kind: "image", mediaType, callId }));
 }
 
-function* ofTool({ tool, callID: callId, state }: Foreign): Generator<Happening> {
+function* ofTool({ tool, callID: callId, state }: Foreign): Generator<EventBody> {
   const { status, input = {}, metadata = {} } = state ?? {};
   if (!status || status === "pending") return;
   const call = toolCall(tool, callId, input, /^bash$/, ["filePath"]), { shell, path } = call;

@@ -2,7 +2,7 @@
 import { asCount, asList, asText, asTime, type Foreign } from "../../../base/json.ts";
 import type { Source } from "../../../base/source.ts";
 import { limitStops } from "../../shared/limit_stops.ts";
-import type { Cursor, Edit, Event, Happening } from "../../contract/events.ts";
+import type { Cursor, Edit, Event, EventBody } from "../../contract/events.ts";
 import { diffReplacements, recordedText, replacing } from "../../shared/edits.ts";
 import { contentImages, contentText, prompts, todoStatus, toolCall } from "../../shared/event_shapes.ts";
 import {
@@ -39,10 +39,10 @@ function translateEntry(entry: Foreign, state: State, held: HeldRecords): Unplac
   const time = asTime(entry.timestamp);
   // An entry's own id has only eight digits, too few to be unique among all sessions.
   const id = asText(entry.id) ? `${entry.id}@${time}` : undefined;
-  return happenings(entry, state, held).map((happening) => Object.assign(happening, { time, id })).toArray();
+  return eventBodies(entry, state, held).map((body) => Object.assign(body, { time, id })).toArray();
 }
 
-function* happenings(entry: Foreign, state: State, held: HeldRecords): Generator<Unplaced> {
+function* eventBodies(entry: Foreign, state: State, held: HeldRecords): Generator<Unplaced> {
   if (entry.type === "message") return yield* message(entry.message, state, held);
   if (!BOOKKEEPING.has(entry.type)) yield unknown(entry.type);
   // omp records a skill that the user calls by name as a message of its own kind.
@@ -63,7 +63,7 @@ function* happenings(entry: Foreign, state: State, held: HeldRecords): Generator
   yield* usage(entry.usage, entry.model ?? state.model, entry.provider);
 }
 
-function* usage(counts: Foreign, model: unknown, provider: unknown): Generator<Happening> {
+function* usage(counts: Foreign, model: unknown, provider: unknown): Generator<EventBody> {
   const [input, output, cacheRead, cacheWrite] = ["input", "output", "cacheRead", "cacheWrite"]
     .map((name) => asCount(counts?.[name]));
   if (input + output + cacheRead + cacheWrite === 0) return;
@@ -99,7 +99,7 @@ function* message(message: Foreign, state: State, held: HeldRecords): Generator<
   }
 }
 
-function* assistant(message: Foreign, state: State, held: HeldRecords): Generator<Happening> {
+function* assistant(message: Foreign, state: State, held: HeldRecords): Generator<EventBody> {
   const model = state.model = asText(message.model) || undefined;
   for (const block of asList(message.content)) {
     if (block?.type === "text" && asText(block.text)) yield { kind: "answer", text: block.text, model };
@@ -132,7 +132,7 @@ function* toolResult(result: Foreign, held: HeldRecords): Generator<Unplaced> {
   }
 }
 
-function phasedTodos(phases: Foreign[]): Happening {
+function phasedTodos(phases: Foreign[]): EventBody {
   const items = phases.flatMap((phase) => asList(phase?.tasks)).map(({ content, status }) => ({
     text: asText(content),
     status: todoStatus(status === "abandoned" ? "cancelled" : status),

@@ -1,6 +1,6 @@
 import { asCount, asList, asText, asTime, type Foreign } from "../../../base/json.ts";
 import type { PackedFile } from "../../contract/bundle.ts";
-import type { Cursor, Event, Happening } from "../../contract/events.ts";
+import type { Cursor, Event, EventBody } from "../../contract/events.ts";
 import { contentImages, contentText, prompts } from "../../shared/event_shapes.ts";
 import { type HeldRecords, nameSet, readRecords, type State, unknown } from "../../shared/read_records.ts";
 import { ownWords, spokenParts, tokensOf, toolResult, toolUse } from "../gemini/tools.ts";
@@ -19,11 +19,11 @@ export function read(file: PackedFile, cursor: Cursor): Iterable<Event> {
   return readRecords(file, cursor, (record, state, held) => {
     const time = asTime(record.timestamp), id = asText(record.uuid) || undefined;
     const sidechain = record.isSidechain === true || file.name.startsWith("subagents/") || undefined;
-    return happenings(record, state, held).map((happening) => Object.assign(happening, { time, id, sidechain }));
+    return eventBodies(record, state, held).map((body) => Object.assign(body, { time, id, sidechain }));
   });
 }
 
-function* happenings(record: Foreign, state: State, held: HeldRecords): Generator<Happening> {
+function* eventBodies(record: Foreign, state: State, held: HeldRecords): Generator<EventBody> {
   const { type, cwd, gitBranch, version } = record, place = `${version} ${gitBranch}`;
   if (cwd && state.place !== place) {
     state.place = place;
@@ -37,14 +37,14 @@ function* happenings(record: Foreign, state: State, held: HeldRecords): Generato
   else yield unknown(type);
 }
 
-function* result({ message, toolCallResult }: Foreign, held: HeldRecords): Generator<Happening> {
+function* result({ message, toolCallResult }: Foreign, held: HeldRecords): Generator<EventBody> {
   const { callId, status, resultDisplay } = toolCallResult ?? {};
   const id = asText(callId ?? message.parts[0]?.functionResponse?.id);
   const calls = asList(held.take(id)?.record.message.parts).map((part) => part?.functionCall);
   yield* toolResult(calls.find((call) => call?.id === id) ?? { id }, status, message.parts, resultDisplay);
 }
 
-function* user({ message, provenance, subtype, isSidechain, systemPayload }: Foreign): Generator<Happening> {
+function* user({ message, provenance, subtype, isSidechain, systemPayload }: Foreign): Generator<EventBody> {
   // Records from before `provenance` have a subtype when they are not the user's, or were typed during a turn.
   const isTyped = provenance ? provenance === "real_user" : !subtype || subtype === "mid_turn_user_message";
   if (!isTyped && !isSidechain) return;
@@ -52,7 +52,7 @@ function* user({ message, provenance, subtype, isSidechain, systemPayload }: For
   yield* contentImages(message.parts);
 }
 
-function* assistant({ message, model: name, usageMetadata: usage }: Foreign, held: HeldRecords): Generator<Happening> {
+function* assistant({ message, model: name, usageMetadata: usage }: Foreign, held: HeldRecords): Generator<EventBody> {
   const model = asText(name) || undefined;
   const parts = asList(message?.parts);
   const thoughts = parts.filter((part) => part?.thought);
@@ -70,7 +70,7 @@ function* assistant({ message, model: name, usageMetadata: usage }: Foreign, hel
   yield { kind: "usage", model, tokens: tokensOf(usage.promptTokenCount, usage.cachedContentTokenCount, output) };
 }
 
-function* system(subtype: unknown, payload: Foreign, state: State): Generator<Happening> {
+function* system(subtype: unknown, payload: Foreign, state: State): Generator<EventBody> {
   switch (subtype) {
     case "custom_title":
       return yield { kind: "title", text: asText(payload.customTitle), chosen: payload.titleSource !== "auto" };
