@@ -30,6 +30,8 @@ export interface Project {
   left_behind?: { agent: string; root: string; sessions: string[] }[];
   /** The remotes of its checkout, by which a new clone at its path is known. */
   remotes?: string[];
+  /** Where a checkout was before its last move. One that is set aside there is often cloned again. */
+  former_path?: string;
   /** The directory that it was until a copy or a new clone took its place, and when that was. */
   displaced?: { identity: string; at: number };
   /** A move that was followed without a question, until the user has been told of it. */
@@ -127,6 +129,7 @@ export class Registry {
       mount: identity ? mountOf(folder) : undefined,
       aliases: earlier?.real_path === folder ? earlier.aliases : undefined,
       remotes: identity ? remotesAround(this.context, folder) : earlier?.remotes,
+      former_path: earlier?.remotes && earlier.real_path !== folder ? earlier.real_path : earlier?.former_path,
       displaced: earlier?.displaced?.identity === identity ? undefined : earlier?.displaced,
     };
     this.projects.set(id, project);

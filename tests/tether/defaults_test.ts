@@ -225,3 +225,67 @@ test("a followed move repairs git's worktrees, whichever of the two has moved", 
     assert.deepEqual(listed.sort(), checkouts.map((name) => home.path("code", name)).sort());
   }
 }, needsGit);
+
+/** Tracks a clone at `code/c`, whose one session's prompt is heron23. */
+async function trackedClone(home) {
+  await git(home, ".", "init", "-q", "origin");
+  await git(home, "origin", "commit", "--allow-empty", "-m", "one");
+  await git(home, ".", "clone", "origin", "code/c");
+  home.session("claude", "code/c", "heron23");
+  await home.aht("tag", "code/c", "--apply");
+}
+
+test("a checkout that is set aside, cloned again and then deleted is the new clone", async (home, prompts) => {
+  await trackedClone(home);
+  await home.rename("code/c", "code/c.old");
+  await home.aht("reconcile", "--notify");
+  await git(home, ".", "clone", "origin", "code/c");
+  await home.rename("code/c.old", "attic/2026/c");
+  assert.deepEqual((await home.aht("reconcile")).moves.map(({ to }) => to), [home.path("attic/2026/c")]);
+  home.remove("attic");
+  await startAgent(home, "code/c");
+  assert.deepEqual([prompts("code/c"), prompts("code/c.old")], [["heron23"], []]);
+  await home.aht("mv", "code/c", "code/d");
+  assert.deepEqual([prompts("code/d"), (await home.aht("status")).tracked], [["heron23"], 2]);
+}, needsGit);
+
+test("a second clone that takes the place of a deleted one has the history of both", async (home, prompts) => {
+  await trackedClone(home);
+  await git(home, ".", "clone", "origin", "code/new");
+  home.session("claude", "code/new", "lynx31");
+  await home.aht("tag", "code/new", "--apply");
+  home.remove("code/c");
+  await home.rename("code/new", "code/c");
+  await startAgent(home, "code/c");
+  assert.deepEqual([prompts("code/c"), (await home.aht("status")).tracked], [["heron23", "lynx31"], 2]);
+  await home.aht("rollback", "--apply");
+  assert.deepEqual([prompts("code/c"), prompts("code/new")], [["heron23"], ["lynx31"]]);
+  await home.aht("reconcile", "--apply");
+  await home.aht("mv", "code/c", "code/d");
+  assert.deepEqual(prompts("code/d"), ["heron23", "lynx31"]);
+}, needsGit);
+
+test("a second clone takes nothing from one that has only moved far away", async (home, prompts) => {
+  await trackedClone(home);
+  await git(home, ".", "clone", "origin", "code/new");
+  await home.aht("tag", "code/new", "--apply");
+  await home.rename("code/c", "attic/2026/c");
+  await home.rename("code/new", "code/c");
+  await startAgent(home, "code/c");
+  assert.deepEqual([prompts("code/c"), prompts("attic/2026/c")], [[], ["heron23"]]);
+}, needsGit);
+
+for (const [policy, inNewFolder] of [["ask-or-follow", []], ["ask", ["otter17"]]]) {
+  test(
+    `${policy}: with no watcher, an agent starts in a new folder at a moved project's path`,
+    async (home, prompts) => {
+      await home.aht("config", "--set", `move_policy=${policy}`);
+      await home.rename("code/p", "attic/2026/p");
+      home.write("code/p/other", "work");
+      await startAgent(home, "code/p");
+      assert.deepEqual(prompts("code/p"), inNewFolder);
+      await startAgent(home, "attic/2026/p");
+      assert.deepEqual(prompts("attic/2026/p"), ["otter17"]);
+    },
+  );
+}

@@ -11,6 +11,7 @@ import type { Findings } from "./findings.ts";
 import { type UnaskedMove, unaskedMoves } from "./questions.ts";
 import { asksAboutMoves, configuredPolicies, reconcile, type Reconciled, repeatOf } from "./reconcile.ts";
 import { isForgotten, track } from "./track.ts";
+import { followFromVacated } from "./vacated.ts";
 
 /** An agent is waiting, so another aht's long job is not sat out. */
 const LOCK_WAIT_MS = 5000;
@@ -25,7 +26,9 @@ export interface Arrived extends Reconciled {
 /** A search of the folders that agents have been started in, and of nothing else. */
 export function searchAround({ registry }: State, folders: readonly string[]): Search {
   const places = new Set(folders.flatMap((folder) => [...ancestry(folder)]));
-  const tenants = [...registry.projects].filter(([, { real_path }]) => places.has(real_path));
+  const tenants = [...registry.projects].filter(([, { real_path, former_path = real_path }]) =>
+    places.has(real_path) || places.has(former_path)
+  );
   return { places: [...places], projects: tenants.map(([id]) => id) };
 }
 
@@ -38,6 +41,8 @@ export async function arrive(
   folder: string,
   { session, canAsk, isNewWork }: { session: string; canAsk: boolean; isNewWork: boolean },
 ): Promise<Arrived | undefined> {
+  // In a hook the agent has chosen its session already.
+  if (!session) await followFromVacated(context, folder, { canAsk, lockWaitMs: LOCK_WAIT_MS });
   const state = await loadSoundState(context);
   const search = searchAround(state, [folder]);
   const { moves, copies, news } = configuredPolicies(context);

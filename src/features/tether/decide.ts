@@ -1,15 +1,35 @@
 import { FolderIndex } from "../../base/path_map.ts";
 import { messageOf } from "../../base/errors.ts";
+import { isClonedAgain } from "../../projects/clones.ts";
 import { newProjectId, readMarker, writeMarker } from "../../projects/markers.ts";
+import type { Untracked } from "../../projects/operations.ts";
 import type { Survey } from "../../projects/stores.ts";
 import type { Transaction } from "../../projects/transaction.ts";
 import { bind } from "./bind.ts";
-import type { FoundCopy, FoundMove } from "./findings.ts";
+import type { Findings, FoundCopy, FoundMove } from "./findings.ts";
 import { inPresentHome } from "./former_home.ts";
 
 export interface Conflict extends FoundMove {
   /** The project that the registry still has at the target. */
   claimed_by: string;
+}
+
+/** Drops the deleted projects whose path a clone of the same repository has moved to. Their history is that clone's. */
+export function dropSucceeded(
+  transaction: Transaction,
+  { missing }: Findings,
+  moves: readonly FoundMove[],
+): Untracked[] {
+  const { registry, claims, context } = transaction;
+  return missing.flatMap(({ uuid, real_path }) => {
+    const entry = registry.projects.get(uuid)!;
+    const isTarget = moves.some(({ to, within }) => to === real_path && !within);
+    const isUnfinished = entry.away || entry.left_behind || claims.lastSeen.has(uuid) ||
+      claims.assignmentsOf(uuid).length > 0 || moves.some((move) => move.uuid === uuid);
+    if (!isTarget || isUnfinished || !isClonedAgain(context, entry)) return [];
+    registry.drop(uuid);
+    return [{ uuid, entry }];
+  });
 }
 
 /** The moves whose target is still another project's. One of them staying put can block the next, as in a chain. */

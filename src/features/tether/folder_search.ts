@@ -4,6 +4,7 @@ import { list, stat } from "../../base/files.ts";
 import { FolderIndex } from "../../base/path_map.ts";
 import { ancestry, realPath } from "../../base/typed_path.ts";
 import { isInTrash } from "../../platform/disks.ts";
+import { isClonedAgain } from "../../projects/clones.ts";
 import type { Context } from "../../projects/context.ts";
 import { areOtherDirectories, identityOf, MARKER_FOLDERS, readMarker } from "../../projects/markers.ts";
 import { type Presence, presenceOf } from "../../projects/presence.ts";
@@ -12,7 +13,7 @@ import { isGuarded, walkFolders } from "../../projects/roots.ts";
 import type { State } from "../../projects/state.ts";
 import { isTemporaryTree } from "../../projects/transfers/names.ts";
 import { inPresentHome } from "./former_home.ts";
-import { isRecloned } from "./judge.ts";
+import { cloneAtFormerPath, isRecloned } from "./judge.ts";
 
 type Entry = [id: string, project: Project];
 
@@ -138,8 +139,17 @@ export class FolderSearch {
     return this.lost().some(([id, project]) => {
       const places = this.found.get(id);
       if (places) return !places.has(this.state.claims.lastSeen.get(id)!);
-      return this.presence.get(id) === "present" || isRecloned(this.context, project);
+      return this.presence.get(id) === "present" || this.hasNewClone(id, project);
     });
+  }
+
+  /** Whether a clone was made at a project's path or its former one, or a tracked clone has moved to its path. */
+  private hasNewClone(id: string, project: Project): boolean {
+    const { context, registry } = this;
+    const occupant = attempt(() => readMarker(project.real_path));
+    if (occupant && this.presence.get(occupant) === "absent" && isClonedAgain(context, project)) return true;
+    const isUnseen = !this.state.claims.lastSeen.has(id);
+    return isRecloned(context, project) || (isUnseen && cloneAtFormerPath(context, registry, project) !== undefined);
   }
 
   /** The projects whose very own directory has not been found. A copy may have been. */

@@ -1,12 +1,20 @@
 import { attempt, messageOf } from "../../base/errors.ts";
 import { remotesAround } from "../../projects/clones.ts";
 import { identityOf, isEmpty, readMarker, writeMarker } from "../../projects/markers.ts";
-import type { Operation } from "../../projects/operations.ts";
+import type { Operation, Untracked } from "../../projects/operations.ts";
 import { type Holding, Owners, storeNames } from "../../projects/owners.ts";
 import type { Survey } from "../../projects/stores.ts";
 import type { Remarks, Transaction } from "../../projects/transaction.ts";
 import { bindMoves } from "./bind.ts";
-import { acceptMoves, type Conflict, conflictsOf, nameCopies, separateCopies, type SeparatedCopy } from "./decide.ts";
+import {
+  acceptMoves,
+  type Conflict,
+  conflictsOf,
+  dropSucceeded,
+  nameCopies,
+  separateCopies,
+  type SeparatedCopy,
+} from "./decide.ts";
 import type { Findings, FoundCopy, FoundMove } from "./findings.ts";
 import { claimRestOfHome } from "./former_home.ts";
 import { type AgentOutcome, outcomesByProject, storeWords } from "./outcome.ts";
@@ -62,6 +70,7 @@ export interface Followed extends Remarks {
 interface Decisions {
   moves: FoundMove[];
   conflicts: Conflict[];
+  succeeded: Untracked[];
   /** Only those that were not declined before. */
   declined: FoundMove[];
   tracked: Findings["news"];
@@ -121,6 +130,7 @@ function decide(transaction: Transaction, findings: Findings, choices: Choices):
     return context.platform.spelling.same(move.from, move.to) ? "apply" : choices.move(move);
   }
   const wanted = findings.moves.filter((move) => choiceOf(move) === "apply");
+  const succeeded = dropSucceeded(transaction, findings, wanted);
   const conflicts = conflictsOf(transaction, wanted);
   const blocked = new Set<string | undefined>(conflicts.map(({ uuid }) => uuid));
   const moves = wanted.filter(({ uuid, within }) => !blocked.has(uuid) && !blocked.has(within));
@@ -132,12 +142,12 @@ function decide(transaction: Transaction, findings: Findings, choices: Choices):
   const chosen = findings.copies.filter((copy) => registry.projects.has(copy.uuid) && choices.copy(copy) !== "ignore");
   const copies = nameCopies(chosen);
   const duplicates = copies.filter((copy) => choices.copy(copy) === "duplicate");
-  return { moves, conflicts, declined, tracked, copies, duplicates };
+  return { moves, conflicts, succeeded, declined, tracked, copies, duplicates };
 }
 
 /** Merely starting to track a folder is no operation. */
 function operationOf(decisions: Decisions, choices: Choices): Omit<Operation, "id" | "at"> | undefined {
-  const { moves, copies, duplicates, declined } = decisions;
+  const { moves, copies, duplicates, declined, succeeded } = decisions;
   const { kind, movedFolder, cleared = [] } = choices;
   if (moves.length + copies.length + declined.length + cleared.length === 0) return undefined;
   const freshStarts = copies.filter((copy) => !duplicates.includes(copy));
@@ -156,6 +166,7 @@ function operationOf(decisions: Decisions, choices: Choices): Omit<Operation, "i
     )),
     copies: duplicates.map(({ new_uuid: uuid, src: from, copy_path: to }) => ({ uuid, from, to })),
     fresh_starts: freshStarts.map(({ new_uuid: uuid, uuid: source, copy_path: path }) => ({ uuid, source, path })),
+    untracked: succeeded.length > 0 ? succeeded : undefined,
     declines: [...cleared.map((one) => ({ ...one, cleared: true })), ...declined.map(({ uuid, to }) => ({ uuid, to }))],
   };
 }

@@ -62,7 +62,7 @@ function judgeTracked(seen: Seen, findings: Findings, uuid: string, project: Pro
     findings.recloned.push(uuid);
     addCopies(findings, uuid, from, places);
   } else if (places.length === 0) {
-    findings.missing.push({ uuid, real_path: from });
+    judgeGone(seen, findings, uuid, project);
   } else {
     const [to, ...others] = places;
     const turnedUp = original !== undefined && identityOf(original) !== project.identity;
@@ -70,6 +70,17 @@ function judgeTracked(seen: Seen, findings: Findings, uuid: string, project: Pro
     if (readMarker(to) === undefined) findings.unmarked.push({ uuid, path: to });
     addCopies(findings, uuid, to, presence === "present" ? [...others, from] : others);
   }
+}
+
+function judgeGone(seen: Seen, findings: Findings, uuid: string, project: Project): void {
+  const from = project.real_path;
+  const to = cloneAtFormerPath(seen.context, seen.registry, project);
+  if (to === undefined || isTaken(seen, findings, to)) {
+    findings.missing.push({ uuid, real_path: from });
+    return;
+  }
+  findings.moves.push({ uuid, from, to, sameDirectory: false });
+  findings.unmarked.push({ uuid, path: to });
 }
 
 /** Where a project was found apart from its path, likeliest first. `counterpart` is its path in a new home folder. */
@@ -112,6 +123,13 @@ function movesOfMissing({ platform: { spelling } }: Context, { moves, missing }:
 export function isRecloned(context: Context, project: Project): boolean {
   const path = project.real_path;
   return attempt(() => isClonedAgain(context, project) && !readMarker(path) && realPath(path) === path) ?? false;
+}
+
+/** A new clone at the path that a project had before it was set aside, as with `mv app app.old`. */
+export function cloneAtFormerPath(context: Context, registry: Registry, project: Project): string | undefined {
+  const path = project.former_path;
+  const isFree = path !== undefined && registry.at(path).length === 0;
+  return isFree && isRecloned(context, { ...project, real_path: path }) ? path : undefined;
 }
 
 /** The very directory that a project is, among the places that carry its marker. */
