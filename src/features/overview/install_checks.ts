@@ -1,24 +1,17 @@
 import { agentNamed } from "../../agents/mod.ts";
 import { attempt } from "../../base/errors.ts";
-import { list, readText, stat } from "../../base/files.ts";
+import { list, stat } from "../../base/files.ts";
 import { findProgram, run } from "../../base/programs.ts";
 import { count, shellWord, tilde } from "../../base/text.ts";
 import { VERSION } from "../../base/version.ts";
 import { dialogProgram } from "../../platform/dialogs.ts";
-import type { Context } from "../../projects/context.ts";
+import { hookProblem } from "../setup/hook_problems.ts";
 import { launcherOf } from "../setup/installation.ts";
 import { earlierWatchers } from "../setup/login.ts";
 import { filesWithoutFunctions, loadingLine } from "../setup/shell_functions.ts";
 import { type Check, failed, orPassed, passed, warned } from "./check.ts";
 
 const INSTALL = "aht install";
-
-/** Whether a file's hook starts the launcher in the home folder that this one was moved or copied from. */
-function namesAnotherLauncher(context: Context, file: string): boolean {
-  const { spelling } = context.platform;
-  const named = attempt(() => readText(file))?.match(/(?<=["' ])\/[^\s"']*\/\.aht\/bin\/aht(?= hook)/)?.[0];
-  return named !== undefined && !spelling.same(named, launcherOf(context));
-}
 
 /** The checks of what `aht install` puts in place. */
 export const INSTALL_CHECKS: readonly Check[] = [{
@@ -61,14 +54,13 @@ export const INSTALL_CHECKS: readonly Check[] = [{
   name: "hooks",
   run: (context, { hooks }) =>
     orPassed(
-      hooks.map(({ agent, file, installed, superseded }) => {
-        const where = `${agentNamed(agent)!.label} in ${tilde(file, context.home)}`,
-          step = agentNamed(agent)!.hooks!.trustStep;
-        if (superseded) return failed(`an earlier aht's hook is still set for ${where}`, INSTALL);
-        if (installed && namesAnotherLauncher(context, file)) {
-          return failed(`another aht's hook is set for ${where}`, INSTALL);
-        }
-        return installed ? passed(step ? `${where}. ${step}` : where) : failed(`none for ${where}`, INSTALL);
+      hooks.map((hook) => {
+        const agent = agentNamed(hook.agent)!;
+        const where = `${agent.label} in ${tilde(hook.file, context.home)}`;
+        const problem = hookProblem(context, hook);
+        if (problem) return failed(`${problem} for ${where}`, INSTALL);
+        const step = agent.hooks!.trustStep;
+        return passed(step ? `${where}. ${step}` : where);
       }),
       "no agent with hooks is in use",
     ),

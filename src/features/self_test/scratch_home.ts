@@ -20,9 +20,14 @@ export class ScratchHome implements AsyncDisposable {
   readonly folder: string = realPath(Deno.makeTempDirSync({ prefix: "aht-self-test-" }));
   readonly context: Context;
   private readonly children = new Set<Deno.ChildProcess>();
+  private readonly interrupts = new AbortController();
+  private readonly interrupt = () => this.interrupts.abort(new Failure("It was interrupted."));
+  /** Ctrl-C ends the programs in the home. Ending aht itself would leave the folder behind. */
+  readonly interruption: AbortSignal = this.interrupts.signal;
 
   constructor(private readonly program: string[], userEnv: Environment) {
     const { folder } = this;
+    Deno.addSignalListener("SIGINT", this.interrupt);
     const passedOn = Object.entries(userEnv).filter(([name]) => PASSED_ON.test(name));
     const places = { HOME: folder, USERPROFILE: folder, AHT_HOME: join(folder, ".aht") };
     this.context = createContext({ ...Object.fromEntries(passedOn), ...places, ...NO_SIDE_WORK }, folder);
@@ -32,7 +37,12 @@ export class ScratchHome implements AsyncDisposable {
 
   /** Runs a command, and gives its JSON. Throws Failure unless it succeeds. */
   async aht(...args: string[]): Promise<Foreign> {
-    const options = { env: this.context.env, cwd: this.folder, timeoutMs: COMMAND_TIMEOUT_MS };
+    const options = {
+      env: this.context.env,
+      cwd: this.folder,
+      timeoutMs: COMMAND_TIMEOUT_MS,
+      signal: this.interruption,
+    };
     const { ok, code, stdout, stderr } = await run([...this.program, ...args, "--json"], options);
     if (!ok) throw new Failure(`aht ${args[0]} ended with ${code ?? "no code"}: ${stderr.trim()}`);
     return parseObject(stdout);
@@ -40,6 +50,7 @@ export class ScratchHome implements AsyncDisposable {
 
   /** Starts a command with all of its streams piped. It is ended with the home. */
   start(args: string[]): Deno.ChildProcess {
+    this.interruption.throwIfAborted();
     const [program, ...before] = this.program;
     const child = new Deno.Command(program, {
       args: [...before, ...args],
@@ -49,7 +60,7 @@ export class ScratchHome implements AsyncDisposable {
       stdin: "piped",
       stdout: "piped",
       stderr: "piped",
-      signal: AbortSignal.timeout(COMMAND_TIMEOUT_MS),
+      signal: AbortSignal.any([this.interruption, AbortSignal.timeout(COMMAND_TIMEOUT_MS)]),
     }).spawn();
     this.children.add(child);
     child.status.then(() => this.children.delete(child));
@@ -59,5 +70,6 @@ export class ScratchHome implements AsyncDisposable {
   async [Symbol.asyncDispose](): Promise<void> {
     await Promise.all([...this.children].map((child) => endChild(this.context, child)));
     await retry(REMOVAL_WAIT_MS, () => attempt(() => (Deno.removeSync(this.folder, { recursive: true }), true)));
+    Deno.removeSignalListener("SIGINT", this.interrupt);
   }
 }

@@ -8,8 +8,9 @@ import { excerpt } from "../../base/text.ts";
 import { VERSION } from "../../base/version.ts";
 import { SYSTEM_NAME } from "../../platform/system_name.ts";
 import type { Context } from "../../projects/context.ts";
-import { launcherOf } from "../setup/installation.ts";
+import { installRecordOf, launcherOf } from "../setup/installation.ts";
 import { isWatching, watcherReport } from "../setup/watcher_control.ts";
+import { OWN_CHECKS } from "./own_installation.ts";
 import { ScratchHome } from "./scratch_home.ts";
 import { Steps } from "./steps.ts";
 
@@ -50,12 +51,14 @@ const STEPS: { step: string; method: keyof Steps }[] = [
   { step: "the window is served", method: "windowServes" },
 ];
 
-/** Proves the installation in a scratch home. The user's own projects, stores and settings are not read or changed. */
+/** Proves the installation in a scratch home. The user's own history is not read, and none of their files is changed. */
 export async function selfTest(context: Context): Promise<SelfTest> {
   const launcher = launcherOf(context);
-  const installed = stat(launcher) !== undefined;
+  const isSetUp = stat(installRecordOf(context)) !== undefined;
+  const installed = isSetUp || stat(launcher) !== undefined;
   await using home = new ScratchHome(installed ? [launcher] : selfCommand([]), context.env);
   const steps = await runSteps(home, (text) => withoutPrivateText(context, home, text));
+  if (isSetUp) steps.push(...runOwnChecks(context));
   const report = watcherReport(context);
   return {
     ok: steps.every(({ status }) => status === "passed"),
@@ -83,15 +86,24 @@ async function runSteps(home: ScratchHome, clean: (text: string) => string): Pro
       continue;
     }
     const start = performance.now();
-    const error = await steps[method]().then(() => null, (error) => clean(messageOf(error)));
-    results.push({
-      step,
-      status: error === null ? "passed" : "failed",
-      ms: Math.round(performance.now() - start),
-      error,
-    });
+    const error = await steps[method]().then(
+      () => null,
+      (error) => clean(messageOf(home.interruption.reason ?? error)),
+    );
+    results.push(resultOf(step, start, error));
   }
   return results;
+}
+
+function runOwnChecks(context: Context): StepResult[] {
+  return OWN_CHECKS.map(({ step, problem }) => {
+    const start = performance.now();
+    return resultOf(step, start, problem(context));
+  });
+}
+
+function resultOf(step: string, start: number, error: string | null): StepResult {
+  return { step, status: error === null ? "passed" : "failed", ms: Math.round(performance.now() - start), error };
 }
 
 function withoutPrivateText({ home, dataFolder, env }: Context, scratch: ScratchHome, text: string): string {

@@ -14,11 +14,6 @@ const WORD = "otter17";
 /** Less than the half minute after which a watcher compares its folders unprompted. */
 const WAIT_MS = 20_000;
 
-/** Throws Failure with the message unless the condition comes to hold. */
-async function expectSoon(condition: () => unknown, message: string): Promise<void> {
-  if (!await retry(WAIT_MS, () => condition() || undefined)) throw new Failure(message);
-}
-
 function expect(condition: unknown, message: string): asserts condition {
   if (!condition) throw new Failure(message);
 }
@@ -49,15 +44,15 @@ export class Steps {
   async watcherSeesRename(): Promise<void> {
     const { context } = this.home;
     this.home.start(["watch"]);
-    await expectSoon(() => watcherReport(context)?.ready, "The watcher did not get ready.");
+    await this.expectSoon(() => watcherReport(context)?.ready, "The watcher did not get ready.");
     this.rename("second résumé");
-    await expectSoon(() => this.isRegistered(), "The watcher did not notice the rename.");
+    await this.expectSoon(() => this.isRegistered(), "The watcher did not notice the rename.");
     const polling = watcherReport(context)?.polling;
     expect(!polling, `The watcher noticed it only by polling: ${polling}`);
   }
 
   async historyIsRelinked(): Promise<void> {
-    await expectSoon(() => stat(this.transcript()), "The session did not follow its folder.");
+    await this.expectSoon(() => stat(this.transcript()), "The session did not follow its folder.");
   }
 
   async hookRelinks(): Promise<void> {
@@ -101,6 +96,13 @@ export class Steps {
       const text = await response.text();
       expect(response.ok && text, `Its ${name || "page"} came with status ${response.status}: ${text}`);
     }
+  }
+
+  /** Throws Failure with the message unless the condition comes to hold. */
+  private async expectSoon(condition: () => unknown, message: string): Promise<void> {
+    const { interruption } = this.home;
+    const holds = await retry(WAIT_MS, () => interruption.aborted || condition() || undefined);
+    expect(holds && !interruption.aborted, message);
   }
 
   private rename(name: string): void {

@@ -62,7 +62,7 @@ export function isAhtHook(command: string): boolean {
 }
 
 /** The commands that a file has for an event. A file that cannot be read has none. */
-function commandsFor({ facts, path }: HookFile, text: string, event: string): string[] {
+export function commandsFor({ facts, path }: Pick<HookFile, "facts" | "path">, text: string, event: string): string[] {
   if (facts.layout === "tables") {
     return (text.match(HOOK_TABLE) ?? []).filter((table) => table.includes(event));
   }

@@ -30,6 +30,11 @@ export function launcherOf({ dataFolder, platform }: Context): string {
   return join(dataFolder, "bin", launcherName(platform));
 }
 
+/** The file that is there from `aht install` until `aht uninstall`. */
+export function installRecordOf({ dataFolder }: Context): string {
+  return join(dataFolder, "install.json");
+}
+
 /** Runs a service manager's commands. They are no plan steps: one that fails must not be retried by every later run. */
 export async function register({ env }: Context, registrations: readonly Registration[]): Promise<void> {
   for (const { command, optional, patienceMs = 0 } of registrations) {
@@ -57,7 +62,7 @@ export class Installation {
   private readonly path: string;
 
   constructor(readonly transaction: Transaction) {
-    this.path = join(transaction.context.dataFolder, "install.json");
+    this.path = installRecordOf(transaction.context);
     const schema = v.looseObject({
       created: v.array(v.string()),
       edited: v.record(v.string(), v.string()),
