@@ -5,6 +5,7 @@ import { HOUR } from "../../src/base/time.ts";
 import { takeCheckpoint } from "../../src/features/checkpoint/take.ts";
 import { message, transcript } from "../agents/claude/fake.ts";
 import { fakeHome } from "../support/fake_home.ts";
+import { installGit } from "../trees/git.ts";
 import released from "./checkpoints_1_1.json" with { type: "json" };
 import { posixTest } from "./support.ts";
 
@@ -23,7 +24,7 @@ async function run(
   home,
   id,
   files,
-  { start = "new", by = "hook", folder = "code/p", isCut = false, command = "make" } = {},
+  { start = "new", by = "hook", folder = "code/p", isCut = false, command = "make", prompted = true } = {},
 ) {
   const cwd = home.mkdir(folder);
   const session = id.padEnd(8, "0") + "-0000-4000-8000-000000000000";
@@ -35,7 +36,7 @@ async function run(
   await sleep(15);
   const whose = by === "hook" ? ["--agent=claude", `--session=${session}`, `--start=${start}`] : [];
   if (by !== "nothing") await home.aht("checkpoint", cwd, `--started=${Date.now()}`, ...whose);
-  await say("user", "go");
+  if (prompted) await say("user", "go");
   if (files) {
     await say("assistant", [{ type: "tool_use", id: "t", name: "Bash", input: { command } }]);
     write(home, files);
@@ -98,6 +99,57 @@ Deno.test("a deletion that the disk cannot date is the session's only if its com
     assert.deepEqual(read(home, "a", "b"), restored);
     assert.equal(/whether it was after its end: a, b/.test(warnings.join()), command === "make clean");
   }
+});
+
+Deno.test("what the user changes between two turns of an open session is left", async () => {
+  await using home = fakeHome();
+  write(home, { a: "0", b: "0", c: "0", "docs/d": "0" });
+  await run(home, "a1", { a: "1" }, { command: "echo 1 >a" });
+  write(home, { b: "mine", new: "mine", "docs/d": false });
+  await run(home, "a1", undefined, { by: "nothing" });
+  await run(home, "a1", { c: "1" }, { by: "nothing", command: "echo 1 >c" });
+  const { later } = await home.aht("undo", "code/p", "--apply");
+  assert.deepEqual(named(later), ["changed b", "deleted docs/d", "created new"]);
+  assert.deepEqual(read(home, "a", "b", "c", "new"), ["0", "mine", "0", "mine"]);
+});
+
+Deno.test("of two sessions at once, each is undone without the other's changes", async () => {
+  await using home = fakeHome();
+  write(home, { a: "0", b: "0" });
+  await run(home, "a1", undefined);
+  await run(home, "b2", undefined);
+  // The first session thinks, without a tool, while the second writes.
+  const cwd = home.path("code/p");
+  const thinking = "a1000000-0000-4000-8000-000000000000";
+  home.append(transcript(home, cwd, thinking), message(cwd, thinking, "user", "go on"));
+  await run(home, "b2", { b: "2" }, { by: "nothing" });
+  await run(home, "a1", { a: "1" }, { by: "nothing", prompted: false });
+  const changesBy = async (id) => named((await home.aht("undo", "code/p", "--session", id)).changes);
+  assert.deepEqual([await changesBy("a1"), await changesBy("b2")], [["changed a"], ["changed b"]]);
+});
+
+Deno.test("a file that the user changed between a session's changes to it makes the undo partly done", async () => {
+  await using home = fakeHome();
+  write(home, { a: "0", b: "0" });
+  await run(home, "a1", { a: "1", b: "1" });
+  write(home, { a: "1 and mine" });
+  await run(home, "a1", { a: "2", b: "2" }, { start: "resume" });
+  assert.match(await home.shows("undo", "code/p", "--apply"), /cannot keep apart: a\.[^]*Partly done/);
+  assert.deepEqual(read(home, "a", "b"), ["1 and mine", "0"]);
+});
+
+posixTest("a repository that was made anew is named as gone", async () => {
+  await using home = fakeHome();
+  const git = installGit(home);
+  write(home, { a: "0" });
+  git("code/p", "init");
+  git("code/p", "commit", "--allow-empty", "-m", "one");
+  await run(home, "a1", { a: "1" });
+  git("code/p", "commit", "--allow-empty", "-m", "two");
+  assert.deepEqual((await home.aht("undo", "code/p")).not_restored, []);
+  write(home, { ".git": false });
+  git("code/p", "init");
+  assert.deepEqual((await home.aht("undo", "code/p")).not_restored, [".git"]);
 });
 
 Deno.test("the changes of a command that was cut off are its session's", async () => {

@@ -2,7 +2,7 @@
 import { BadInput, Refused } from "../../base/errors.ts";
 import { shellWord } from "../../base/text.ts";
 import { HOUR, localTime } from "../../base/time.ts";
-import { isBy, type SessionRef, workOf } from "./attribution.ts";
+import { type SessionRef, shareOf } from "./attribution.ts";
 import type { ProjectSession } from "./sessions.ts";
 import type { Checkpoint } from "./store.ts";
 import type { Timeline } from "./timeline.ts";
@@ -84,11 +84,11 @@ async function lastToChange(candidates: Candidates, period: number, undone: stri
   let latest: { session: SessionRef; end: number } | undefined;
   for (const known of sessions) {
     const session = { id: known.id, known };
-    const work = await workOf(timeline, session, period);
-    if (!work || (latest && work.to <= latest.end)) continue;
+    const share = await shareOf(timeline, sessions, session, period);
+    if (!share || (latest && share.work.to <= latest.end)) continue;
     const changes = await timeline.changesIn(period);
-    const hasChanged = changes.some((change) => concerns(change.name, known.folder) && isBy(session, work, change));
-    if (hasChanged || undone.includes(known.id)) latest = { session, end: work.to };
+    const hasChanged = changes.some((change) => concerns(change.name, known.folder) && share.isOwn(change));
+    if (hasChanged || undone.includes(known.id)) latest = { session, end: share.work.to };
   }
   return latest?.session;
 }

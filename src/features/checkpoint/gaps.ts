@@ -1,9 +1,12 @@
 // What a checkpoint does not hold, so that an undo can name what it cannot bring back.
-import { join, posix } from "node:path";
+import { dirname, join, posix } from "node:path";
 import { attempt } from "../../base/errors.ts";
 import { lstat } from "../../base/files.ts";
+import { run } from "../../base/programs.ts";
+import type { Context } from "../../projects/context.ts";
 import { headOf, shortCommit } from "../../projects/git.ts";
 import { isWorthNaming, type LeftOut } from "../trees/left_out.ts";
+import { withoutGitVariables } from "../trees/tracked.ts";
 import { some } from "../trees/warnings.ts";
 import type { Checkpoint } from "./store.ts";
 
@@ -19,9 +22,24 @@ export function recordGaps(project: string, leftOut: readonly LeftOut[]): Pick<C
 }
 
 /** What was there, was not recorded, and is gone now. */
-export function goneSince(project: string, { left_out, skipped }: Checkpoint): string[] {
-  return [...new Set([...left_out ?? [], ...skipped])]
-    .filter((name) => attempt(() => lstat(join(project, name)) === undefined));
+export async function goneSince(context: Context, project: string, checkpoint: Checkpoint): Promise<string[]> {
+  const { left_out = [], skipped, heads = {} } = checkpoint;
+  const gone = [];
+  for (const name of new Set([...left_out, ...skipped])) {
+    const path = join(project, name);
+    const head = Object.hasOwn(heads, name) ? heads[name] : undefined;
+    const isAbsent = attempt(() => lstat(path) === undefined);
+    if (isAbsent || (head && await hasLost(context, path, head))) gone.push(name);
+  }
+  return gone;
+}
+
+/** Whether a repository lacks a commit that it was at, as one does that was made anew. */
+async function hasLost({ env }: Context, gitDir: string, commit: string): Promise<boolean> {
+  if (headOf(dirname(gitDir)) === commit) return false;
+  const asked = ["git", `--git-dir=${gitDir}`, "cat-file", "-e", commit];
+  const { code } = await run(asked, { env: withoutGitVariables(env) });
+  return code === 1;
 }
 
 export function goneWarning(gone: readonly string[]): string {

@@ -1,5 +1,6 @@
 // When the sessions of a project were at work, read from the agents' own history.
 import type { Session } from "../../agents/contract/agent.ts";
+import type { Event } from "../../agents/contract/events.ts";
 import { eventsOf } from "../../agents/shared/conversation.ts";
 import type { Context } from "../../projects/context.ts";
 import { Owners } from "../../projects/owners.ts";
@@ -17,14 +18,17 @@ export interface Span {
 export interface Work extends Span {
   /** What its tools can have deleted. */
   reaches: Reach[];
+  /** When one of its tools ran. */
+  calls: Span[];
+  /** When it had answered, and used no tool until a later prompt. */
+  pauses: Span[];
 }
 
 interface Moment {
   time: number;
   /** Absent unless it is a tool's use. */
   reach?: Reach;
-  /** A call with nothing after it: its command may have gone on for any time. */
-  isOpen?: boolean;
+  kind: Event["kind"];
 }
 
 export class ProjectSession {
@@ -48,13 +52,15 @@ export class ProjectSession {
   async workIn({ from, to }: Span): Promise<Work | undefined> {
     if (this.updated < from || this.began >= to) return undefined;
     const all = await this.read();
-    if (!all) return { from: Math.max(from, this.began), to: Math.min(to, this.updated), reaches: ["any"] };
+    if (!all) return workThroughout({ from: Math.max(from, this.began), to: Math.min(to, this.updated) });
     const moments = all.filter(({ time }) => time >= from && time < to);
     const reaches = moments.flatMap(({ reach }) => reach ?? []);
     if (reaches.length === 0) return undefined;
     const last = moments.at(-1)!;
     const end = this.updated < to ? Math.max(last.time, this.updated) : last.time;
-    return { from: moments[0].time, to: last.isOpen ? to : end, reaches };
+    // The command of a call with nothing after it may have gone on for any time.
+    const span = { from: moments[0].time, to: last.kind === "call" ? to : end };
+    return { ...span, reaches, calls: callsAmong(moments, to), pauses: pausesAmong(moments) };
   }
 
   async wasActiveIn({ from, to }: Span): Promise<boolean> {
@@ -74,6 +80,35 @@ export class ProjectSession {
   }
 }
 
+/** The work of a session about which only its span is known. */
+export function workThroughout(span: Span): Work {
+  return { ...span, reaches: ["any"], calls: [span], pauses: [] };
+}
+
+/** A tool ran before each output, and after each call. */
+function callsAmong(moments: readonly Moment[], end: number): Span[] {
+  return moments.flatMap(({ kind, time }, i) => {
+    const next = moments.at(i + 1);
+    return kind === "call" || next?.kind === "output" ? [{ from: time, to: next?.time ?? end }] : [];
+  });
+}
+
+function pausesAmong(moments: readonly Moment[]): Span[] {
+  const pauses: Span[] = [];
+  let lastUse = -Infinity;
+  let answered: number | undefined;
+  for (const { kind, time, reach } of moments) {
+    if (reach) {
+      lastUse = time;
+      answered = undefined;
+    }
+    // An answer with the time of the call before it does not tell when that call ended.
+    if (kind === "answer" && time > lastUse) answered ??= time;
+    if (kind === "prompt" && answered !== undefined) pauses.push({ from: answered, to: time });
+  }
+  return pauses;
+}
+
 async function readMoments({ reader, store, history }: Survey, parts: Session[]): Promise<Moment[] | undefined> {
   const { sessions } = await reader.pack(store, history, { sessions: parts, folders: [] });
   const moments: Moment[] = [];
@@ -84,7 +119,7 @@ async function readMoments({ reader, store, history }: Survey, parts: Session[])
       const reach = reachOf(event);
       if (reach && time === undefined) return undefined;
       const isSignOfLife = reach !== undefined || ["prompt", "answer", "output"].includes(event.kind);
-      if (isSignOfLife && time !== undefined) moments.push({ time, reach, isOpen: event.kind === "call" });
+      if (isSignOfLife && time !== undefined) moments.push({ time, reach, kind: event.kind });
     }
   }
   return moments.sort((a, b) => a.time - b.time);

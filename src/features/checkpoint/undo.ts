@@ -15,7 +15,7 @@ import { type Choice, chooseCheckpoint, chooseLatest, chooseSession } from "./ch
 import { storedIn } from "./contents.ts";
 import { goneSince, goneWarning, movedHeads } from "./gaps.ts";
 import { projectAround, recordedAround } from "./project.ts";
-import { sessionsOf } from "./sessions.ts";
+import { type ProjectSession, sessionsOf } from "./sessions.ts";
 import type { Checkpoint } from "./store.ts";
 import { Timeline } from "./timeline.ts";
 
@@ -58,9 +58,10 @@ interface Comparison {
   own: Change[];
   later: Change[];
   unsure: ReadonlySet<string>;
+  shared: ReadonlySet<string>;
 }
 
-const NO_CHANGES: SessionChanges = { originals: new Map(), unsure: new Set() };
+const NO_CHANGES: SessionChanges = { originals: new Map(), unsure: new Set(), shared: new Set() };
 
 /** Takes back a session's changes to a project, or to the part of it at `path`. A session without a checkpoint is a blocker. */
 export function undo(context: Context, path: string, options: UndoOptions): Promise<Undone> {
@@ -74,14 +75,15 @@ export function undo(context: Context, path: string, options: UndoOptions): Prom
     using _lock = options.apply ? await store.lock() : undefined;
     if (options.apply) clearStages(context, project);
     const timeline = new Timeline(context, store, project);
+    const sessions = options.checkpoint === undefined ? await sessionsOf(context, transaction, project) : [];
     let choice;
     try {
-      choice = await choose(transaction, timeline, path, options);
+      choice = await choose(context, timeline, sessions, path, options);
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       return refusal(timeline, error);
     }
-    const { result, present, possible } = await plan(transaction, timeline, path, choice, options);
+    const { result, present, possible } = await plan(transaction, timeline, sessions, path, choice, options);
     if (!options.apply || result.blockers.length > 0 || possible.length === 0) return result;
 
     const { id } = result.checkpoint;
@@ -98,12 +100,17 @@ export function undo(context: Context, path: string, options: UndoOptions): Prom
   });
 }
 
-async function choose(transaction: Transaction, timeline: Timeline, path: string, options: UndoOptions) {
+async function choose(
+  context: Context,
+  timeline: Timeline,
+  sessions: ProjectSession[],
+  path: string,
+  options: UndoOptions,
+) {
   if (options.checkpoint !== undefined) return chooseCheckpoint(timeline, options.checkpoint);
-  const { context } = transaction;
   const candidates = {
     timeline,
-    sessions: await sessionsOf(context, transaction, timeline.project),
+    sessions,
     concerns: (name: string, folder?: string) => isWithin(name, partMeant(timeline.project, path, folder)),
     projectOf: (folder: string) => projectAround(context, folder),
   };
@@ -127,6 +134,7 @@ function isWithin(name: string, part: string): boolean {
 async function plan(
   transaction: Transaction,
   timeline: Timeline,
+  sessions: ProjectSession[],
   path: string,
   choice: Choice | undefined,
   options: UndoOptions,
@@ -138,16 +146,18 @@ async function plan(
   const within = partMeant(project, path, session?.known?.folder ?? checkpoint.folder);
   const isMeant = (name: string) => isWithin(name, within);
 
-  const { present, own, later, unsure } = await compare(timeline, choice, options.all);
+  const { present, own, later, unsure, shared } = await compare(timeline, sessions, choice, options.all);
   const above = new Set(upFrom(within));
   const meant = own.filter(({ name, from }) => isMeant(name) || (above.has(name) && !from));
   const redacted = meant.filter(({ to }) => to?.redacted).map(({ name }) => name);
   const { possible, staying } = present.sift(meant.filter(({ to }) => !to?.redacted));
   const outside = own.filter(({ name }) => !isMeant(name) && !above.has(name)).map(({ name }) => name);
-  const gone = goneSince(project, checkpoint).filter(isMeant);
+  const gone = (await goneSince(context, project, checkpoint)).filter(isMeant);
   const skipped = [...checkpoint.skipped, ...present.skipped].filter((name) => isMeant(name) && !gone.includes(name));
   const overtaken = checkpoint.overtaken.filter((name) => isMeant(name) || name === "./");
   const undated = possible.map(({ name }) => name).filter((name) => unsure.has(name));
+  const files = possible.filter(({ from, to }) => (from ?? to)?.kind !== "folder");
+  const mixed = files.map(({ name }) => name).filter((name) => shared.has(name));
 
   const { blockers, warnings } = await objectionsToChanging(context, transaction, project);
   const fingerprint = fingerprintOf(possible);
@@ -162,6 +172,7 @@ async function plan(
     ["Left in place, for the files in the way that stay", staying],
     [`Changed outside ${within} too, and left`, outside],
     ["Counted as the session's, though the disk does not tell whether it was after its end", undated],
+    ["You or another session may have changed these too, which an undo cannot keep apart", mixed],
   ];
   for (const [lead, names] of listed) if (names.length > 0) warnings.push(`${lead}: ${some(names)}.`);
 
@@ -175,7 +186,7 @@ async function plan(
     changes: await describe(present, contents, possible, options.diff),
     fingerprint,
     later: await describe(present, contents, later.filter(({ name }) => isMeant(name))),
-    not_restored: [...gone, ...staying, ...redacted, ...overtaken],
+    not_restored: [...gone, ...staying, ...redacted, ...overtaken, ...mixed],
     blockers,
     warnings,
   };
@@ -183,16 +194,21 @@ async function plan(
 }
 
 /** Without a choice, no session has changed anything, and whatever differs from the last checkpoint is later. */
-async function compare(timeline: Timeline, choice: Choice | undefined, all = false): Promise<Comparison> {
+async function compare(
+  timeline: Timeline,
+  sessions: ProjectSession[],
+  choice: Choice | undefined,
+  all = false,
+): Promise<Comparison> {
   const period = choice?.period ?? timeline.last;
   const isWhole = all || (choice !== undefined && !choice.session);
   const session = isWhole ? undefined : choice?.session;
-  const { originals, unsure } = session ? await changesOf(timeline, session, period) : NO_CHANGES;
+  const { originals, ...doubts } = session ? await changesOf(timeline, sessions, session, period) : NO_CHANGES;
   const target = withOriginals(timeline.entriesAt(period), originals);
   const present = await timeline.presentFor(period, target);
   const differences = present.differences(target, storedIn(timeline.store));
   const isOwn = ({ name }: Change) => isWhole || originals.has(name);
-  return { present, own: differences.filter(isOwn), later: differences.filter((change) => !isOwn(change)), unsure };
+  return { present, own: differences.filter(isOwn), later: differences.filter((change) => !isOwn(change)), ...doubts };
 }
 
 /** What the user changed between a session's runs, before the session touched it, is part of what is returned to. */
