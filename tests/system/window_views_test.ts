@@ -189,7 +189,8 @@ read -r line`,
   await home.aht("workspace", "--save");
   await tmux("kill-server");
   await user.sees("No session is open");
-  await user.does("Restore Workspace", { Snapshot: { index: 1 } });
+  await user.plan("Restore Workspace", { Snapshot: { index: 1 } });
+  await user.agree("Left to you");
   await user.sees("draft the abstract");
   assert.notEqual(await pid(), second);
 });
