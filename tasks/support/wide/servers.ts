@@ -1,4 +1,5 @@
 // The requests of the window's app and the tools of the MCP server, each to a server that is already running.
+import { aht, type Invocation } from "../../../src/frontends/calls/protocol.ts";
 import type { BenchHome } from "../bench.ts";
 import { startWindow } from "../browser.ts";
 import type { Subject } from "./commands.ts";
@@ -18,11 +19,24 @@ export async function windowRequests(home: BenchHome, { busy, session, agent }: 
     const text = await response.text();
     if (!/^\{"result":/m.test(text)) throw new Error(`The window's ${name} ${JSON.stringify(body)} failed: ${text}`);
   };
-  const lines = "projects,status,sessions,search error,search export,board,report --by day,loose-ends,tidy,config";
-  for (const line of [...lines.split(","), "backends", "remote"]) {
-    await take(`window: ${line}`, () => ask("run", { words: [...line.split(" "), "--json"] }));
+  const requests: Record<string, Invocation> = {
+    "projects": aht("projects", {}),
+    "status": aht("status", {}),
+    "sessions": aht("sessions", {}),
+    "search error": aht("search", { words: ["error"] }),
+    "search export": aht("search", { words: ["export"] }),
+    "board": aht("board", {}),
+    "report --by day": aht("report", { by: "day" }),
+    "loose-ends": aht("loose-ends", {}),
+    "tidy": aht("tidy", {}),
+    "config": aht("config", {}),
+    "backends": aht("backends", {}),
+    "remote": aht("remote", {}),
+    "a project": aht("sessions", { project: busy, limit: 3 }),
+  };
+  for (const [name, invocation] of Object.entries(requests)) {
+    await take(`window: ${name}`, () => ask("run", { ...invocation, onlyLook: true, onlyData: true }));
   }
-  await take("window: a project", () => ask("run", { words: ["sessions", "--project", busy, "--limit=3", "--json"] }));
   await take("window: open a session", () => ask("read", { agent, session, from: 0, fresh: true }));
   let from = 0;
   await take("window: read on", () => ask("read", { agent, session, from: from += 40 }));
