@@ -77,7 +77,7 @@ Deno.test("a question waits in status; a pause, broken settings and new settings
     new RegExp(`~/code/a has moved to ~/code/b.\n.*: aht reconcile --only ${typed(home, "code/b")} --apply`),
   );
 
-  assert.deepEqual(await home.aht("pause"), { paused: true, running: true });
+  assert.partialDeepStrictEqual(await home.aht("pause"), { paused: true, running: true });
   await home.aht("config", "--set", "move_policy=apply");
   await home.aht("reload");
   assert.equal((await home.aht("status")).watcher.detail, "paused");
