@@ -99,8 +99,12 @@ Deno.test("a decline by plan id touches nothing else, and can be rolled back, as
 
 Deno.test("finishing a relink that waited and tracking a found marker are no operations", async () => {
   await using home = fakeHome();
-  await project(home);
+  const end = home.open("claude", "code/a", await project(home));
+  assert.equal((await home.aht("mv", "code/a", "code/b")).outcome, "partly done");
+  end();
   const before = await operations(home);
+  assert.equal((await home.aht("reconcile", "--apply")).outcome, "done");
+  assert.deepEqual(home.prompts("claude", "code/b"), ["otter"]);
   home.write("code/found/.aht/.project-id", "found\n");
   assert.equal((await home.aht("reconcile", "--notify")).outcome, "done");
   assert.deepEqual([(await tracked(home)).length, await operations(home)], [2, before]);
