@@ -17,9 +17,14 @@ export const TAIL = 64 << 10;
 
 const LONGEST_KEY = 200;
 
+/** A folder as Claude Code records it and looks it up. On macOS that is composed, where Finder's names are decomposed. */
+export function recordedPath({ platform }: Machine, folder: string): string {
+  return platform.name === "macos" ? folder.normalize("NFC") : folder;
+}
+
 /** The name of the folder under `projects` that holds a start folder's sessions. Different folders can share one. */
-export function bucketName({ platform }: Machine, folder: string): string {
-  const path = platform.name === "macos" ? folder.normalize("NFC") : folder;
+export function bucketName(machine: Machine, folder: string): string {
+  const path = recordedPath(machine, folder);
   const name = path.replace(/[^A-Za-z0-9]/g, "-");
   if (name.length <= LONGEST_KEY) return name;
   let hash = 0;

@@ -6,7 +6,7 @@ import type { Arrivals, FolderState, Move, Store } from "../../contract/agent.ts
 import { type PackedFile, packText } from "../../contract/bundle.ts";
 import { splicing, stringEdits } from "../../shared/repoint.ts";
 import type { ClaudeHistory, ClaudeSession } from "./history.ts";
-import { inHome, lockOf } from "./layout.ts";
+import { inHome, lockOf, recordedPath } from "./layout.ts";
 
 // The up-arrow history: `history.jsonl`, one file for all folders, which open sessions append to.
 
@@ -39,7 +39,9 @@ export function movePrompts(
     const move = byFolder.get(entry.project), session = `${entry.sessionId} ${entry.project}`;
     const stays = present.has(session) || entry.timestamp >= (move?.before ?? Infinity);
     const to = move && (moving.get(session) ?? (stays ? undefined : move.to));
-    return to ? stringEdits(line, (value, key) => key === "project" && value === entry.project ? to : value) : [];
+    if (!to) return [];
+    const project = recordedPath(store, to);
+    return stringEdits(line, (value, key) => key === "project" && value === entry.project ? project : value);
   });
   return splice(store, [...edits]);
 }
@@ -68,7 +70,11 @@ export function unpackPrompts(store: Store, states: Arrivals["folders"], session
   const present = new Set(entries(store).map(({ entry }) => identity(entry)));
   const added = states.flatMap(({ item, to }) =>
     item.files.flatMap((file) => [...lines(file)].map((line) => line.record())).filter(Boolean)
-      .map((entry) => ({ ...entry, project: to, sessionId: ids.get(entry.sessionId) ?? entry.sessionId }))
+      .map((entry) => ({
+        ...entry,
+        project: recordedPath(store, to),
+        sessionId: ids.get(entry.sessionId) ?? entry.sessionId,
+      }))
   ).filter((entry) => !present.has(identity(entry)));
   return { steps: added.length > 0 ? [{ do: "append", path, text: jsonLines(added) }] : [], locks: [lockOf(path)] };
 }

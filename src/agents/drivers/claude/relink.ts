@@ -11,7 +11,7 @@ import { successorSince } from "../../shared/state_files.ts";
 import { oneTask, taskEach, taskPerId } from "../../shared/tasks.ts";
 import { relocatedLine, repairCheckpoints } from "./checkpoints.ts";
 import { type ClaudeHistory, type ClaudeSession, hasCheckpoints, transcriptOf } from "./history.ts";
-import { bucketOf, desktopList, MEMORY, PROMPTS, SETTINGS } from "./layout.ts";
+import { bucketOf, desktopList, MEMORY, PROMPTS, recordedPath, SETTINGS } from "./layout.ts";
 import { movePrompts } from "./prompts.ts";
 import { moveSettings } from "./settings.ts";
 
@@ -43,7 +43,7 @@ function moveSessions(store: Store, moves: Move<ClaudeSession>[], lastOut: Move<
       : { edits: [], copies: "" };
     if (copies === undefined) rewrites.push({ do: "splice", path, edits });
     // The mtime decides which session `claude -c` takes, and when Claude Code deletes it.
-    const text = (copies ?? "") + relocatedLine(session.id, to);
+    const text = (copies ?? "") + relocatedLine(session.id, recordedPath(store, to));
     appends.push({ do: "append", path: join(bucketOf(store, to), `${session.id}.jsonl`), text, mtime });
   }
   const renames = moves.flatMap(({ item: { bucket, id }, to }) =>

@@ -3,7 +3,7 @@ import { asList, type Foreign, isObject, type Json, mapStrings } from "../../../
 import { parseJsonc } from "../../../base/jsonc.ts";
 import type { Unit } from "../../../plan/steps.ts";
 import type { FolderState, Move, Store } from "../../contract/agent.ts";
-import { configFile, lockOf } from "./layout.ts";
+import { configFile, lockOf, recordedPath } from "./layout.ts";
 
 /** What the user has allowed a path to do unasked. It stays with the path, so that Claude Code asks in the new one. */
 const TRUST = /^(hasTrustDialog|hasClaudeMdExternalIncludes)/;
@@ -21,7 +21,8 @@ export function moveSettings(store: Store, moves: Move<FolderState>[]): Unit {
   for (const { item } of following) entries.set(item.folder, part(item.folder, true));
   for (const { item, to, paths } of following) {
     const carried = JSON.parse(mapStrings(JSON.stringify(part(item.folder, false)), (value) => paths.apply(value)));
-    entries.set(to, merged(entries.get(to) ?? projects[to], carried));
+    const key = recordedPath(store, to);
+    entries.set(key, merged(entries.get(key) ?? projects[key], carried));
   }
   for (const { item: { folder }, sameDirectory } of configured) {
     const { mcpServers, allowedTools } = projects[folder];
@@ -33,7 +34,7 @@ export function moveSettings(store: Store, moves: Move<FolderState>[]): Unit {
     }
   }
 
-  const targets = new Map(moves.map(({ item, to }) => [item.folder, to]));
+  const targets = new Map(moves.map(({ item, to }) => [item.folder, recordedPath(store, to)]));
   const changes = [
     ...entries.entries().map(([folder, entry]) => ({
       at: ["projects", folder],

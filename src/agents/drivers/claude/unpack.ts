@@ -11,7 +11,7 @@ import { pathsFrom } from "../../shared/repoint.ts";
 import { oneTask, taskEach } from "../../shared/tasks.ts";
 import { relocatedLine, repairCheckpoints } from "./checkpoints.ts";
 import type { ClaudeHistory, ClaudeSession } from "./history.ts";
-import { bucketOf, BY_SESSION_ID, inHome, MEMORY, PROMPTS, TRANSCRIPT } from "./layout.ts";
+import { bucketOf, BY_SESSION_ID, inHome, MEMORY, PROMPTS, recordedPath, TRANSCRIPT } from "./layout.ts";
 import { unpackPrompts } from "./prompts.ts";
 
 export function unpack(store: Store, _history: ClaudeHistory, { sessions, folders }: Arrivals<ClaudeSession>): Task[] {
@@ -50,7 +50,7 @@ function unpackSession(
   const transcriptSteps = (): Step[] => {
     if (item.partial) return [];
     const transcript = transcriptIn(arrival, TRANSCRIPT);
-    const changes = { replace, ...pathChanges(transcript, arrival, target, memoryMoves) };
+    const changes = { replace, ...pathChanges(store, transcript, arrival, target, memoryMoves) };
     const path = inside(bucket, `${id}.jsonl`);
     return replaces ? put(path, transcript, changes, touched) : [create(path, transcript, changes, touched)];
   };
@@ -76,12 +76,14 @@ function idChanges(old: string, fresh = old): [string, string][] {
 }
 
 function pathChanges(
+  store: Store,
   transcript: PackedFile,
   arrival: ArrivingSession,
   target: string,
   memoryMoves: PathPair[],
 ): Content {
-  const { item, id, to } = arrival;
+  const { item, id } = arrival;
+  const to = recordedPath(store, arrival.to);
   const source = asText(item.detail?.bucket);
   const recorded = asText(item.detail?.recorded);
   const paths = pathsFrom(recorded, arrival);
