@@ -289,3 +289,11 @@ for (const [policy, inNewFolder] of [["ask-or-follow", []], ["ask", ["otter17"]]
     },
   );
 }
+
+test("a pruned project that comes back from the Trash gets its history", async (home, prompts) => {
+  await home.rename("code/p", ".local/share/Trash/files/p");
+  assert.equal((await home.aht("prune", "--apply")).pruned.length, 1);
+  await home.rename(".local/share/Trash/files/p", "code/q");
+  await startAgent(home, "code/q");
+  assert.deepEqual([prompts("code/p"), prompts("code/q")], [[], ["otter17"]]);
+}, linuxOnly);

@@ -15,6 +15,7 @@ import { detect, type Search } from "./detect.ts";
 import type { Findings, FoundCopy, FoundMove } from "./findings.ts";
 import { type CopyChoice, follow, type Followed, type MoveChoice } from "./follow.ts";
 import { inPresentHome, placeAfterHomeMove } from "./former_home.ts";
+import { revivePruned } from "./pruned.ts";
 import { strayClaims } from "./strays.ts";
 
 export interface Policies {
@@ -213,6 +214,7 @@ async function examine(
   let surveys = given ? undefined : await surveyStores(context, transaction);
   const search = given ?? everywhere(context, surveys!);
   let findings = detect(context, transaction, search);
+  if (revivePruned(transaction, findings)) findings = detect(context, transaction, search);
   const isIdle = findings.moves.length + findings.copies.length + claims.due().length + claims.bindings.length === 0 &&
     !findings.present.some((uuid) => claims.lastSeen.has(uuid));
   surveys ??= isIdle && !readStores && !transaction.registry.formerHome ? [] : await surveyStores(context, transaction);
