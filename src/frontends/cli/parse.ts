@@ -1,4 +1,3 @@
-import { parseArgs } from "node:util";
 import { BadUsage } from "../../base/errors.ts";
 import { didYouMean } from "../../base/text.ts";
 import type { Request } from "../../commands/contract/answer.ts";
@@ -30,6 +29,9 @@ export function parseCommandLine(spec: Spec, words: readonly string[]): CommandL
 }
 
 function splitWords(spec: Spec, words: readonly string[]): { flags: CommandLine["given"]; operands: string[] } {
+  if (!words.some((word) => word.startsWith("-"))) return { flags: {}, operands: [...words] };
+  // Loaded only for flags, since it takes half as long as Deno's start-up.
+  const { parseArgs } = globalThis.process.getBuiltinModule("node:util");
   const fields = acceptedFlags(spec);
   const flags: CommandLine["given"] = {};
   const operands: string[] = [];
