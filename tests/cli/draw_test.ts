@@ -32,7 +32,7 @@ Deno.test("a next step is a line that a shell reads back as it was meant", () =>
 
 Deno.test("every character that is measured without the library gets the library's width", async () => {
   const { default: stringWidth } = await import("string-width");
-  const { widthMeasure } = await import("../../src/frontends/cli/width.ts");
+  const { widthMeasure } = await import("../../src/frontends/text/width.ts");
   let quick = 0;
   for (let code = 0x20; code <= 0xffff; code++) {
     const text = `e${String.fromCharCode(code)}`;
