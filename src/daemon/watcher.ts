@@ -74,7 +74,7 @@ export async function runWatcher(first: Context, stop: AbortSignal): Promise<End
 }
 
 /** An upgrade writes several files, or puts the new version in another folder, which the launcher leads to. */
-async function hasSuccessor(context: Context): Promise<boolean> {
+export async function hasSuccessor(context: Context): Promise<boolean> {
   await sleep(UPGRADE_MS);
   return (await run(successor(context, "version"), { env: context.env, timeoutMs: 30_000 })).ok;
 }

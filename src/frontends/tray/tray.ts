@@ -14,7 +14,7 @@ import { openTray, type TrayView } from "../../platform/tray.ts";
 import { createFullContext } from "../../features/archive/full_context.ts";
 import type { Context } from "../../projects/context.ts";
 import { Agenda } from "../../daemon/agenda.ts";
-import { successor } from "../../daemon/watcher.ts";
+import { hasSuccessor, successor } from "../../daemon/watcher.ts";
 import { perform, updateSpotlight } from "./actions.ts";
 import { currentMenu, Views } from "./view.ts";
 
@@ -27,19 +27,13 @@ export async function runTray(first: Context, signal: AbortSignal, warn: (text: 
   // Whoever asks whether a tray runs holds the lock for a moment.
   const lock = await retry(LOCK_WAIT_MS, () => lockFile(trayFiles(first).lock));
   if (!lock) throw new Refused("The tray is running already. aht tray --stop ends it.");
-  {
-    using _lock = lock;
-    await showTray(first, signal, warn);
-  }
+  const wasRemoved = await showTray(first, signal, warn).finally(() => lock[Symbol.dispose]());
   // Its commands run in workers, which cannot load from a build that is gone.
-  if (isRemoved() && !signal.aborted) attempt(() => runInBackground(first, successor(first, "tray")));
+  if (wasRemoved && await hasSuccessor(first)) runInBackground(first, successor(first, "tray"));
 }
 
-function isRemoved(): boolean {
-  return !stat(thisBuild().main);
-}
-
-async function showTray(first: Context, signal: AbortSignal, warn: (text: string) => void): Promise<void> {
+/** True if it has ended because this build was removed. */
+async function showTray(first: Context, signal: AbortSignal, warn: (text: string) => void): Promise<boolean> {
   const files = trayFiles(first);
   const { env, home, dataFolder, log } = first;
   for (const file of [files.stop, files.ready]) discard(file);
@@ -90,9 +84,11 @@ async function showTray(first: Context, signal: AbortSignal, warn: (text: string
   const signs = () =>
     [isWatching(first), ...SIGNS.map((name) => attempt(() => stampOf(stat(join(dataFolder, name))!)))].join();
   let seen = signs();
+  let wasRemoved = false;
   function glance(): void {
     agenda.within(GLANCE_MS, glance);
-    if (stat(files.stop) || isRemoved()) done.resolve();
+    wasRemoved ||= !stat(thisBuild().main);
+    if (stat(files.stop) || wasRemoved) done.resolve();
     else if (seen !== (seen = signs())) agenda.within(0, look);
   }
   function keepSpotlight(): void {
@@ -115,4 +111,5 @@ async function showTray(first: Context, signal: AbortSignal, warn: (text: string
   await agenda.close();
   tray.close();
   for (const file of [files.stop, files.ready]) discard(file);
+  return wasRemoved;
 }
