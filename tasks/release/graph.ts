@@ -24,8 +24,10 @@ export async function graphOf(modules: readonly string[], scratch: string): Prom
   const entry = join(scratch, "entry.ts");
   const urls = modules.map((name) => pathToFileURL(join(ROOT, name)).href);
   Deno.writeTextFileSync(entry, urls.map((url) => `import ${JSON.stringify(url)};\n`).join(""));
+  // Given a path with a drive letter, `deno info` takes it for a URL, and finds no imports.
+  const command = [Deno.execPath(), "info", "--json", pathToFileURL(entry).href];
   const info: { modules: { specifier: string; npmPackage?: string }[]; npmPackages: Record<string, Library> } = JSON
-    .parse(await mustRun([Deno.execPath(), "info", "--json", entry], { env: Deno.env.toObject(), cwd: ROOT }));
+    .parse(await mustRun(command, { env: Deno.env.toObject(), cwd: ROOT }));
 
   const ids = new Set(info.modules.flatMap(({ npmPackage }) => npmPackage ?? []));
   for (const id of ids) for (const other of info.npmPackages[id].dependencies) ids.add(other);

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { join, resolve } from "node:path";
 import { Spelling } from "../../src/base/spelling.ts";
 import { summaryMarkdown } from "../../src/features/summary/markdown.ts";
 import { summarise } from "../../src/features/summary/summarise.ts";
@@ -16,21 +17,21 @@ Deno.test("a summary has the latest of everything, masked before it is cut", () 
     ) => [{ kind: "prompt", text }, { kind: "answer", text: "looking" }, { kind: "answer", text: `${text} done` }]),
     { kind: "prompt", text: "a subagent's", sidechain: true },
     { kind: "edit", path: "a.ts", sidechain: true },
-    { kind: "edit", path: "/old/b.ts" },
-    { kind: "call", tool: "Read", text: "", path: "/p/read.ts" },
+    { kind: "edit", path: resolve("/old/b.ts") },
+    { kind: "call", tool: "Read", text: "", path: resolve("/p/read.ts") },
     { kind: "call", tool: "Read", text: "", path: "../../p2/data.csv" },
     { kind: "todos", items: [{ text: `rotate ${KEY}`, status: "pending" }] },
     { kind: "prompt", text: `${"x ".repeat(490)}${KEY}${" y".repeat(2000)}` },
   ];
-  const summary = summarise({ read: () => events }, { folder: "/p/sub", files: [{ role: "log" }] }, {
-    folder: "/p",
+  const summary = summarise({ read: () => events }, { folder: resolve("/p/sub"), files: [{ role: "log" }] }, {
+    folder: resolve("/p"),
     spelling: new Spelling(),
-    sessionFolder: "/p/sub",
-    moved: (path) => path.replace("/old", "/p"),
+    sessionFolder: resolve("/p/sub"),
+    moved: (path) => path.replace(resolve("/old"), resolve("/p")),
   });
   assert.deepEqual(
     [summary.title, summary.changed, summary.outside, summary.exchanges[0], summary.exchanges.length],
-    ["Mine", ["sub/a.ts", "b.ts"], ["/p2/data.csv"], { prompt: "two", answer: "two done" }, 6],
+    ["Mine", [join("sub", "a.ts"), "b.ts"], [resolve("/p2/data.csv")], { prompt: "two", answer: "two done" }, 6],
   );
   const text = summaryMarkdown(summary);
   assert.match(text, /> second\n> # not a heading[^]*No answer yet[^]*- \[ \] rotate \[masked/);

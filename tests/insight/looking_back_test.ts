@@ -4,6 +4,7 @@ import { dayOf } from "../../src/features/insight/active_time.ts";
 import { closingQuestion } from "../../src/features/insight/loose_ends.ts";
 import { transcript } from "../agents/claude/fake.ts";
 import { fakeHome, MOVABLE_AGENTS } from "../support/fake_home.ts";
+import { WINDOWS } from "../support/system.ts";
 import { claudeSession, edit, KEY } from "./support.ts";
 
 const midnight = startOfDay(Date.now(), -2), [FIRST, SECOND] = [dayOf(midnight - HOUR), dayOf(midnight)];
@@ -101,7 +102,8 @@ Deno.test("the report counts copies and parallel work once, and includes the arc
   assert.equal((await home.run(["report", "--since", "today", "--until", FIRST])).code, 2);
 });
 
-Deno.test("loose ends are uncommitted work, open to-dos and a closing question", async () => {
+// The stand-in for git is a shell script.
+Deno.test("loose ends are uncommitted work, open to-dos and a closing question", { ignore: WINDOWS }, async () => {
   await using home = fakeHome();
   const todos = [{ content: "Write", status: "completed" }, { content: "Check", status: "pending" }];
   claudeSession(home, "code/todo", ["user", "plan"], ["assistant", [{

@@ -57,13 +57,13 @@ Deno.test("differing rules merge only with --prefer, and the earlier files are k
 Deno.test("links and imports between the files never cost the rules", async () => {
   await using home = fakeHome();
   for (const folder of ["linked", "imported"]) home.write(`${folder}/CLAUDE.md`, "Rules\n");
-  Deno.symlinkSync("CLAUDE.md", home.path("linked/AGENTS.md"));
+  Deno.symlinkSync("CLAUDE.md", home.path("linked/AGENTS.md"), { type: "file" });
   home.write("imported/AGENTS.md", "@CLAUDE.md\n");
   for (const folder of ["linked", "imported"]) {
     await home.aht("rules", folder, "--unify", "--apply");
     assert.equal(home.read(`${folder}/AGENTS.md`), "Rules\n");
   }
-  Deno.symlinkSync("../linked/CLAUDE.md", `${home.mkdir("outward")}/CLAUDE.md`);
+  Deno.symlinkSync("../linked/CLAUDE.md", `${home.mkdir("outward")}/CLAUDE.md`, { type: "file" });
   assert.equal((await home.run(["rules", "outward", "--unify", "--apply"])).code, 3);
   assert.equal(home.read("linked/CLAUDE.md"), "Rules\n");
 });

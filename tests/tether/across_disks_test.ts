@@ -6,8 +6,9 @@ import { moveProject } from "../../src/features/tether/transfer.ts";
 import { parseWriters } from "../../src/platform/macos/processes.ts";
 import { fakeHome } from "../support/fake_home.ts";
 import { atEveryStep } from "../support/faults.ts";
+import { WINDOWS } from "../support/system.ts";
 
-const hasOtherDisk = attempt(() => Deno.statSync("/dev/shm").dev !== Deno.statSync("/tmp").dev);
+const hasOtherDisk = !WINDOWS && attempt(() => Deno.statSync("/dev/shm").dev !== Deno.statSync("/tmp").dev);
 const test = (name, fn) => Deno.test({ name, fn, ignore: !hasOtherDisk });
 const namesIn = (folder) => list(folder).map(({ name }) => name).sort();
 

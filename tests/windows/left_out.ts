@@ -1,18 +1,14 @@
 // What `deno task test:windows` does not run, and why. Under Wine, this module is loaded before each test file.
+// Only the gaps of Wine belong here. The workflows run the same tests on real Windows without this list, so a test
+// that needs POSIX says so itself.
 import { leaveOut } from "../support/leave_out.ts";
 
-const SHELL = "a stand-in for a program is a POSIX shell script";
 const LINKS = "Wine makes no links or junctions";
 const BIRTH = "Wine gives a folder's last change as its birth time";
 
 /** By the start of the path. */
 export const FILES: Record<string, string> = {
-  "tests/handover/": "Windows cannot hand over",
-  "tests/setup/shell_test.ts": "it runs bash",
-  "tests/tether/across_disks_test.ts": LINKS,
   "tests/undo/undo_sessions_test.ts": BIRTH,
-  "tests/workspace/workspace_test.ts": SHELL,
-  "tests/workspace/tab_names_test.ts": SHELL,
 };
 
 /** By a part of the title. They are reported as ignored, as are the tests that say themselves that they need POSIX. */
@@ -38,10 +34,9 @@ export const TESTS: Record<string, string> = {
   "an empty folder stays empty, is followed all the same": BIRTH,
   "a start tracks a folder, and after a move counts as a yes": BIRTH,
   "a narrow search examines the projects concerned": BIRTH,
+  "forget is taken back with its marker, and a tag after it": BIRTH,
   "a worktree counts for its repository after that has moved": "there is no git.exe",
-  "loose ends are uncommitted work": SHELL,
   "worktrees after their repository, and mv repairs their links": "there is no git.exe",
-  "the SBOM has what is shipped": "the release task has not been made to work on Windows",
 };
 
 if (Deno.build.os === "windows") leaveOut(Object.keys(TESTS));

@@ -1,3 +1,4 @@
+import { sep } from "node:path";
 import { localMinute } from "../../base/time.ts";
 import type { Context } from "../../projects/context.ts";
 import { type Operation, readOperations, whyIrreversible } from "../../projects/operations.ts";
@@ -29,7 +30,7 @@ export function operationData(operation: Operation): Operation {
 }
 
 export function titleText({ home }: Context, { title }: Operation): string {
-  return title.replaceAll(` ${home}/`, " ~/");
+  return title.replaceAll(` ${home}${sep}`, ` ~${sep}`);
 }
 
 function markOf(operation: Operation): Text {
