@@ -276,3 +276,66 @@ gitTest("a record of version 1.1.0, which has no stash entries, doubles none", a
   await send();
   assert.deepEqual(there.stashes(), ["first"]);
 });
+
+gitTest("what has been staged on one machine is not replaced from the other", async (machines) => {
+  const { here, there, takeBack, refused } = machines;
+  const theirs = there.commit("four");
+  here.write({ two: "staged" });
+  here("add", "two");
+  here.write({ two: "edited since" });
+  assert.match((await takeBack()).warnings.join(), /staged here, so the checkout here stays/);
+  assert.deepEqual([here("show", ":two"), here("rev-parse", "main-from-box")], ["staged", theirs]);
+
+  there.write({ one: "staged there" });
+  there("add", "one");
+  there.write({ one: "one" });
+  assert.match(await refused("handover", HERE, "--apply", "--no-start"), /Work was done .*\.git/);
+});
+
+gitTest("what was staged before the handover does not hold the checkout", async ({ here, there, takeBack, send }) => {
+  await takeBack();
+  here.write({ two: "staged" });
+  here("add", "two");
+  await send();
+  here("update-index", "--index-version=4");
+  there("commit", "-m", "from the index");
+  await takeBack();
+  assert.deepEqual([here("rev-parse", "HEAD"), here("status", "-s")], [there("rev-parse", "HEAD"), ""]);
+});
+
+gitTest("remotes and ignored names outlive settings that were replaced there", async (machines) => {
+  const { home, here, there, takeBack, send } = machines;
+  await takeBack();
+  here("remote", "add", "upstream", "../upstream");
+  here.write({ ".git/info/exclude": "secret\n" });
+  await send();
+  there("remote", "remove", "upstream");
+  there.write({ ".git/info/exclude": "# none\n" });
+  assert.match((await takeBack()).warnings.join(), /config on box lacks lines of the one here/);
+  assert.deepEqual([here("remote"), home.read(`${HERE}/.git/info/exclude`)], ["upstream", "secret\n"]);
+});
+
+gitTest("a branch that was amended and collected there follows", async ({ here, there, takeBack }) => {
+  const before = here("rev-parse", "main");
+  here("tag", "-d", "v1");
+  there("stash", "clear");
+  there("tag", "-d", "v1");
+  there("branch", "-D", "unpushed");
+  there("commit", "--amend", "-m", "reworded");
+  there("reflog", "expire", "--expire=now", "--all");
+  there("gc", "--prune=now");
+  assert.doesNotMatch((await takeBack()).warnings.join(), /afresh/);
+  assert.deepEqual([here("rev-parse", "main"), here("rev-parse", "main-before-box")], [
+    there("rev-parse", "main"),
+    before,
+  ]);
+});
+
+gitTest("a branch is not moved under a worktree here", async ({ here, there, takeBack }) => {
+  here("worktree", "add", "../linked", "unpushed");
+  there("checkout", "unpushed");
+  const theirs = there.commit("four");
+  there("checkout", "main");
+  await takeBack();
+  assert.deepEqual([here.at("../linked")("status", "-s"), here("rev-parse", "unpushed-from-box")], ["", theirs]);
+});

@@ -5,12 +5,12 @@ import { contents, HERE, remoteTest, THERE, writeAll } from "./support.ts";
 
 const namesIn = (home, folder) => Object.keys(contents(home, folder)).filter((name) => !name.includes(".git/")).sort();
 
-remoteTest("the user's patterns hold in both directions, also for what git tracks", async (machines) => {
+remoteTest("the user's patterns hold in both directions", async (machines) => {
   const { home, far, send, takeBack } = machines;
   const git = installGit(home);
   writeAll(home, HERE, { a: "1", "private/b": "2", "data/raw/c": "3", "src/data/raw/d": "4", "x.mov": "5" });
   git(HERE, "init");
-  git(HERE, "add", "private");
+  git(HERE, "add", "a");
   await home.aht("config", "--set", 'handover_excludes=["private/", "data/raw", "*.{mov,mp4}", "objects"]');
   assert.deepEqual((await send()).left_behind, ["data/raw", "private", "x.mov"]);
   assert.deepEqual(namesIn(far, THERE), ["a", "src/data/raw/d"]);
@@ -18,6 +18,26 @@ remoteTest("the user's patterns hold in both directions, also for what git track
   writeAll(far, THERE, { "private/b": "theirs", "src/data/raw/d": "theirs" });
   assert.match((await takeBack()).warnings.join(), /Left on box \(excluded by your patterns\): private\./);
   assert.deepEqual([home.read(`${HERE}/private/b`), home.read(`${HERE}/src/data/raw/d`)], ["2", "theirs"]);
+});
+
+remoteTest("an excluded file that git tracks does not travel inside .git", async ({ home, far, send, refused }) => {
+  const git = installGit(home);
+  writeAll(home, HERE, { a: "1", "private/b": "2", "lib/key.pem": "3", "loose.pem": "4" });
+  for (const [checkout, name] of [[HERE, "private"], [`${HERE}/lib`, "key.pem"]]) {
+    git(checkout, "init");
+    git(checkout, "add", name);
+  }
+  await home.aht("config", "--set", 'handover_excludes=["private/", "*.pem"]');
+  assert.match(await refused("handover", HERE, "--apply", "--no-start"), /inside \.git: lib\/key\.pem, private\./);
+  await home.aht("config", "--set", 'handover_excludes=["private/", "*.pem", ".git"]');
+  await send();
+  assert.deepEqual(Object.keys(contents(far, THERE)), ["a"]);
+});
+
+remoteTest("a folder that leaves its repository behind says so", async ({ home, send }) => {
+  writeAll(home, HERE, { a: "1" });
+  installGit(home)(`${HERE}/..`, "init");
+  assert.match((await send()).warnings.join(), /is a part of .*, whose repository stays here/);
 });
 
 remoteTest("what git tracks there comes back whatever its name, and the rest is named", async (machines) => {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { checkoutAround } from "../../agents/shared/checkouts.ts";
 import { digest } from "../../base/builtins.ts";
 import { attempt } from "../../base/errors.ts";
 import { blocks } from "../../base/lines.ts";
@@ -10,6 +11,7 @@ import { isInGit } from "../trees/names.ts";
 import { some } from "../trees/warnings.ts";
 import { leftOutOf, leftOutWarnings, readParts } from "./files/parts.ts";
 import { planSend, sendFiles, type SendPlan } from "./files/send.ts";
+import { excludedInGit } from "./git/excluded.ts";
 import { sendHistory, type StagedHistory, stageHistory } from "./history/send.ts";
 import { bytesIn } from "./files/tree.ts";
 import { type ProjectHistory, type RemoteCopy, rsyncBlockers, together } from "./remote_copy.ts";
@@ -58,10 +60,22 @@ export async function planOutbound(copy: RemoteCopy, projectHistory: ProjectHist
       `${staging.agent.label}'s history was continued on ${name}: ${some(foreign, 2)}. ${fetchFirst(name)}`,
     );
   }
+  for (const part of parts) {
+    const carried = await excludedInGit(copy.context, part);
+    if (carried.length === 0) continue;
+    blockers.push(
+      `Excluded by your patterns, but tracked by git, so it would travel inside .git: ${some(carried)}. ` +
+        "Add .git to handover_excludes to keep the repository here too, or take the pattern out.",
+    );
+  }
   const problems = projectHistory.surveys.flatMap(({ error, problems }) => error ? problems : []);
   const checkout = mainCheckoutOf(copy.folder);
   if (checkout) {
     notes.push(`This is a worktree of ${checkout}, whose repository stays here, so git will not work there.`);
+  }
+  const root = checkoutAround(copy.folder);
+  if (root && root !== copy.folder) {
+    notes.push(`This is a part of ${root}, whose repository stays here, so git will not work there.`);
   }
   notes.push(...sendPlans.flatMap(({ git }) => git.notes));
   const warnings = [...leftOutWarnings(copy, parts, "here"), ...notes, ...problems];

@@ -1,13 +1,12 @@
 // A git directory is never copied over another. It only gains what its copy has, in a reclaim and in a send alike.
 import { Buffer } from "node:buffer";
-import { join } from "node:path";
-import { bytesOf } from "../../../base/source.ts";
 import { GitDirs, inGitDir, isGitDir, isGitNoise, isGitObject } from "../../trees/repositories.ts";
 import { sameContent, type Tree } from "../files/tree.ts";
 import type { Agreement, Refs } from "../record.ts";
+import { branchesInWorktrees, hasStagedWork, settingsAtRisk } from "./in_progress.ts";
 import { type JoinedRefs, type JoinOptions, joinRefs, questionsAbout, type RefSides } from "./join_refs.ts";
 import { branchOf, headOf, holdsRefs, readRefs, type RefTable, STASH, usesReftable } from "./refs.ts";
-import type { Side } from "./side.ts";
+import { linesOf, type Side } from "./side.ts";
 
 /** What is checked out, and any merge or rebase that is under way. */
 const CHECKOUT = /^(index|sharedindex\.\w+|(?!HEAD$)[A-Z_]+|(rebase-merge|rebase-apply|sequencer)(\/.*)?)$/;
@@ -77,14 +76,19 @@ class Repository {
     const formats = await this.differingFormats();
     if (formats.includes("objectformat")) return this.keepApart();
     const commonOf = await this.askAncestry(sides);
-    if (sending && hasOwnWork(sides, commonOf)) return void this.changes.foreign.push(this.dir);
+    const copies = { source, target, base: this.direction.agreement.base, dir: this.dir };
+    const isStaged = await hasStagedWork(copies);
+    if (sending && (isStaged || hasOwnWork(sides, commonOf))) return void this.changes.foreign.push(this.dir);
     if (!sending && !this.hasChanged(source.tree, (rest) => rest !== "FETCH_HEAD")) return;
-    const joined = joinRefs(sides, { ...this.direction, commonOf });
+    const held = sending ? new Set<string>() : await branchesInWorktrees(copies, this.names);
+    const atRisk = sending ? [] : await settingsAtRisk(copies);
+    const joined = joinRefs(sides, { ...this.direction, commonOf, isStaged, held });
     if (sending) this.changes.refsThere[this.dir] = { ...refsThere, ...joined.updates };
     this.changes.notes.push(...joined.notes.map((note) => `${this.dir || "Git"}: ${note}`));
     const headMoves = headOf(sides.source) !== headOf(sides.target);
     for (const rest of this.names) {
       if (rest === "config" && formats.length > 0) this.changes.unsettled.push(this.nameOf(rest));
+      else if (atRisk.includes(this.nameOf(rest))) this.keepSettings(this.nameOf(rest));
       else this.joinFile(rest, joined, headMoves);
     }
     await this.joinShallow();
@@ -165,11 +169,33 @@ class Repository {
     this.changes.notes.push(`${this.dir} uses another hash function on each machine, so each keeps its own commits.`);
   }
 
+  private keepSettings(name: string): void {
+    const { agreement, sourceName, target } = this.direction;
+    const changedHere = !sameContent(target.tree.get(name), agreement.base.get(name));
+    const cause = changedHere ? "changed on both sides" : `on ${sourceName} lacks lines of the one here`;
+    this.changes.unsettled.push(name);
+    this.changes.notes.push(`${name} ${cause}. Each keeps its own.`);
+  }
+
   private async askAncestry(sides: RefSides): Promise<JoinOptions["commonOf"]> {
     const pairs = [...new Set(questionsAbout(sides).map((pair) => pair.join(" ")))];
     const commands = pairs.map((pair) => ["--no-replace-objects", "merge-base", ...pair.split(" ")]);
     const answers = await this.direction.source.git(this.dir, commands);
+    for (const [i, pair] of pairs.entries()) {
+      if (!this.direction.sending) answers[i] ??= await this.commonRoot(pair.split(" "));
+    }
     return (old, fresh) => old === fresh ? old : answers[pairs.indexOf(`${old} ${fresh}`)];
+  }
+
+  /** The source may have collected a commit that it rewrote. The two are still related if they have a root in common. */
+  private async commonRoot([old, fresh]: string[]): Promise<string | undefined> {
+    const rootsOf = async (side: Side, commit: string) => {
+      const [roots] = await side.git(this.dir, [["--no-replace-objects", "rev-list", "--max-parents=0", commit, "--"]]);
+      return roots?.split("\n") ?? [];
+    };
+    const ours = await rootsOf(this.direction.target, old);
+    const theirs = await rootsOf(this.direction.source, fresh);
+    return ours.find((root) => theirs.includes(root));
   }
 
   private joinFile(rest: string, { followsCheckout, isUnrelated, updates }: JoinedRefs, headMoves: boolean): void {
@@ -253,14 +279,6 @@ function hasOwnWork({ base, source, target }: RefSides, commonOf: JoinOptions["c
     !isContained(target[ref], source[ref]);
   const branches = Object.keys(target).filter((ref) => /^(refs\/(heads|tags)\/|stash )/.test(ref));
   return branches.some(hasMoved) || (headOf(target) !== headOf(base) && !isContained(headOf(target), headOf(source)));
-}
-
-/** The lines of some files, byte for byte. A file that the side lacks has none. */
-async function linesOf(side: Side, names: readonly string[]): Promise<string[][]> {
-  const present = names.filter((name) => side.tree.get(name)?.kind === "file");
-  const folder = await side.folderWith(present);
-  const read = (name: string) => bytesOf({ path: join(folder, name) }).toString("latin1").split("\n").filter(Boolean);
-  return names.map((name) => present.includes(name) ? read(name) : []);
 }
 
 /** A source with a reftable has no log to take the line from. */

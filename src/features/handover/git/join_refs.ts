@@ -13,7 +13,11 @@ export interface JoinOptions {
   sending: boolean;
   /** What to call the source, in the names of refs too. */
   sourceName: string;
-  /** The latest commit that two have in common, if the source knows one. */
+  /** The target has staged what the source never had, so its checkout stays. */
+  isStaged: boolean;
+  /** Branches that must stay, since a worktree's files and index would not follow. */
+  held: ReadonlySet<string>;
+  /** A commit that two have in common: the latest, if the source knows both. */
   commonOf(old: string, fresh: string): string | undefined;
 }
 
@@ -52,15 +56,15 @@ class RefJoin {
 
   run(): JoinedRefs {
     const { base, source, target } = this.sides;
-    const { sending, sourceName, commonOf } = this.options;
+    const { sending, sourceName, commonOf, isStaged, held } = this.options;
     const [was, theirs] = [headOf(base), headOf(source)];
     const keptBranch = source[branchOf(base)] === was && branchOf(base) !== "HEAD";
     const isUnrelated = !sending && was !== undefined && !keptBranch && !(theirs && commonOf(was, theirs));
     const isAt = (table: RefTable) => target.HEAD === table.HEAD && headOf(target) === headOf(table);
-    const checkoutMayMove = sending || isAt(source) || (isAt(base) && !isUnrelated);
+    const checkoutMayMove = !isStaged && (sending || isAt(source) || (isAt(base) && !isUnrelated));
 
     for (const ref of Object.keys(source)) {
-      if (ref !== "HEAD") this.joinRef(ref, checkoutMayMove || ref !== branchOf(target));
+      if (ref !== "HEAD") this.joinRef(ref, !held.has(ref) && (checkoutMayMove || ref !== branchOf(target)));
     }
     const isDetached = branchOf(source) === "HEAD";
     const followsCheckout = checkoutMayMove && (isDetached || this.outcome[branchOf(source)] === theirs);
@@ -68,6 +72,7 @@ class RefJoin {
     else if (isDetached && theirs && theirs !== was && theirs !== headOf(target)) this.keepTheirs("HEAD", theirs);
     for (const [ref, commit] of this.replaced) this.keepReplaced(ref, commit);
     if (isUnrelated) this.notes.push(`The history on ${sourceName} was started afresh. The checkout here stays.`);
+    if (isStaged && !isAt(source)) this.notes.push("Changes have been staged here, so the checkout here stays.");
     this.noteDropped();
     return { updates: this.updates, followsCheckout, isUnrelated, notes: this.notes };
   }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { digest } from "../../../base/builtins.ts";
 import { run } from "../../../base/programs.ts";
+import { bytesOf } from "../../../base/source.ts";
 import { shellWord } from "../../../base/text.ts";
 import { withoutGitVariables } from "../../trees/tracked.ts";
 import { download } from "../files/download.ts";
@@ -56,4 +57,13 @@ export function sideThere(copy: RemoteCopy, part: Part): Side {
       return commands.map((_, i) => fields[2 * i + 1] === "0" ? fields[2 * i].trim() : undefined);
     },
   };
+}
+
+/** The lines of some files, byte for byte. A file that the side lacks has none. */
+export async function linesOf(side: Side, names: readonly string[]): Promise<string[][]> {
+  const present = names.filter((name) => side.tree.get(name)?.kind === "file");
+  if (present.length === 0) return names.map(() => []);
+  const folder = await side.folderWith(present);
+  const read = (name: string) => bytesOf({ path: join(folder, name) }).toString("latin1").split("\n").filter(Boolean);
+  return names.map((name) => present.includes(name) ? read(name) : []);
 }
