@@ -339,3 +339,15 @@ gitTest("a branch is not moved under a worktree here", async ({ here, there, tak
   await takeBack();
   assert.deepEqual([here.at("../linked")("status", "-s"), here("rev-parse", "unpushed-from-box")], ["", theirs]);
 });
+
+gitTest("a worktree that was made inside the project there works here", async (machines) => {
+  const { home, here, there, takeBack, send } = machines;
+  there("worktree", "add", "-b", "side", "trees/side");
+  await takeBack();
+  assert.equal(here.at("trees/side")("rev-parse", "--absolute-git-dir"), home.path(`${HERE}/.git/worktrees/side`));
+  assert.ok(here("worktree", "list").includes(home.path(`${HERE}/trees/side`)));
+  await send();
+  const theirs = there.at("trees/side").commit("four");
+  await takeBack();
+  assert.deepEqual([here("rev-parse", "side"), here.at("trees/side")("status", "-s")], [theirs, ""]);
+});

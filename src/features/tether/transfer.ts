@@ -15,6 +15,7 @@ import { type FoundMove, noFindings } from "./findings.ts";
 import { moveFolder } from "./folders.ts";
 import { type Choices, follow, type Followed } from "./follow.ts";
 import { track } from "./track.ts";
+import { separateWorktrees } from "./worktrees.ts";
 
 export interface TransferOptions {
   /** An existing folder, by its real path. */
@@ -81,7 +82,10 @@ export async function copyProject(context: Context, options: TransferOptions): P
   return await transact(context, options, async (transaction) => {
     trackSource(transaction, from);
     transaction.save();
-    if (apply) await copyFolder(context, from, to);
+    if (apply) {
+      await copyFolder(context, from, to);
+      await separateWorktrees(transaction, { from, to });
+    }
     const copies = projectsIn(transaction, from).filter(({ present }) => present)
       .map(({ id, path }) => ({ uuid: id, src: path, copy_path: spelling.rebase(path, from, to) }));
     const surveys = await surveyStores(context, transaction);

@@ -1,8 +1,8 @@
-import { basename, dirname } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { attempt } from "../../base/errors.ts";
-import { stat } from "../../base/files.ts";
+import { lstat, readText, stat, writeAtomic } from "../../base/files.ts";
 import { PathMap, type PathPair } from "../../base/path_map.ts";
-import { run } from "../../base/programs.ts";
+import { mustRun, run } from "../../base/programs.ts";
 import { mainCheckoutOf, worktreesOf } from "../../projects/git.ts";
 import { walkFolders } from "../../projects/roots.ts";
 import type { Transaction } from "../../projects/transaction.ts";
@@ -22,6 +22,33 @@ export async function repairWorktrees(transaction: Transaction, moves: readonly 
     const { ok, stderr } = await run(["git", "worktree", "repair", ...broken], options);
     if (!ok) transaction.note(`Run git worktree repair in ${main}. It failed when aht tried: ${stderr.trim()}`);
   }
+}
+
+/** A copied worktree would share its branch and index with the original. This gives each a record of its own. */
+export async function separateWorktrees(transaction: Transaction, { from, to }: PathPair): Promise<void> {
+  const { context } = transaction;
+  const { spelling } = context.platform;
+  const inside = worktreesOf(from).filter((path) => spelling.contains(from, path));
+  for (const original of [from, ...inside].filter(mainCheckoutOf)) {
+    const copy = spelling.rebase(original, from, to);
+    const record = resolve(original, readText(join(original, ".git"))!.replace(/^gitdir: /, "").trim());
+    if (!lstat(record) || !lstat(join(copy, ".git"))?.isFile) continue;
+    if (spelling.contains(from, record)) {
+      link(copy, spelling.rebase(record, from, to));
+      continue;
+    }
+    let own = `${record}-copy`;
+    for (let n = 2; lstat(own); n++) own = `${record}-copy${n}`;
+    await context.platform.copyFolder(record, own);
+    link(copy, own);
+    await mustRun(["git", `--git-dir=${own}`, "update-ref", "--no-deref", "HEAD", "HEAD"], { env: context.env });
+    transaction.note(`${copy} is a worktree of its own, on no branch yet. git switch -c NAME there gives it one.`);
+  }
+}
+
+function link(worktree: string, record: string): void {
+  writeAtomic(join(worktree, ".git"), `gitdir: ${record}\n`);
+  writeAtomic(join(record, "gitdir"), `${join(worktree, ".git")}\n`);
 }
 
 /** The folders above a project that must have moved with it. Worktrees that are not tracked may be in them. */

@@ -13,6 +13,7 @@ import { some } from "../../trees/warnings.ts";
 import { type GitChanges, joinRepositories } from "../git/join.ts";
 import { updatedReftable } from "../git/reftable.ts";
 import { incomingOf, sideHere, sideThere } from "../git/side.ts";
+import { worktreeLinks } from "../git/worktrees.ts";
 import type { RemoteCopy } from "../remote_copy.ts";
 import { download } from "./download.ts";
 import { type Action, type Conflict, planMerge } from "./merge.ts";
@@ -44,7 +45,15 @@ export async function planReturn(copy: RemoteCopy, part: Part, prefer?: "here" |
   const label = `from ${remote.name} ${localTime(context.now()).slice(0, 10)}`;
   const keyOf = (name: string) => context.platform.spelling.key(`/${name}`);
   const merge = planMerge({ base: agreement.base, here, there }, names, { prefer, label, pinned, keyOf });
+  const arriving = new Set([...git.take, ...merge.actions.filter(isTakenInPlace).map(({ name }) => name)]);
+  for (const [name, bytes] of await worktreeLinks(part, sides.source)) {
+    if (arriving.has(name)) git.write.set(name, bytes);
+  }
   return { ...part, ...merge, git, incoming: incomingOf(copy, part) };
+}
+
+function isTakenInPlace(action: Action): boolean {
+  return action.do === "take" && action.to === action.name;
 }
 
 export function changesGit({ take, write, updates }: GitChanges): boolean {
