@@ -41,6 +41,18 @@ Deno.test("Windows processes are read from the output of tasklist", () => {
   assert.deepEqual(windows.parseProcesses("INFO: No tasks are running which match the specified criteria.\r\n"), []);
 });
 
+Deno.test("tasklist is read in any language and code page", () => {
+  const bytes = (text) => new TextDecoder().decode(Uint8Array.from(text, (sign) => sign.charCodeAt(0)));
+  const listing = bytes(
+    `"Leerlaufproze\xe1","0","Services","0","8 K"\r\n"\x83\x5c\x83\xe1.exe","7","Console","1","1\xff204 Ko"\r\n` +
+      `"aht.exe","${Deno.pid}","Console","1","22.196 kB"\r\n`,
+  );
+  const none = bytes("INFORMACI\xe0N: no hay tareas ejecut\xa0ndose que coincidan con los\r\ncriterios.\r\n");
+  const table = windows.tableFrom((_, ...args) => args.includes("/fi") ? none : listing);
+  assert.deepEqual(table.all().map(({ pid }) => pid), [0, 7, Deno.pid]);
+  assert.equal(table.get(8), undefined);
+});
+
 Deno.test("a listing that fails is an error, and not a machine without processes", () => {
   const ps = `${Deno.pid} 1 Sat Jan  2 07:12:55 2027 aht\n`, lsof = `p${Deno.pid}\nfcwd\nn/\n`;
   const mac = (ps, lsof) =>

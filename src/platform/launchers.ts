@@ -53,15 +53,17 @@ export function launcherScript(
 /** A hook's command line. Elsewhere than on Windows, every agent hands it to `sh`. */
 export function hookLine({ name }: Platform, [program, ...args]: string[], windowsShell: HookShell): string {
   if (name !== "windows") return lineFor("bash", [program, ...args]);
-  // With forward slashes and no quotes, it reads the same in cmd, PowerShell and Git Bash.
+  // With forward slashes and no quotes, it reads the same in cmd, PowerShell and Git Bash. A comma makes a
+  // list in PowerShell.
   const path = program.replaceAll("\\", "/");
-  if (shellWord(path) === path) return [path, ...args].join(" ");
+  if (shellWord(path) === path && !path.includes(",")) return [path, ...args].join(" ");
   if (windowsShell === "powershell") return lineFor(windowsShell, [path, ...args]);
   if (windowsShell !== "bash or powershell") return [`"${path}"`, ...args].join(" ");
   // PowerShell takes a line that begins with a quote for a string, so the quote begins within the path.
   const start = path.indexOf("/") + 1;
-  const quote = /[$`]/.test(path) ? "'" : '"';
-  return [path.slice(0, start) + quote + path.slice(start) + quote, ...args].join(" ");
+  const rest = path.slice(start);
+  const quoted = /[$`]/.test(rest) ? `'${rest.replaceAll("'", `'"'"'`)}'` : `"${rest}"`;
+  return [path.slice(0, start) + quoted, ...args].join(" ");
 }
 
 /** Where a user's own programs go. Windows has this one on every account's PATH. */

@@ -209,6 +209,16 @@ Deno.test("odd paths stay text in every login item and launcher", () => {
   assert.equal(hookLine({ name: "windows" }, ["C:\\a b\\aht.cmd", "hook"], "powershell"), "& 'C:/a b/aht.cmd' 'hook'");
 });
 
+Deno.test("a hook's line for Windows is a command both in Git Bash and in PowerShell", () => {
+  const lineFor = (user) => hookLine({ name: "windows" }, [`C:\\${user}\\aht.cmd`, "hook"], "bash or powershell");
+  assert.deepEqual(["jo", "Jo O'Neil", "a,b", "O'Neil$"].map(lineFor), [
+    "C:/jo/aht.cmd hook",
+    `C:/"Jo O'Neil/aht.cmd" hook`,
+    'C:/"a,b/aht.cmd" hook',
+    `C:/'O'"'"'Neil$/aht.cmd' hook`,
+  ]);
+});
+
 Deno.test("on a Mac, the PATH line goes in the one file that a login bash reads", async () => {
   await using home = fakeHome();
   const account = { platform: { name: "macos" }, home: home.dir, env: { SHELL: "/bin/bash" } };
