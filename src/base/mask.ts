@@ -6,6 +6,7 @@ import { kubernetesSecrets } from "./mask/kubernetes.ts";
 import { namedValues } from "./mask/named_values.ts";
 import { privateKeys } from "./mask/private_keys.ts";
 import { providerKeys } from "./mask/providers.ts";
+import { recoveryPhrases } from "./mask/recovery_phrases.ts";
 import type { Span } from "./mask/scan.ts";
 import { urlSecrets } from "./mask/urls.ts";
 
@@ -25,6 +26,7 @@ const FINDERS = [
   namedValues,
   commandPasswords,
   kubernetesSecrets,
+  recoveryPhrases,
 ];
 
 /** The text with each credential replaced by `[masked KIND]`. Mask before cutting: half a key is not recognised. */

@@ -22,6 +22,9 @@ const KEYS = [
   ["API key", `dp.${"pt"}.${body(43)}`],
   ["API key", `da${"pi"}${"0a1b".repeat(8)}`],
   ["API key", `sha256${"~"}${body(43)}`],
+  ["API key", `sc_${body(12)}.${body(4)}.acc_${body(12)}.${body(64)}`],
+  ["Vault token", `s.${body(24)}`],
+  ["Facebook token", `EA${"A"}G${body(180)}`],
   ["JWT", `ey${"J"}${body(20)}.ey${"J"}${body(40)}.${body(43)}`],
 ];
 const armour = (side) => `-----${side} RSA PRIVATE ${"KEY"}-----`;
@@ -109,6 +112,14 @@ Deno.test("values are masked by what they are called, also when JSON-escaped", (
     "htpasswd -bc users me §",
     "curl -b sid=§ example.com",
     "JSESSIONID=§",
+    "user: admin pw: §",
+    "Here is my API key:\n\n§\nUse it.",
+    '<string name="maps_key">§</string>',
+    "# staging\ndb.example.com:5432:app:admin:§\n",
+    "echo '*:*:*:postgres:§' >> ~/.pgpass",
+    'DriverManager.getConnection(url, "root", "§")',
+    "new PDO('mysql:host=db;dbname=a', 'root', '§')",
+    'jwt.sign({ id: 1, role }, "§")',
     "Cookie: theme=dark; sessionid=§; lang=en",
     "Set-Cookie: id=§; Path=/; HttpOnly",
     "https://§@example.com/a.git",
@@ -145,6 +156,11 @@ Deno.test("a password that a person chose is masked whole", () => {
       ["tool login --password § --verbose", "sunshine"],
       ["create role app with login password '§';", "sunshine"],
       ["machine a login me password §", "sunshine"],
+      ["DB_PW=§", "sunshine"],
+      ["localhost:5432:*:postgres:§", "sunshine"],
+      ['WiFi.begin("home", "§");', "sunshine"],
+      ["MNEMONIC=§\nPORT=80", "otter ".repeat(11) + "kelp"],
+      ['Wallet.fromMnemonic("§")', "otter ".repeat(23) + "kelp"],
       ["my password is §", "otter1717"],
       ["smtp://me@example.com:§@mail.example.com", "sunshine"],
       ["https://api.telegram.org/bot123456789:§/getMe", `AA${body(33)}`],
@@ -180,6 +196,9 @@ Deno.test("hashes, ids and code stay readable", () => {
       "Use the --password option, or --password-stdin. The password is required. --token TOKEN",
       '--- PASS: TestLogin2 (0.01s)\n{"sessionId":"0b5e1c52-7c1e-4f0e-a1d2-9f6f4f1b2c3d","author":"jsmith1984"}',
       "password: ${{ secrets.DB }}\ntoken: {{ vault_token }}\nCookie: theme=dark\nkind: ConfigMap\ndata:\n  a: bcde",
+      "DEBUG=pw:browser PW_CHANNEL=chrome; pw = getpwnam(name); const pw = page.width; s.base64EncodedStringValue",
+      "a.ts:5432:12:error:missing\narn:aws:logs:*:*:log-group:main\n12:30:45:123:456789\nb.yml:12:a:b:value *:*:*:*:*:*:*:*",
+      'token:\n  refresh_interval_v2\njwt.sign(payload, key, "HS256"); the mnemonic: a short name of an instruction',
       "Bearer authentication is used if (token === other123456)",
       `if (pem.startsWith("${armour("BEGIN")}")) return pem.endsWith("${armour("END")}");`,
     ]
@@ -192,7 +211,17 @@ Deno.test("input made of near misses is got through", () => {
     const unit of [
       ...["sk-", "eyJ", "-eyJaaaaaaaaaaa", "a://b:", "token=$", "bearer ", armour("BEGIN"), "\\", "token:", "key"],
       ...["password ", "password='", "pass>", " -p", "curl -u ", "cookie:a=", "&sig=", "echo ", "identified by "],
-      ...["kind: Secret\ndata:\n", "token:a.", "pwd=)", "secret  \t"],
+      ...[
+        "kind: Secret\ndata:\n",
+        "token:a.",
+        "pwd=)",
+        "secret  \t",
+        ":*:",
+        "a:5432:b:",
+        "jwt.sign(",
+        "mnemonic=",
+        "key:\n",
+      ],
     ]
   ) {
     const text = unit.repeat(300_000 / unit.length);

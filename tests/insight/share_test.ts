@@ -52,6 +52,8 @@ Deno.test("local paths go in every spelling, and other text stays", async () => 
       ["login7@laptop:~/client$ ls -Users-zq7-My-Code-p", "[user]:[path] ls [path]"],
       ["Author: Some Name <a.b+c@mail.example.org>", "Author: [user] <[email]>"],
       ["GET /api/users, /usr/bin/env, https://example.com/home/page, src/data/x.ts, npm i a@1.2.3"],
+      ["git@github.com:acme/app.git logo@2x.png react@18.2.0.patch getty@tty1.service, GET /home, cd /tmp"],
+      ["me@163.com digit@example.com", "[email] [email]"],
     ]
   ) assert.equal(scrub(text), expected);
 });
@@ -71,6 +73,28 @@ Deno.test("a name that is an ordinary word goes only where it names an account",
       ["ask jsmith or k.tanaka", "ask [user] or [user]"],
     ]
   ) assert.equal(scrub(text), expected);
+});
+
+Deno.test("only a real home folder gives a user's name", async () => {
+  await using home = fakeHome();
+  const { platform } = home.context();
+  const scrubber = new Scrubber({ platform, home: "/home/dev", env: {} }, []);
+  const homes = [
+    "/home/a.one",
+    "C:\\Users\\b.two",
+    '"C:\\\\Users\\\\c.three"',
+    "/mnt/c/Users/d.four",
+    "file:///Users/e.five",
+    "x\\n/var/home/f.six",
+    "\\\\wsl$\\Ubuntu\\home\\g.seven",
+  ];
+  const others =
+    "app/home/page.tsx /home/dev/p/src/Users/user-list https://a.example/home/get-started /home/index.html";
+  scrubber.learn({ kind: "output", text: `${homes.join(" ")} ${others}` }, false);
+  const scrub = scrubber.ready();
+  assert.equal(scrub("a.one b.two c.three d.four e.five f.six g.seven "), "[user] ".repeat(homes.length));
+  const words = "page.tsx user-list get-started index.html";
+  assert.equal(scrub(words), words);
 });
 
 Deno.test("masking a word elsewhere does not give away that it is the password", async () => {

@@ -1,5 +1,5 @@
 // Passwords that only the program or the statement around them gives away.
-import { endOf, matchAt, QUOTE, scan, scanIfHas, type Span } from "./scan.ts";
+import { endOf, LINE_BREAK, matchAt, QUOTE, scan, scanIfHas, type Span } from "./scan.ts";
 import { isPlaceholder, spanOf, type Value, valueAt } from "./values.ts";
 
 /** The rest of the same command, up to the option. */
@@ -38,9 +38,20 @@ const STATEMENT = new RegExp(
   `(?:SET PASSWORD FOR \\S{1,100} = (?:PASSWORD\\()?|SecureString (?:-String )?)(?=${QUOTE})`,
   "g",
 );
+/** Functions by the place of the password among their arguments. */
+const TAKES_SECOND = "BasicAuth|DigestAuth|NetworkCredential|PasswordAuthentication|auth=|\\.login|WiFi\\.begin|" +
+  "jwt\\.(?:sign|verify|encode|decode)";
+const TAKES_THIRD = "\\.getConnection|new PDO|new mysqli|mysqli?_connect";
+const ARGUMENT = `\\s{0,16}(?:${QUOTE}[^"'\\n]{0,200}${QUOTE}|\\{[^{}]{0,200}\\}|[\\w$.]{1,64}),\\s{0,16}`;
 const CALL = new RegExp(
-  `\\((?:(?<=(?:BasicAuth|DigestAuth|NetworkCredential|auth=|\\.login).)${QUOTE}[^"'\\n]{0,64}${QUOTE}, ?(?=${QUOTE})|` +
+  `\\((?:(?:(?<=(?:${TAKES_SECOND}).)${ARGUMENT}|(?<=(?:${TAKES_THIRD}).)${ARGUMENT}${ARGUMENT})(?=${QUOTE})|` +
     `(?<=\\bcrypt.)(?='[^']{1,128}', gen_salt))`,
+  "g",
+);
+/** A line of `.pgpass`: `host:port:database:user:password`. Only the usual ports tell it from a line of `grep -n`. */
+const PGPASS = new RegExp(
+  `:(?:\\*|\\d?543\\d|6432|6543|25060):(?<=(?:^|[\\s"'\`→])(?:[\\w./*-]|\\\\){1,300}:[\\d*]{1,5}:)` +
+    `(?:(?:\\*|[A-Za-z_][\\w.@-]{0,63}):){2}(?=(?:\\\\:|[^\\s"'\`:]){1,128}(?:$|["'\`]|${LINE_BREAK}))`,
   "g",
 );
 /** `echo … | docker login --password-stdin`, `echo user:… | chpasswd` */
@@ -54,6 +65,7 @@ export function commandPasswords(text: string): Span[] {
     ...scan(text, SQL, following),
     ...scanIfHas(["PASSWORD FOR", "SecureString"], text, STATEMENT, following),
     ...scan(text, CALL, following),
+    ...scan(text, PGPASS, following),
     ...scanIfHas(
       ["|"],
       text,

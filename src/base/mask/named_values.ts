@@ -14,6 +14,8 @@ const LINKS = {
   pair: `(?:${QUOTE})?,?${GAP}(?:${LINE_BREAK}${GAP})?(?:${QUOTE})?(?:parameter)?value(?:${QUOTE})?${GAP}[:=]${GAP}`,
   /** Markdown's `**Password:** …` and `| password | … |`, a Terraform variable's default, and `gh secret set`. */
   aside: `(?::\\*\\*|\\*\\*:| {1,32}\\|| --body| -b|${QUOTE} \\{\\s{1,16}(?:type += string\\s{1,16})?default +=) {1,8}`,
+  /** `Here is my API key:`, and below it a line with nothing else. */
+  below: `: ?(?:${LINE_BREAK}){1,2}${GAP}(?=[\\w+/.-]{16,512}={0,2}(?:$|${LINE_BREAK}|${QUOTE}))`,
   /** `=`, `:`, `:=`, `=>`, `?=` and `<-`. A formatter may have put a string on the next line. */
   assignment: `(?:${QUOTE})?\\]?${GAP}(?:=>|[:?]?=(?![=~])|:(?!:)|<-)${GAP}` +
     `(?:(?:[|>]-?)${LINE_BREAK}${GAP}|${LINE_BREAK}${GAP}(?=${QUOTE}[^\\s"']{8,256}${QUOTE}(?!:)))?`,
@@ -104,6 +106,7 @@ function isCredential(named: Named): boolean {
   if (repeatsName(named)) return false;
   if (meaning === "key") return isKey(named);
   if (named.link === "aside") return isUnlikeWords(value.text) || (value.quoted && /default|-b/.test(named.between));
+  if (named.link === "below") return looksGenerated(value.text) && !isWordy(value.text);
   if (named.link === "space") return isSpacedCredential(named);
   if (named.link === "argument") return isArgumentCredential(named);
   if (isEnvironment(named) && meaning !== "token") return true;
@@ -139,7 +142,8 @@ function isUnlikeWords(value: string): boolean {
 /** The keys of maps and caches are often hashes or UUIDs, which have letters of one case only. */
 function isKey({ name, link, value: { text } }: Named): boolean {
   if (isUpperCase(name) && /_KEY/.test(name)) return isUnlikeWords(text);
-  return link === "assignment" && /^(?=.*[A-Z])(?=.*[a-z])[\w+/=-]{20,128}$/.test(text) && looksGenerated(text) &&
+  const isValue = link === "assignment" || (link === "element" && name !== "Key");
+  return isValue && /^(?=.*[A-Z])(?=.*[a-z])[\w+/=-]{20,128}$/.test(text) && looksGenerated(text) &&
     !isWordy(text);
 }
 
@@ -199,7 +203,7 @@ const SQL = /\b(?:with|user|role|encrypted|login|set)\b/i;
 function isSpacedCredential(named: Named): boolean {
   const { name, meaning, value: { text, quoted }, before } = named;
   if (looksGenerated(text)) return true;
-  if (/^(?:pass|pwd)$/i.test(name)) return false;
+  if (/^(?:pass|pwd?)$/i.test(name)) return false;
   const isRandom = looksRandom(text) && !(isWordy(text) && /[_./-]|[a-z][A-Z]/.test(text));
   const isOption = /^--?[a-z]/i.test(name);
   const isSet = SETTER.test(before) && (isUpperCase(name) || /[_.]/.test(name) || /login \S+ +$/.test(before));

@@ -4,7 +4,7 @@
 export type Meaning = "password" | "chosen" | "token" | "key";
 
 /** A pattern for the words of which each telling name has one. */
-export const TELLING_WORD = "pass|pwd|secret|token|key|auth|credential|salt|psk";
+export const TELLING_WORD = "pass|pw|secret|token|key|auth|credential|salt|psk";
 
 const WORD = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
 const PASSWORD =
@@ -25,6 +25,8 @@ const NOT_A_TOKEN =
 
 /** Undefined for a name that does not suggest a credential. */
 export function meaningOf(name: string): Meaning | undefined {
+  // Before other words, `PW` is Playwright.
+  if (/(?:^|[_.-])(?:pw|PW)$/.test(name)) return "password";
   const words = name.match(WORD)?.map((word) => word.toLowerCase()) ?? [];
   const isSeparated = /[_-][^_.-]*$/.test(name);
   for (let at = words.length - 1; at >= Math.max(0, words.length - 3); at--) {

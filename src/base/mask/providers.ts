@@ -53,6 +53,13 @@ const PUNCTUATED: Format[] = [
   ["API key", "v1\\.0-", `${HEX}{24}-${HEX}{146}`],
   ["API key", `pat${ALNUM}{14}\\.`, `${HEX}{64}`],
   ["API key", `${ALNUM}{6}_(?=${ALNUM}{29}_mmk)`, ""],
+  [
+    "API key",
+    "(?:sc|ext|scauth|authress)_",
+    `${ALNUM}{5,30}\\.${ALNUM}{4,6}\\.acc[_-][\\w-]{10,32}\\.[\\w+/=-]{30,120}`,
+  ],
+  // Before Vault 1.10. Digits in two places tell it from a field of a variable `s`.
+  ["Vault token", "s\\.", `(?=${ALNUM}{0,21}\\d[A-Za-z]{1,22}\\d)${ALNUM}{24}(?![\\w(])`],
   ["API key", "API-", "(?=[A-Z]{0,25}\\d)[A-Z0-9]{26}(?![\\w-])"],
 ];
 
@@ -71,7 +78,7 @@ const UNPUNCTUATED: Format[] = [
   ["API key", "LTAI", `${ALNUM}{20}(?![A-Za-z0-9+/])`],
   ["API key", "(?:AKCp|cmVm)", `(?:${ALNUM}{69}|d${ALNUM}{59})(?![A-Za-z0-9+/=])`],
   ["API key", "EZ[AT]K", `${ALNUM}{54}(?![A-Za-z0-9+/])`],
-  ["API key", "EAA[MC]", `${ALNUM}{100,400}(?![A-Za-z0-9+/=])`],
+  ["Facebook token", "EAA[B-Za-z]", `(?!${ALNUM}{0,96}AAAA)${ALNUM}{100,400}(?![A-Za-z0-9+/=])`],
   ["API key", "EAAA", "(?![\\w-]{0,56}AAAA)[\\w-]{60}(?![\\w+/=-])"],
   ["API key", "SK[0-9a-f]{2}", `[0-9a-f]{30}(?!${ALNUM})`],
   ["API key", "4b1d", `(?![0-9a-f]{38})${ALNUM}{38}(?![A-Za-z0-9+/=])`],

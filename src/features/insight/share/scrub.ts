@@ -18,13 +18,23 @@ const NAME = "[^\\s\"'`<>|:;,()[\\]{}\\\\/]";
 const REST = `(?:${SEPARATOR}(?:${NAME}+(?: ${NAME}+){1,2}(?=[/\\\\]${NAME})(?<= [A-Z\\d]${NAME}*)|${NAME}*))*`;
 const PERSONAL =
   "home Users root mnt media Volumes tmp private var/folders var/home srv data scratch work workspace workspaces";
-const HOMES = new RegExp(`(?:/home|[\\\\/]Users)[\\\\/]+((?!\\.)[${LETTER}\\u3040-\\ud7af\\d._-]+)`, "g");
+/** What may stand above the folder of homes: a drive, a network share or a mount. A project's `pages/home` is none. */
+const ABOVE_HOMES = `[A-Za-z]:|/[a-z]|/(?:var|usr|export)|\\\\{2,8}[\\w.$-]+(?:${SEPARATOR}[\\w$-]+)?|` +
+  "/(?:mnt|media|run/media|cygdrive|nfs|net|data|(?:System/)?Volumes)(?:/[\\w -]{1,40}){0,2}";
+const HOMES = new RegExp(
+  `(?:home|Users)(?<=${START}(?:${ABOVE_HOMES})?${SEPARATOR}\\w{4,5})[\\\\/]+((?!\\.)[${LETTER}\\u3040-\\ud7af\\d._-]+)`,
+  "g",
+);
+/** `/home/index.html` is an address on a website. */
+const WEB_FILE = /\.(?:html?|php|aspx?|[jt]sx?|css|json|vue|png|jpg|svg)$/;
 const LABEL = `[${LETTER}\\d-]{1,63}`;
 const MAILBOX = `[${LETTER}\\d._%+-]`;
 const EMAIL = new RegExp(
   `(?<!${MAILBOX})${MAILBOX}{1,200}(?:@|%40)${LABEL}(?:\\.${LABEL}){0,8}\\.[${LETTER}]{2,24}`,
   "g",
 );
+/** In the form of an address: git's login, `logo@2x.png`, `react@18.2.0.patch` and `getty@tty1.service`. */
+const NO_EMAIL = /^git@|@(?:\dx\.|v?\d+\.\d+\.)|\.(?:service|timer|socket)$/;
 const AUTHOR = /((?:Author|Committer|-by|From): +)[^<>\n]{1,80}(?= <\[email\]>)/gi;
 /** Account names that say nothing about a person. */
 const NOBODY = /^(root|user|users|admin|home|shared|public|default|git)$/i;
@@ -48,7 +58,7 @@ export class Scrubber {
   learn(event: Event, hasSecrets: boolean): void {
     if (event.kind === "context" && event.folder) this.folders.add(event.folder);
     const text = textOf(event);
-    for (const [, name] of text.matchAll(HOMES)) this.others.add(name.replace(/\.+$/, ""));
+    for (const name of homeNamesIn(text)) this.others.add(name);
     // A password is recognised by what stands before it, and may be repeated without that.
     if (!hasSecrets) return;
     const content = event.kind === "edit" ? textsOf(event).join("\n") : text;
@@ -64,6 +74,11 @@ export class Scrubber {
     const secrets = [...this.secrets].filter((secret) => isSafeToRepeat(secret, [...this.folders, ...texts]));
     return scrubbing(this.context, this.folders, { accounts, names, secrets });
   }
+}
+
+function homeNamesIn(text: string): string[] {
+  const names = [...text.matchAll(HOMES)].map(([, name]) => name.replace(/\.+$/, ""));
+  return names.filter((name) => !WEB_FILE.test(name));
 }
 
 function textOf(event: Event): string {
@@ -119,7 +134,8 @@ function localPathPattern(home: string, folders: Set<string>): RegExp {
   const tilde = "~(?=[/\\\\])";
   const drive = "[A-Za-z]:(?=[/\\\\](?!/))";
   const networkShare = "\\\\\\\\[\\w.$-]{2,}(?=\\\\\\w)";
-  const beginnings = [spelledPath(home), tops, tilde, drive, networkShare].join("|");
+  const belowTop = `(?:${tops})(?=${SEPARATOR}${NAME})`;
+  const beginnings = [spelledPath(home), belowTop, tilde, drive, networkShare].join("|");
   return new RegExp(`${START}(?:${beginnings})(?![\\w-])${REST}`, "g");
 }
 
@@ -141,7 +157,8 @@ function placeholderFor(path: string): string {
 }
 
 function withoutAddresses(text: string): string {
-  return /@|%40/.test(text) ? text.replace(EMAIL, "[email]").replace(AUTHOR, "$1[user]") : text;
+  if (!/@|%40/.test(text)) return text;
+  return text.replace(EMAIL, (address) => NO_EMAIL.test(address) ? address : "[email]").replace(AUTHOR, "$1[user]");
 }
 
 /** A pattern that tries the longest first, and matches nothing if there are none. */
