@@ -59,7 +59,7 @@ const PUNCTUATED: Format[] = [
     `${ALNUM}{5,30}\\.${ALNUM}{4,6}\\.acc[_-][\\w-]{10,32}\\.[\\w+/=-]{30,120}`,
   ],
   // Before Vault 1.10. Digits in two places tell it from a field of a variable `s`.
-  ["Vault token", "s\\.", `(?=${ALNUM}{0,21}\\d[A-Za-z]{1,22}\\d)${ALNUM}{24}(?![\\w(])`],
+  ["Vault token", `s\\.(?=${ALNUM}{24})`, `(?=${ALNUM}{0,21}\\d[A-Za-z]{1,22}\\d)${ALNUM}{24}(?![\\w(])`],
   ["API key", "API-", "(?=[A-Z]{0,25}\\d)[A-Z0-9]{26}(?![\\w-])"],
 ];
 
