@@ -154,7 +154,7 @@ function checkPiecewise({ sessions }) {
         return [...reader.read({ ...file, limit }, cursor)];
       });
       // Whose a title is can depend on lines that follow it.
-      const comparable = (all) => all.filter(({ kind }) => kind !== "title");
+      const comparable = (all) => all.filter(({ kind }) => kind !== "title" && kind !== "otherTitle");
       assert.deepEqual(comparable(events), comparable([...reader.read(file, { offset: 0 })]));
     }
   }

@@ -14,7 +14,7 @@ export interface Tokens {
   cacheWrite: number;
 }
 
-/** One model call. Of several events with one `id`, in any sessions of the agent, only the last counts. */
+/** One model call. Of several events with one `id`, in any sessions of the agent, the one with most output counts. */
 export interface Usage {
   kind: "usage";
   model?: string;
@@ -80,6 +80,8 @@ export type EventBody =
   | { kind: "compaction"; text: string }
   /** The last one counts, and one that the user has `chosen` outranks any other. */
   | { kind: "title"; text: string; chosen?: boolean }
+  /** The title of another session: of the one that has the prompt or answer with this event's `id`. */
+  | { kind: "otherTitle"; title: string }
   | Usage
   | { kind: "limit"; text: string; resetsAt?: number }
   /** The session started a subagent with this task. */

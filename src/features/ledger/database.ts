@@ -5,7 +5,7 @@ import { discard } from "../../base/files.ts";
 import { TIERS } from "./roles.ts";
 
 /** Raise it when the tables, masking or what a reader yields change: a ledger of another format is built anew. */
-const FORMAT = 6;
+const FORMAT = 7;
 
 const SCHEMA = `
   CREATE TABLE sessions (
@@ -20,6 +20,7 @@ const SCHEMA = `
     id INTEGER PRIMARY KEY, session INTEGER NOT NULL, file INTEGER NOT NULL, offset INTEGER NOT NULL, time INTEGER,
     kind TEXT NOT NULL, sidechain INTEGER NOT NULL, uid TEXT, detail TEXT, text TEXT NOT NULL);
   CREATE INDEX events_by_kind ON events (kind, session);
+  CREATE INDEX other_titles ON events (uid) WHERE kind = 'otherTitle';
   CREATE TABLE passages (
     id INTEGER PRIMARY KEY AUTOINCREMENT, session INTEGER NOT NULL, file INTEGER NOT NULL, tier TEXT NOT NULL,
     first INTEGER NOT NULL, last INTEGER NOT NULL, time INTEGER NOT NULL, sum INTEGER NOT NULL);

@@ -80,6 +80,8 @@ export class Extractor {
         return;
       case "unknown":
         return this.keep(event, mask(event.type));
+      case "otherTitle":
+        return this.keep(event, mask(event.title));
       case "thinking":
       case "image":
         return;

@@ -13,6 +13,7 @@ export const KEPT = [
   "answer",
   "compaction",
   "title",
+  "otherTitle",
   "edit",
   "todos",
   "limit",

@@ -8,6 +8,7 @@ const SLOT = 15 * MINUTE;
 const TITLE_LENGTH = 80;
 /** A file with none of these, and no tool or model call, is no session. An unknown record may hold anything. */
 const CONTENT = "'prompt', 'answer', 'compaction', 'edit', 'limit', 'unknown'";
+const TALK = "'prompt', 'answer'";
 
 /** The other sessions that hold one of this session's model calls: its forks, copies and originals. */
 export function sharersOf(database: LedgerDatabase, session: number): number[] {
@@ -18,9 +19,10 @@ export function sharersOf(database: LedgerDatabase, session: number): number[] {
   );
 }
 
-/** Sums up each session that has changed, or that shares calls with one that has. */
+/** Sums up each session that has changed, or that shares calls with one that has, or gets its title from one. */
 export function summarise(database: LedgerDatabase): void {
-  const due = new Set(database.column<number>("SELECT id FROM sessions WHERE stale"));
+  const changed = database.column<number>("SELECT id FROM sessions WHERE stale");
+  const due = new Set([...changed, ...titledByChanged(database)]);
   for (const session of due) {
     const sharers = sharersOf(database, session);
     for (const other of sharers) due.add(other);
@@ -69,6 +71,24 @@ function countUsage(database: LedgerDatabase, session: number, shared: boolean):
   )[0];
 }
 
+/** The sessions whose title is in a changed session's file. */
+function titledByChanged(database: LedgerDatabase): number[] {
+  const named = "SELECT uid FROM events WHERE kind = 'otherTitle' AND session IN (SELECT id FROM sessions WHERE stale)";
+  if (database.column(`${named} LIMIT 1`).length === 0) return [];
+  return database.column(`SELECT DISTINCT session FROM events WHERE kind IN (${TALK}) AND uid IN (${named})`);
+}
+
+/** The title that another session's file has for this one, as of its latest message. */
+function titleFromOthers(database: LedgerDatabase, session: number): string | undefined {
+  if (database.column("SELECT 1 FROM events WHERE kind = 'otherTitle' LIMIT 1").length === 0) return undefined;
+  return database.column<string>(
+    `SELECT title.text FROM events message CROSS JOIN events title INDEXED BY other_titles
+     WHERE message.kind IN (${TALK}) AND message.session = ? AND title.kind = 'otherTitle' AND title.uid = message.uid
+     ORDER BY message.time DESC, title.text LIMIT 1`,
+    session,
+  ).at(0);
+}
+
 function titleOf(database: LedgerDatabase, session: number): string | undefined {
   const first = (kind: string, order: string) =>
     database.column<string>(
@@ -76,6 +96,7 @@ function titleOf(database: LedgerDatabase, session: number): string | undefined 
       kind,
       session,
     ).at(0);
-  const text = first("title", "detail ->> 'chosen' DESC, id DESC") ?? first("prompt", "time, id");
+  const text = first("title", "detail ->> 'chosen' DESC, id DESC") ?? titleFromOthers(database, session) ??
+    first("prompt", "time, id");
   return text && excerpt(text, TITLE_LENGTH);
 }

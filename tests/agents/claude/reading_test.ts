@@ -49,18 +49,16 @@ test("an advisor's tokens count under its own model", async (home, folder, id) =
 });
 
 test("a summary is the title only of the session that has its message", async (home, folder, id) => {
-  const summary = {
-    type: "summary",
-    summary: "Oven repair",
-    leafUuid: home.records(transcript(home, folder, id))[2].uuid,
-  };
+  const answer = home.records(transcript(home, folder, id)).find(({ type }) => type === "assistant");
+  const summary = { type: "summary", summary: "Oven repair", leafUuid: answer.uuid };
+  assert.deepEqual(await listed(home), ["one"]);
   home.append(transcript(home, folder, home.session("claude", "code/paper", "a poem")), summary);
   home.append(transcript(home, folder, crypto.randomUUID()), summary);
   home.write(transcript(home, folder, crypto.randomUUID()), "");
-  assert.deepEqual((await listed(home)).sort(), ["a poem", "one"]);
-  assert.equal((await home.aht("report")).totals.sessions, 2);
-  home.append(transcript(home, folder, id), summary);
   assert.deepEqual((await listed(home)).sort(), ["Oven repair", "a poem"]);
+  assert.equal((await home.aht("report")).totals.sessions, 2);
+  home.append(transcript(home, folder, id), { ...summary, summary: "Oven timer" });
+  assert.deepEqual((await listed(home)).sort(), ["Oven timer", "a poem"]);
 });
 
 test("a subagent that lies beside its session follows it into a copy", async (home, folder, id) => {

@@ -69,8 +69,10 @@ function messageFinder(file: PackedFile): (id: unknown) => boolean {
 }
 
 /** Up to 2.1, a session's file also got the titles of other sessions. `leafUuid` tells whose one is. */
-function title({ summary, leafUuid }: Foreign, holdsMessage: (id: unknown) => boolean): EventBody[] {
-  return leafUuid === undefined || holdsMessage(leafUuid) ? [{ kind: "title", text: asText(summary) }] : [];
+function title({ summary, leafUuid }: Foreign, holdsMessage: (id: unknown) => boolean): Unplaced[] {
+  const text = asText(summary);
+  if (leafUuid === undefined || holdsMessage(leafUuid)) return [{ kind: "title", text }];
+  return text ? [{ kind: "otherTitle", title: text, id: asText(leafUuid) }] : [];
 }
 
 function* recordEvents(record: Foreign, state: State, held: HeldRecords): Generator<Unplaced> {
