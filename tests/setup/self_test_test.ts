@@ -35,13 +35,15 @@ Deno.test(
   async () => {
     await using home = fakeHome();
     const key = `ghp_${"a1B2c3".repeat(6)}`;
-    const complaint = `${home.dir}/code is closed to maria in $HOME, token ${key}`;
+    const complaint =
+      `${home.dir}/code is closed to maria in $HOME, token ${key}. exec: /Volumes/Acme Merger/aht: gone`;
     home.write(".aht/bin/aht", `#!/bin/sh\necho "${complaint}" >&2\nexit 9\n`, { mode: 0o755 });
     const { code, out } = await home.run(["doctor", "--self-test"], { env: { USER: "maria" } });
     assert.equal(code, 1);
-    assert.match(out, /FAIL +the program runs +aht version ended with 9: ~\/code is closed to <user> in <scratch>/);
+    assert.match(out, /FAIL +the program runs +aht version ended with 9: <path> is closed to <user> in <scratch>/);
+    assert.match(out, /exec: <path>: gone/);
     assert.match(out, /a hook relinks +not run/);
-    assert.doesNotMatch(out, new RegExp(`maria|aht-test-|aht-self-test-|${key}`));
+    assert.doesNotMatch(out, new RegExp(`maria|Acme|aht-test-|aht-self-test-|${key}`));
   },
 );
 

@@ -15,6 +15,9 @@ import { ScratchHome } from "./scratch_home.ts";
 import { Steps } from "./steps.ts";
 
 const LONGEST_ERROR = 400;
+const FILE_SCHEME = /file:\/\/(\/(?=[a-z]:))?/gi;
+/** An absolute path, or one below `~`. Each name but the last may hold spaces. */
+const PATH = /(?<![\w>:/\\])(~|[a-z]:)?([\\/][^\\/:<>"\n]*(?=[\\/]))*[\\/][^\s\\/:'"]+/gi;
 
 export interface StepResult {
   step: string;
@@ -109,6 +112,7 @@ function resultOf(step: string, start: number, error: string | null): StepResult
 function withoutPrivateText({ home, dataFolder, env }: Context, scratch: ScratchHome, text: string): string {
   const folders = [[scratch.folder, "<scratch>"], [dataFolder, "<data>"], [home, "~"]];
   for (const [folder, name] of folders) text = text.replaceAll(folder, name);
+  text = text.replace(FILE_SCHEME, "").replace(PATH, "<path>");
   for (const user of [basename(home), env.USER, env.USERNAME]) {
     if (user) text = text.replace(new RegExp(`(?<!\\w)${RegExp.escape(user)}(?!\\w)`, "gi"), "<user>");
   }

@@ -17,7 +17,7 @@ export function hookProblem(context: Context, { agent, file, installed, supersed
   const others = programsIn(agent, file).filter((program) => !isLauncher(context, program));
   // The launcher of the home folder that this one was moved or copied from.
   if (others.some((program) => ANY_LAUNCHER.test(program))) return "another aht's hook is set";
-  if (others.some((program) => !attempt(() => stat(program)))) return "a program that is gone is set";
+  if (others.some((program) => !attempt(() => stat(program)))) return "a hook whose program is gone is set";
 }
 
 /** The programs that a file's start hooks name by an absolute path, without any quotes. */
