@@ -4,7 +4,7 @@ import { REAL_AGENTS, realTest } from "./support/real_home.ts";
 
 for (const [name, agent] of Object.entries(REAL_AGENTS)) {
   realTest(
-    `${name}: a resumed session is undone in whole, and what the user did afterwards stays`,
+    `${name}: a resumed session is undone in whole, and what the user did meanwhile and afterwards stays`,
     [name],
     async (home) => {
       const p = home.mkdir("code/p");
@@ -17,11 +17,18 @@ for (const [name, agent] of Object.entries(REAL_AGENTS)) {
       await home.begin(name, p, `go ${agent.shell("rm a")}`);
       await before();
       await agent.carryOn(home, p, `go on ${agent.shell("touch b made; cp made b")}`);
+      // No checkpoint comes before this turn, as in a session that stays open.
+      home.write(join(p, "between"), "mine");
+      await agent.carryOn(home, p, `once more ${agent.shell("touch last")}`);
       home.write(join(p, "mine"), "mine");
 
       const { changes, later, session } = await home.aht("undo", p, "--apply");
       const paths = (list) => list.map(({ path }) => path);
-      assert.deepEqual([paths(changes), paths(later), session.agent], [["a", "b", "made"], ["mine"], name]);
+      assert.deepEqual([paths(changes), paths(later), session.agent], [
+        ["a", "b", "last", "made"],
+        ["between", "mine"],
+        name,
+      ]);
       assert.deepEqual(["a", "b"].map((file) => home.read(join(p, file))), ["first", "first"]);
     },
   );

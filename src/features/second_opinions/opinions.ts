@@ -179,7 +179,7 @@ export function takeOpinion(
     else if (run.state !== "done") warnings.push(`${run.label} did not finish, so its work may be incomplete.`);
     warnings.push(...leftOutNotes(copy.leftOut, "Not taken"));
     const kept = staying.filter((name) => !clashing.includes(name));
-    if (kept.length > 0) warnings.push(`Left in place, for the excluded files in them: ${some(kept)}.`);
+    if (kept.length > 0) warnings.push(`Left in place, for the files in them that stay: ${some(kept)}.`);
     const changes = await describe(
       copy,
       base.contents,
