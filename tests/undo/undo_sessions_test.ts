@@ -152,6 +152,16 @@ posixTest("a repository that was made anew is named as gone", async () => {
   assert.deepEqual((await home.aht("undo", "code/p")).not_restored, [".git"]);
 });
 
+Deno.test("a session whose files have all been saved again is not passed over for an older one", async () => {
+  await using home = fakeHome();
+  write(home, { a: "0", b: "0" });
+  await run(home, "a1", { a: "1" });
+  await run(home, "b2", { b: false }, { command: "rm b" });
+  write(home, { b: "mine" });
+  const { session, changes, later } = await home.aht("undo", "code/p", "--apply");
+  assert.deepEqual([session.id.slice(0, 2), changes, named(later)], ["b2", [], ["changed b"]]);
+});
+
 Deno.test("the changes of a command that was cut off are its session's", async () => {
   await using home = fakeHome();
   write(home, { a: "0" });

@@ -61,6 +61,8 @@ export interface Share {
   work: Work;
   /** It can be the session's, and no session that ran beside it accounts for it better. */
   isOwn(change: TimedChange): boolean;
+  /** One of its tools changed a file of that name, whoever changed it last. */
+  hasEdited(change: TimedChange): boolean;
   /** Another session may have changed the name too. */
   isContested(change: TimedChange): boolean;
 }
@@ -87,6 +89,7 @@ export async function shareOf(
   return {
     work,
     isOwn: (change) => canBeBy(session, work, change) && !isOutweighed(change),
+    hasEdited: ({ name }) => isNamed(name, work.reaches),
     isContested: (change) =>
       rivalsFor(change).some((rival) =>
         isNamed(change.name, rival.reaches) || evidenceFor(rival, change) === evidenceFor(work, change)

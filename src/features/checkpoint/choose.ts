@@ -87,7 +87,9 @@ async function lastToChange(candidates: Candidates, period: number, undone: stri
     const share = await shareOf(timeline, sessions, session, period);
     if (!share || (latest && share.work.to <= latest.end)) continue;
     const changes = await timeline.changesIn(period);
-    const hasChanged = changes.some((change) => concerns(change.name, known.folder) && share.isOwn(change));
+    const hasChanged = changes.some((change) =>
+      concerns(change.name, known.folder) && (share.isOwn(change) || share.hasEdited(change))
+    );
     if (hasChanged || undone.includes(known.id)) latest = { session, end: share.work.to };
   }
   return latest?.session;
