@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { structuredPatch } from "diff";
-import { transcript } from "../agents/claude/fake.ts";
+import { message, transcript } from "../agents/claude/fake.ts";
 import { fakeHome } from "../support/fake_home.ts";
 import { WINDOWS } from "../support/system.ts";
 import { claudeSession, edit, KEY } from "./support.ts";
@@ -24,6 +24,22 @@ Deno.test("changes lists the latest editing session's files with masked diffs, a
   assert.equal(files[0].diff, "--- a/a.sh\n+++ b/a.sh\n@@ -1,1 +1,2 @@\n-hello\r\n+bye\r\n+[masked GitHub token]\r\n");
   assert.equal((await home.aht("changes", "code/thesis", "--all")).files.length, 3);
   assert.match(await home.shows("changes", home.mkdir("code/empty")), /No session in ~\/code\/empty has edited/);
+});
+
+Deno.test("changes takes the session that made the edits, not a later fork that only talked", async () => {
+  await using home = fakeHome();
+  const folder = home.path("code/paper");
+  const at = Date.now() - 60_000;
+  const written = edit(home.path("code/paper/new.txt"), null, { at });
+  const id = claudeSession(home, "code/paper", ["user", "go", { at }], written, ["assistant", "Done.", { at: at + 1 }]);
+  await home.aht("sessions");
+  // It sorts before its parent.
+  const fork = "00000000-0000-4000-8000-000000000000";
+  const inherited = home.records(transcript(home, folder, id)).map((record) => ({ ...record, sessionId: fork }));
+  home.append(transcript(home, folder, fork), ...inherited, message(folder, fork, "assistant", "Only talk."));
+  assert.equal((await home.aht("changes", "code/paper")).session, id);
+  const { rows } = await home.aht("report", "--by", "session");
+  assert.deepEqual(rows.map(({ tokens }) => tokens.input), [120, 120]);
 });
 
 Deno.test("a revert in a copy keeps the current file and never reaches the original", async () => {

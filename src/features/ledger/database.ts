@@ -5,7 +5,7 @@ import { discard } from "../../base/files.ts";
 import { TIERS } from "./roles.ts";
 
 /** Raise it when the tables, masking or what a reader yields change: a ledger of another format is built anew. */
-const FORMAT = 7;
+const FORMAT = 8;
 
 const SCHEMA = `
   CREATE TABLE sessions (

@@ -1,4 +1,6 @@
 import type { PackedSession } from "../../agents/contract/bundle.ts";
+import { attempt } from "../../base/errors.ts";
+import { stat } from "../../base/files.ts";
 import { parseObject } from "../../base/json.ts";
 import type { Progress } from "../../base/progress.ts";
 import { unreadBytes } from "./bookmark.ts";
@@ -43,7 +45,7 @@ export async function update(
           catalog.notes.push(`${listing.key} could not be read: ${packed.message}`);
           continue;
         }
-        const session = enter(database, catalog, listing);
+        const session = enter(database, catalog, listing, packed);
         const stamp = changed.get(listing)!;
         const own = jobsOf(database, listing, session, packed);
         if (own.length === 0) finish(session, stamp);
@@ -103,10 +105,12 @@ async function* startingWith<T>(first: T, rest: AsyncIterable<T>): AsyncGenerato
 }
 
 /** Gives the session's row, marked as not up to date. */
-function enter(database: LedgerDatabase, catalog: Catalog, { key, source: { agent }, session }: Listing): number {
+function enter(database: LedgerDatabase, catalog: Catalog, listing: Listing, packed: PackedSession): number {
+  const { key, source: { agent }, session } = listing;
   const copiedAt = catalog.lineage.originalOf(agent.name, session.id)?.at;
-  // An original outranks its copies, and an earlier session a later one.
-  const seniority = [copiedAt ?? 0, session.began].map((time) => `${Math.floor(time)}`.padStart(15, "0")).join(" ");
+  // An original outranks its copies, and an earlier session a later one. A fork may begin when its parent did.
+  const times = [copiedAt ?? 0, session.began, createdAt(packed)];
+  const seniority = times.map((time) => `${Math.floor(time)}`.padStart(15, "0")).join(" ");
   return database.column<number>(
     `INSERT INTO sessions (key, agent, seniority, copied_at) VALUES (?1, ?2, ?3, ?4)
      ON CONFLICT (key) DO UPDATE SET seniority = ?3, copied_at = ?4, stamp = NULL, problem = NULL, stale = 1
@@ -116,6 +120,13 @@ function enter(database: LedgerDatabase, catalog: Catalog, { key, source: { agen
     `${seniority} ${key}`,
     copiedAt,
   )[0];
+}
+
+/** When the transcript's file was made. For one that is archived or restored, its last write is the closest known. */
+function createdAt({ files, updated }: PackedSession): number {
+  const path = files.find(({ role }) => role === "log")?.path;
+  const born = path && attempt(() => stat(path))?.birthtime?.getTime();
+  return Math.min(born || updated, updated);
 }
 
 /** Drops the files that the session no longer has, and gives a job for each that may have changed. */

@@ -77,9 +77,14 @@ function statusOf(created: boolean, deleted: boolean): ChangedFile["status"] {
   return deleted ? "deleted" : "modified";
 }
 
+/** A fork that only inherited its edits comes after any session that made some. In a fresh copy, all only inherited. */
 function latestEditor({ database }: Ledger, sessions: LedgerSession[]): LedgerSession | undefined {
-  const sql = `SELECT DISTINCT session FROM events WHERE kind = 'edit' AND ${amongSessions("session", sessions)}`;
-  const editors = new Set(database.column<number>(sql));
-  const latest = sessions.find(({ row }) => editors.has(row));
+  const rows = database.all<{ session: number; time: number | null }>(
+    `SELECT session, max(time) AS time FROM events
+     WHERE kind = 'edit' AND ${amongSessions("session", sessions)} GROUP BY session`,
+  );
+  const lastEdits = new Map(rows.map(({ session, time }) => [session, time ?? Infinity]));
+  const editors = sessions.filter(({ row }) => lastEdits.has(row));
+  const latest = editors.find(({ row, inheritedUntil }) => lastEdits.get(row)! > inheritedUntil) ?? editors.at(0);
   return sessions.find(({ agent, id }) => agent === latest?.agent && id === latest.parent) ?? latest;
 }
