@@ -90,6 +90,12 @@ Deno.test("a model with no price is named, and a setting or a newer list shows a
   }
 
   const set = (prices) => home.run(["config", "--set", `model_prices=${JSON.stringify(prices)}`]);
+  await set({ heron: "claude-sonnet-4-5" });
+  const [, advised] = (await home.shows("report")).match(/aht config --set '(.*)'/);
+  assert.deepEqual(Object.keys((await home.aht("config", "--set", advised)).effective.model_prices), [
+    "heron",
+    "otter-7b",
+  ]);
   await set({ "otter-*": { input: 1, output: 2 } });
   assert.deepEqual(await totals(), [2.1]);
   await set({ "*": { input: 0, output: 0 }, "otter-7b": "claude-sonnet-4-5" });

@@ -21,7 +21,7 @@ export const showReport = query(report, async (call) => {
   const lacksAreas = data.by === "area" && Object.keys(context.settings.report_areas).length === 0;
   function figures() {
     if (data.totals.sessions === 0) return noSessionsFound(input);
-    return data.statement ?? [tableOf(data, shortId), costNotes(data)];
+    return data.statement ?? [tableOf(data, shortId), costNotes(data, context.settings.model_prices)];
   }
   return {
     data,

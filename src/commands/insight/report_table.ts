@@ -1,3 +1,4 @@
+import type { Settings } from "../../base/settings.ts";
 import { excerpt, shellWord } from "../../base/text.ts";
 import { duration } from "../../features/insight/active_time.ts";
 import { allTokens, type Figures, type Report, type Row } from "../../features/insight/report.ts";
@@ -29,10 +30,11 @@ export function tableOf(report: Report, shortId: (id: string) => string): Block 
   );
 }
 
-export function costNotes({ totals: { cost, unpriced_models } }: Report): Block {
+export function costNotes({ totals: { cost, unpriced_models } }: Report, prices: Settings["model_prices"]): Block {
   const meaning = cost !== null && toned("muted", "Cost is the API price, not what a subscription costs.");
   if (unpriced_models.length === 0) return paragraph(meaning);
-  const example = `model_prices={${JSON.stringify(unpriced_models[0])}: {"input": 3, "output": 15}}`;
+  // The line replaces the whole setting, so it repeats the prices that are set.
+  const example = `model_prices=${JSON.stringify({ ...prices, [unpriced_models[0]]: { input: 3, output: 15 } })}`;
   return lines([
     meaning,
     `No price is known for ${unpriced_models.join(", ")}${cost === null ? "" : ", so a cost with + is too low"}.`,
