@@ -64,6 +64,15 @@ Deno.test("a broken config is named with its cause, and only --reset replaces it
   assert.ok(Object.values(home.snapshot(".aht")).includes(btoa("[]")));
 });
 
+Deno.test("a change of the settings that changes nothing says so, and is no operation", async () => {
+  await using home = fakeHome();
+  home.write(CONFIG, "{}");
+  for (const words of [["--reset"], ["--unset", "chimes"]]) {
+    assert.match(await home.shows("config", ...words), /like that already\.\s*$/);
+  }
+  assert.deepEqual((await home.aht("operations")).operations, []);
+});
+
 Deno.test("a bad value can be mended with --set", async () => {
   await using home = fakeHome();
   home.write(CONFIG, '{"move_policy": "auto"}');
@@ -134,6 +143,7 @@ Deno.test("a value that can mean nothing here is refused, and one in the file is
     "offsite_backup=box": /There is no machine box/,
     'remotes={"box": {"ssh": "-oProxyCommand=x"}}': /is not a host/,
     "limit_switch_to=kodex": /Did you mean codex/,
+    "limit_switch_to=aethon": /no command that aht could start/,
     "rsync_path=~/bin/rsync": /is not a program/,
     "terminal_app=nowhere-term": /No terminal called/,
     "notify_phone=+49 170 1234567": /must be ntfy:TOPIC/,

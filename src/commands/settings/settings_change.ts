@@ -9,6 +9,8 @@ import { joined, pathText, table, type Text, toned } from "../contract/blocks.ts
 import type { Spec } from "../contract/spec.ts";
 import { type Call, type Change, change, type Report } from "../contract/work.ts";
 
+const AS_WANTED = "The settings are like that already.";
+
 /** A change of the settings that `wanted` names. `show` reports how things are afterwards. */
 export function settingsChange<S extends Spec, Data>(
   spec: S,
@@ -24,7 +26,13 @@ export function settingsChange<S extends Spec, Data>(
     },
     async apply(call, plan) {
       const warnings = await applySettings(call.context, plan);
-      return { ...await show(call), effects: { changes: changesOf(plan), warnings } };
+      const shown = await show(call);
+      const changes = changesOf(plan);
+      return {
+        ...shown,
+        effects: { changes, warnings },
+        view: () => [shown.view(), changes.length === 0 && AS_WANTED],
+      };
     },
   });
 }
@@ -47,7 +55,7 @@ function planView({ changes, reset }: SettingsPlan) {
   return [
     reset && "Every setting goes back to its default, and the file is kept beside the new one.",
     table(changes.map(({ name, before, after }) => [name, shown(before), "→", shown(after)])),
-    !reset && changes.length === 0 && "The settings are like that already.",
+    !reset && changes.length === 0 && AS_WANTED,
   ];
 }
 

@@ -55,7 +55,7 @@ const MEANINGS: { [Name in SettingName]?: Meaning<NonNullable<Settings[Name]>> }
   chime_limit: knownChime,
   chime_volume: atMost(100),
   hotkey: parseHotkey,
-  limit_switch_to: agentsCalled,
+  limit_switch_to: startableAgent,
 };
 
 /** What is wrong with each of these settings that is not at its default. */
@@ -127,6 +127,11 @@ function folderName(name: string): void {
 function existingProgram(typed: string, context: Context): void {
   const path = expandPath(typed, placeOf(context));
   if (!isExecutable(path)) throw new BadInput(`${path} is not a program.`);
+}
+
+function startableAgent(typed: string): void {
+  const { label, launcher } = agentNamed(agentsCalled(typed)[0])!;
+  if (!launcher) throw new BadInput(`${label} has no command that aht could start it with.`);
 }
 
 function knownRemote(name: string, { settings }: Context): void {

@@ -1,6 +1,5 @@
 import { readConfig, settingsOf, writeConfig } from "../../base/config.ts";
 import { attempt, BadInput } from "../../base/errors.ts";
-import { lstat } from "../../base/files.ts";
 import type { Json } from "../../base/json.ts";
 import { isSettingName, SETTING_NAMES, type SettingName, type Settings } from "../../base/settings.ts";
 import { didYouMean } from "../../base/text.ts";
@@ -29,7 +28,8 @@ export interface SettingsPlan {
 /** Checks a change, and works out what it does to the file. Throws BadInput if one value is not valid. */
 export function planSettings(context: Context, { set = [], unset = [], reset = false }: ConfigChange): SettingsPlan {
   const path = context.configFile;
-  const before = reset ? attempt(() => readConfig(path)) ?? {} : readConfig(path);
+  const readable = reset ? attempt(() => readConfig(path)) : readConfig(path);
+  const before = readable ?? {};
   const after: Record<string, Json | undefined> = reset ? {} : { ...before };
   for (const name of unset) delete after[Object.hasOwn(before, name) ? name : knownSetting(name)];
   for (const [name, value] of set) after[name] = storedValue(context, knownSetting(name), value);
@@ -37,7 +37,8 @@ export function planSettings(context: Context, { set = [], unset = [], reset = f
   const changes = Object.keys({ ...before, ...after })
     .map((name) => ({ name, before: before[name], after: after[name] }))
     .filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after));
-  return { changes, settings, reset: reset && lstat(path) !== undefined };
+  const hasSomethingToReset = readable === undefined || Object.keys(readable).length > 0;
+  return { changes, settings, reset: reset && hasSomethingToReset };
 }
 
 /** Writes what was planned, as an operation. The backups follow a new `backup_dir`, and it gives notes on that. */
