@@ -1,4 +1,5 @@
 // What people type for a command, where that is no slip of the fingers.
+import { isSettingName } from "../../base/settings.ts";
 import { didYouMean, shellWord } from "../../base/text.ts";
 
 const OTHER_NAMES: Readonly<Record<string, readonly string[]>> = {
@@ -25,6 +26,7 @@ const OTHER_NAMES: Readonly<Record<string, readonly string[]>> = {
 
 const SESSION_ID = /^([0-9a-f]{8}(-[0-9a-f-]*)?|ses(sion)?_[\w-]+)$/i;
 const OPERATION_ID = /^\d{8}-\d{6}(-\d+)?$/;
+const PATH = /^[.~]|[\\/]/;
 
 /** ` Did you mean X?` for a name that is no command, or nothing. */
 export function hintForName(typed: string, names: readonly string[]): string {
@@ -43,9 +45,12 @@ export function likelyLine(name: string, words: readonly string[]): string | und
     case "resume":
       return `aht resume-here ${isSession ? "--session " : ""}${word}`;
     case "undo":
-      return isOperation ? `aht rollback ${word}` : isSession ? `aht undo --session ${word}` : undefined;
+      // Checkpoints and operations have ids of one form.
+      if (isOperation) return `aht undo --checkpoint ${word}, or aht rollback ${word}`;
+      return isSession ? `aht undo --session ${word}` : undefined;
     case "rollback":
-      return isOperation ? undefined : `aht undo ${isSession ? "--session " : ""}${word}`;
+      if (isSession) return `aht undo --session ${word}`;
+      return PATH.test(operand) ? `aht undo ${word}` : undefined;
     case "resume-here":
     case "restore":
     case "changes":
@@ -56,6 +61,22 @@ export function likelyLine(name: string, words: readonly string[]): string | und
     case "report":
       return `aht ${name} --project ${word}`;
     case "config":
-      return operand.includes("=") ? `aht config --set ${word}` : undefined;
+      return likelyConfigLine(words);
+    case "roots":
+      return withActionAsFlag(name, ["add", "remove"], words);
   }
+}
+
+function likelyConfigLine(words: readonly string[]): string | undefined {
+  const [key, value] = words[0] === "set" ? words.slice(1) : words;
+  if (key?.includes("=")) return `aht config --set ${shellWord(key)}`;
+  if (!isSettingName(key)) return withActionAsFlag("config", ["unset", "reset"], words);
+  return value === undefined || value.startsWith("-")
+    ? "aht config"
+    : `aht config --set ${shellWord(`${key}=${value}`)}`;
+}
+
+/** `roots add X` for `roots --add X`. */
+function withActionAsFlag(name: string, actions: string[], [action, ...rest]: readonly string[]): string | undefined {
+  return actions.includes(action) ? ["aht", name, `--${action}`, ...rest.map(shellWord)].join(" ") : undefined;
 }

@@ -17,7 +17,7 @@ const AFTER_STATUS = "aht search WORDS finds a session, aht window opens the app
 
 /** Runs one command line, and gives its exit code. With no command, it shows the status. */
 export async function run(args: readonly string[], terminal: Terminal): Promise<number> {
-  const [typed = "status", ...words] = args;
+  const [typed, ...words] = args.every((word) => word === "--json") ? ["status", ...args] : args;
   const name = Object.hasOwn(ALIASES, typed) ? ALIASES[typed] : typed;
   const screen = new TerminalFrontend(terminal, specNamed);
   let spec: Spec | undefined;
