@@ -58,7 +58,7 @@ export interface Untracked {
   uuid: string;
   entry: Project;
   /** The folder whose marker was removed. */
-  unmarked?: string;
+  unmarked?: { folder: string; identity?: string };
   /** The new path of a move that had been declined. */
   declined?: string;
   /** Another project was registered at its path too. */

@@ -146,6 +146,37 @@ Deno.test("forget is taken back with its marker, and a tag after it leaves the f
   assert.deepEqual([marker(home, "code/a"), await tracked(home)], [id, [home.path("code/a")]]);
 });
 
+Deno.test("forget is taken back with its marker in a folder that was restored from a backup", async () => {
+  await using home = fakeHome();
+  await project(home);
+  const id = marker(home, "code/a");
+  await home.rename("code/a", "../old-disk");
+  home.write("code/a/.aht/.project-id", home.read("../old-disk/.aht/.project-id"));
+  await home.aht("forget", "code/a", "--remove-marker", "--apply");
+  assert.deepEqual([(await home.aht("rollback", "--apply")).outcome, marker(home, "code/a")], ["done", id]);
+});
+
+Deno.test("a rollback of forget that cannot put the marker back says so", async () => {
+  await using home = fakeHome();
+  await project(home);
+  await home.aht("forget", "code/a", "--remove-marker", "--apply");
+  await home.rename("code/a", "code/b");
+  assert.match(await home.shows("rollback", "--apply"), /marker is not put back[^]*Partly done/);
+});
+
+Deno.test("the folders that the context menu tracks are one operation, or none", async () => {
+  await using home = fakeHome();
+  await project(home);
+  home.write("code/copy/.aht/.project-id", home.read("code/a/.aht/.project-id"));
+  const folders = [home.mkdir("code/b"), home.mkdir("code/c")];
+  assert.equal((await home.run(["folder-action", "track", ...folders, "code/copy"])).code, 3);
+  assert.equal(home.exists("code/b/.aht"), false);
+  await home.aht("folder-action", "track", ...folders);
+  assert.equal((await tracked(home)).length, 3);
+  await home.aht("rollback", "--apply");
+  assert.deepEqual(await tracked(home), [home.path("code/a")]);
+});
+
 Deno.test("forget is not taken back over a project that has the folder now", async () => {
   await using home = fakeHome();
   await project(home);

@@ -37,7 +37,7 @@ export function revertTracking(rollback: Rollback): void {
 
 /** Takes back `forget` and `prune`. */
 export function revertUntracking(rollback: Rollback): void {
-  const { transaction: { registry, options }, operation, reverted } = rollback;
+  const { transaction: { registry }, operation, reverted } = rollback;
   for (const untracked of operation.untracked ?? []) {
     const { uuid, entry, unmarked, declined } = untracked;
     if (registry.projects.has(uuid)) continue;
@@ -45,9 +45,7 @@ export function revertUntracking(rollback: Rollback): void {
       noteStaying(rollback, `${entry.real_path} is tracked as another project now, and stays that.`);
       continue;
     }
-    if (options.apply && unmarked !== undefined && isSameUnmarkedFolder(unmarked, entry.identity)) {
-      writeMarker(unmarked, uuid);
-    }
+    if (unmarked) putMarkerBack(rollback, uuid, unmarked);
     registry.projects.set(uuid, entry);
     registry.forgotten.delete(uuid);
     if (declined !== undefined) registry.declined.set(uuid, declined);
@@ -62,7 +60,13 @@ function isAnothersNow({ registry }: Transaction, { entry, shared }: Untracked):
     registry.projects.values().some(({ identity }) => isSameDirectory(identity));
 }
 
-function isSameUnmarkedFolder(folder: string, identity?: string): boolean {
-  if (!attempt(() => stat(folder)?.isDirectory)) return false;
-  return readMarker(folder) === undefined && !areOtherDirectories(identityOf(folder), identity);
+function putMarkerBack(rollback: Rollback, uuid: string, { folder, identity }: Required<Untracked>["unmarked"]): void {
+  const marker = attempt(() => readMarker(folder));
+  if (marker === uuid) return;
+  const isSameFolder = attempt(() => stat(folder)?.isDirectory) && !areOtherDirectories(identityOf(folder), identity);
+  if (marker !== undefined || !isSameFolder) {
+    noteStaying(rollback, `The marker is not put back, since ${folder} has moved or been replaced.`);
+  } else if (rollback.transaction.options.apply) {
+    writeMarker(folder, uuid);
+  }
 }

@@ -77,24 +77,42 @@ function trackOnRecord(
 }
 
 /** Tracks one folder, whether or not it has history. It is no operation where it is only a step of another. */
-export function tag(
+export async function tag(
   context: Context,
   folder: string,
   apply: boolean,
   { asOperation = false } = {},
 ): Promise<Tracked & { applied: boolean }> {
-  requireProject(context, folder);
-  return transact(context, { apply }, (transaction) => {
+  const [tracked] = await tagFolders(context, [folder], { apply, asOperation });
+  return { ...tracked, applied: apply };
+}
+
+/** Tracks all of the folders. Throws Refused, and tracks none, if one is a move or a copy. */
+export async function tagFolders(
+  context: Context,
+  folders: readonly string[],
+  { apply, asOperation }: { apply: boolean; asOperation: boolean },
+): Promise<Tracked[]> {
+  for (const folder of folders) requireProject(context, folder);
+  // A dry run refuses a later folder before the first gets its marker.
+  if (apply && folders.length > 1) await tagFolders(context, folders, { apply: false, asOperation });
+  return await transact(context, { apply }, (transaction) => {
     const records: NewlyTracked[] = [];
-    const tracked = trackOnRecord(transaction, folder, records, true);
-    if (asOperation && records.length > 0) {
-      transaction.describe({ kind: "tag", title: `Track ${folder}`, tracked: records });
+    const tracked = folders.map((folder) => trackOnRecord(transaction, folder, records, true));
+    for (const project of tracked) refuseIfElsewhere(transaction, project);
+    const added = tracked.filter(({ status }) => status === "new").map(({ real }) => real);
+    if (asOperation && added.length > 0) {
+      transaction.describe({ kind: "tag", title: `Track ${added.join(", ")}`, tracked: records });
     }
-    if (tracked.status !== "elsewhere") return { ...tracked, applied: apply };
-    const project = transaction.registry.projects.get(tracked.uuid)!;
-    const what = presenceOf(tracked.uuid, project) === "present" ? "is a copy of" : "has moved from";
-    throw new Refused(`${folder} ${what} ${project.real_path}. Run aht reconcile to deal with its history.`);
+    return tracked;
   });
+}
+
+function refuseIfElsewhere({ registry }: Transaction, { uuid, real, status }: Tracked): void {
+  if (status !== "elsewhere") return;
+  const project = registry.projects.get(uuid)!;
+  const what = presenceOf(uuid, project) === "present" ? "is a copy of" : "has moved from";
+  throw new Refused(`${real} ${what} ${project.real_path}. Run aht reconcile to deal with its history.`);
 }
 
 export interface AdoptOptions {

@@ -2,7 +2,7 @@ import { attempt, BadInput } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { count } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
-import { readMarker, removeMarker } from "../../projects/markers.ts";
+import { identityOf, readMarker, removeMarker } from "../../projects/markers.ts";
 import type { Untracked } from "../../projects/operations.ts";
 import type { State } from "../../projects/state.ts";
 import { surveyStores } from "../../projects/stores.ts";
@@ -64,7 +64,8 @@ export function forget(
     const { real_path, identity } = transaction.registry.projects.get(uuid)!;
     const folder = transaction.claims.lastSeen.get(uuid) ?? real_path;
     const unmark = options.removeMarker && attempt(() => readMarker(folder)) === uuid;
-    const record = { ...recordOf(transaction, uuid), unmarked: unmark ? folder : undefined };
+    const unmarked = unmark ? { folder, identity: identityOf(folder) } : undefined;
+    const record = { ...recordOf(transaction, uuid), unmarked };
     transaction.describe({ kind: "forget", title: `Forget ${real_path}`, untracked: [record] });
     drop(transaction, uuid);
     transaction.registry.forgotten.set(uuid, { real_path, identity });

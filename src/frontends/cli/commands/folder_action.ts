@@ -9,7 +9,7 @@ import { rehearsedChange, task } from "../../../commands/contract/work.ts";
 import { refreshBadges } from "../../../features/badges/badges.ts";
 import { linkTo } from "../../../features/desktop/links.ts";
 import { runInBackground } from "../../../features/setup/background.ts";
-import { tag, type Tracked } from "../../../features/tether/track.ts";
+import { tagFolders, type Tracked } from "../../../features/tether/track.ts";
 import { showNotice } from "../../../platform/notices.ts";
 import type { Context } from "../../../projects/context.ts";
 import { folderAction } from "./specs.ts";
@@ -24,13 +24,11 @@ export const openFolder = task(folderAction, ({ context, input }) =>
 
 export const trackFolders = rehearsedChange(folderAction, {
   verb: "track them",
-  irreversible: "aht forget stops tracking a folder.",
   locksItself: true,
   run: ({ context, input }, apply) =>
     notifyingOfErrors(context, async () => {
       const folders = input.folders.map((name) => chosenFolder(context, name));
-      const tracked: Tracked[] = [];
-      for (const folder of folders) tracked.push(await tag(context, folder, apply));
+      const tracked = await tagFolders(context, folders, { apply, asOperation: true });
       const sentences = tracked.map((project) => sentenceFor(context, project, apply));
       if (apply) {
         await refreshBadges(context, { automatic: true });
@@ -39,7 +37,6 @@ export const trackFolders = rehearsedChange(folderAction, {
       const added = tracked.filter(({ status }) => status === "new").map(({ real }) => real);
       return {
         data: { action: input.action, folders },
-        title: `Tracked ${added.join(", ")}`,
         effects: { changes: added },
         view: () => lines(sentences),
       };
