@@ -2,7 +2,7 @@ import "./doubles.ts";
 import assert from "node:assert/strict";
 import { dirname, join, resolve } from "node:path";
 import { attempt } from "../../src/base/errors.ts";
-import { filesBelow } from "../../src/base/files.ts";
+import { filesBelow, isInUse } from "../../src/base/files.ts";
 import { sleep } from "../../src/base/locks.ts";
 import { run } from "../../src/frontends/cli/run.ts";
 import { createContext } from "../../src/projects/context.ts";
@@ -42,6 +42,17 @@ export async function until(check, what, timeoutMs = 30_000) {
     const result = await check();
     if (result) return result;
     assert.ok(Date.now() < deadline, `Timed out waiting for ${typeof what === "function" ? await what() : what}`);
+  }
+}
+
+/** Windows refuses to rename a folder while the watcher is at work in it. */
+function renameUnlessInUse(from, to) {
+  try {
+    Deno.renameSync(from, to);
+    return true;
+  } catch (error) {
+    if (WINDOWS && isInUse(error)) return false;
+    throw error;
   }
 }
 
@@ -128,7 +139,7 @@ export class Home {
     this.mkdir(dirname(this.path(to)));
     // Wine ignores a rename that changes nothing but the case.
     if (WINDOWS && from.toLowerCase() === to.toLowerCase()) await this.rename(from, from += ".respelling");
-    Deno.renameSync(this.path(from), this.path(to));
+    await until(() => renameUnlessInUse(this.path(from), this.path(to)), `${from} to be free`);
     await sleep(12);
   }
 

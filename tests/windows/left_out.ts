@@ -35,6 +35,8 @@ export const TESTS: Record<string, string> = {
   "a start tracks a folder, and after a move counts as a yes": BIRTH,
   "a narrow search examines the projects concerned": BIRTH,
   "forget is taken back with its marker, and a tag after it": BIRTH,
+  "forget is taken back with its marker in a folder that was restored": BIRTH,
+  "an undo touches only what its plan listed": BIRTH,
   "a worktree counts for its repository after that has moved": "there is no git.exe",
   "worktrees after their repository, and mv repairs their links": "there is no git.exe",
 };
