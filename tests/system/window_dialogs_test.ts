@@ -161,3 +161,12 @@ windowTest("a bad setting is named at its field, also one that the file has", as
   await user.does("Save Settings");
   assert.deepEqual(home.json(".aht/config.json"), { backup_keep: 4, chime_volume: 90 });
 });
+
+windowTest("a switch starts out with another agent than the session's own", async (home, open) => {
+  home.session("claude", "code/paper", "remember otter17");
+  await home.aht("adopt", "--apply");
+  installStandIns(home);
+  const user = await open();
+  await user.page.getByRole("option", { name: "paper" }).click();
+  await user.plan("Switch Agent", {}, "Claude Code → Codex");
+});

@@ -25,6 +25,13 @@ export async function installedAgents(): Promise<Option[]> {
   return (await post("installed", {})).map((agent) => [agent, labelOf(agent)]);
 }
 
+/** The installed agents, with that of the folder's latest session last, so that it is not the first choice. */
+export async function agentsToSwitchTo(path: string): Promise<Option[]> {
+  const { sessions } = await dataOf(aht("sessions", { project: path, limit: 1 }));
+  const isCurrent = ([agent]: Option) => Number(agent === sessions[0]?.agent);
+  return (await installedAgents()).toSorted((a, b) => isCurrent(a) - isCurrent(b));
+}
+
 export function agentField(label: string, load = installedAgents): Field<string> {
   return required(loadedChoice(label, { hint: "No agent was found on the PATH", load }));
 }

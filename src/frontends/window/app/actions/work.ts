@@ -2,7 +2,15 @@ import type { ProjectRow } from "../../../../features/overview/projects.ts";
 import { aht, dataOf } from "../api.ts";
 import { labelOf, shortPath } from "../words.ts";
 import { type Action, withForm } from "./action.ts";
-import { agentField, installedAgents, type Named, optionalTask, requiredTask, sessionField } from "./fields.ts";
+import {
+  agentField,
+  agentsToSwitchTo,
+  installedAgents,
+  type Named,
+  optionalTask,
+  requiredTask,
+  sessionField,
+} from "./fields.ts";
 import { loadedChoice, required, shortText } from "./form.ts";
 
 export function resumeAction({ agent, session, project, title, archived }: Named): Action {
@@ -86,7 +94,7 @@ function switchAgent(path: string): Action {
     topic: "switch",
     about: "Go on in another agent, which gets a summary. The earlier session stays as it is.",
     verb: "Switch",
-    fields: { to: agentField("Go on in"), session: sessionField(path) },
+    fields: { to: agentField("Go on in", () => agentsToSwitchTo(path)), session: sessionField(path) },
     course: (values) => ({ run: aht("switch", { path, ...values }) }),
   });
 }
