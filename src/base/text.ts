@@ -12,7 +12,7 @@ export function byteSize(bytes: number): string {
 /** Text on one line that cannot steer a terminal: control characters are spelled out. */
 export function printable(text: string): string {
   return text.replace(
-    /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+    /[^ -~\xa0-\u2029\u202f-\u2065\u206a-\uffff]/g,
     (character) => character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }

@@ -39,9 +39,16 @@ export type Block =
 export type Drawing = Block | string | false | null | undefined | readonly Drawing[];
 
 export function spansOf(text: Text): Span[] {
-  if (text === false || text === null || text === undefined || text === "") return [];
-  if (typeof text !== "object") return [{ text: `${text}` }];
-  return "text" in text ? [text] : text.flatMap(spansOf);
+  return addSpans([], text);
+}
+
+/** Not through `flatMap`, which is slow for the thousands of cells of a long table. */
+function addSpans(spans: Span[], text: Text): Span[] {
+  if (text === false || text === null || text === undefined || text === "") return spans;
+  if (typeof text !== "object") spans.push({ text: `${text}` });
+  else if ("text" in text) spans.push(text);
+  else for (const part of text) addSpans(spans, part);
+  return spans;
 }
 
 /** Joins text and spans: t`${pathText(from)} has moved`. */
@@ -54,7 +61,7 @@ export function pathText(path: string): Span {
 }
 
 export function toned(tone: Tone, text: Text): Span[] {
-  return spansOf(text).map((span) => ({ tone, ...span }));
+  return spansOf(text).map((span) => ({ text: span.text, tone: span.tone ?? tone, isPath: span.isPath }));
 }
 
 /** The parts that are not empty, with a separator between them. */
@@ -74,7 +81,7 @@ export function paragraph(text: Text): Block {
 
 /** Rows that are false are left out. */
 export function table(rows: readonly (readonly Text[] | false | undefined)[], title?: Text): Block {
-  const cells = rows.flatMap((row) => row ? [row.map(spansOf)] : []);
+  const cells = rows.filter((row) => row !== false && row !== undefined).map((row) => row.map(spansOf));
   return { type: "table", title: title === undefined ? undefined : spansOf(title), rows: cells };
 }
 

@@ -20,7 +20,7 @@ import { type HandoverStatus, handoverStatus } from "../handover/status.ts";
 import { type HookStatus, hookStatuses } from "../setup/hook_files.ts";
 import { type WatcherStatus, watcherStatus } from "../setup/watcher_status.ts";
 import { type TeamStatus, teamStatus } from "../team/health.ts";
-import { terminalChoices } from "../terminals/open.ts";
+import { terminalChoices } from "../terminals/choices.ts";
 import type { FoundCopy } from "../tether/findings.ts";
 import { type UnaskedMove, unaskedMoves, undecidedCopies, undecidedMoves } from "../tether/questions.ts";
 import { type BackendRow, backendRows } from "./backends.ts";

@@ -1,6 +1,6 @@
 import { ago, MINUTE } from "../../base/time.ts";
 import { apiSocket, Iterm } from "../terminals/iterm/iterm.ts";
-import { terminalChoices } from "../terminals/open.ts";
+import { terminalChoices } from "../terminals/choices.ts";
 import { Panes } from "../terminals/panes.ts";
 import { SnapshotStore } from "../workspace/snapshot_store.ts";
 import { type Check, orPassed, passed, warned } from "./check.ts";

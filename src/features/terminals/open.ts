@@ -1,8 +1,9 @@
 import { outsideAnySession } from "../../projects/agent_environment.ts";
 import { messageOf } from "../../base/errors.ts";
 import { shellWord } from "../../base/text.ts";
-import { installedTerminalApps, openWindow } from "../../platform/terminal_windows.ts";
+import { openWindow } from "../../platform/terminal_windows.ts";
 import type { Context } from "../../projects/context.ts";
+import { terminalChoices } from "./choices.ts";
 import { type Launch, lineOf, typeCommand, writeScript } from "./launch.ts";
 import { ownTerminal, terminalNamed } from "./mod.ts";
 import { Panes } from "./panes.ts";
@@ -21,14 +22,6 @@ export interface OpenResult {
   line: string;
   /** Why a terminal that was tried did not open. */
   problem?: string;
-}
-
-/** The terminals that windows can open in here, the one that the user has chosen, and the one that would be used. */
-export function terminalChoices(context: Context): { installed: string[]; chosen: string | null; used: string | null } {
-  const steered = (name: string) => terminalNamed(context, name) ? [name] : [];
-  const apps = [...steered("iTerm"), ...installedTerminalApps(context)];
-  const chosen = context.settings.terminal_app;
-  return { installed: [...apps, ...steered("tmux")], chosen, used: chosen ?? apps[0] ?? null };
 }
 
 /**

@@ -29,9 +29,6 @@ export function parseCommandLine(spec: Spec, words: readonly string[]): CommandL
 }
 
 function splitWords(spec: Spec, words: readonly string[]): { flags: CommandLine["given"]; operands: string[] } {
-  if (!words.some((word) => word.startsWith("-"))) return { flags: {}, operands: [...words] };
-  // Loaded only for flags, since it takes half as long as Deno's start-up.
-  const { parseArgs } = globalThis.process.getBuiltinModule("node:util");
   const fields = acceptedFlags(spec);
   const flags: CommandLine["given"] = {};
   const operands: string[] = [];
@@ -46,26 +43,39 @@ function splitWords(spec: Spec, words: readonly string[]): { flags: CommandLine[
     open = undefined;
   }
 
-  // Without options, parseArgs only splits the words, and which flags take values is decided here.
-  for (const token of parseArgs({ args: words.map(shieldNumber), strict: false, tokens: true }).tokens) {
-    if (token.kind !== "positional") close();
-    if (token.kind === "option") {
-      const key = keyOf(spec, fields, token.rawName);
-      const value = ownValue(key, fields[key], token.value);
+  for (const token of tokensOf(words)) {
+    if (token.kind !== "word") close();
+    if (token.kind === "flag") {
+      const key = keyOf(spec, fields, token.text);
+      const value = ownValue(key, fields[key], token.attached);
       if (value === undefined) open = { key, hasValue: false };
       else add(key, value);
-    } else if (token.kind === "positional" && open) {
-      add(open.key, words[token.index]);
+    } else if (token.kind === "word" && open) {
+      add(open.key, token.text);
       open = fields[open.key].many ? { ...open, hasValue: true } : undefined;
-    } else if (token.kind === "positional") operands.push(words[token.index]);
+    } else if (token.kind === "word") operands.push(token.text);
   }
   close();
   return { flags, operands };
 }
 
-/** A negative number is a value, not a flag. */
-function shieldNumber(word: string): string {
-  return /^-\d/.test(word) ? "0" : word;
+interface Token {
+  kind: "flag" | "word" | "end of flags";
+  text: string;
+  attached?: string;
+}
+
+/** Not `parseArgs`: loading `node:util` would add a third of Deno's start-up to every hook. */
+function tokensOf(words: readonly string[]): Token[] {
+  const end = words.includes("--") ? words.indexOf("--") : words.length;
+  return words.flatMap((text, i): Token[] => {
+    if (i === end) return [{ kind: "end of flags", text }];
+    // A negative number is a value.
+    if (i > end || !/^-\D/.test(text)) return [{ kind: "word", text }];
+    if (!text.startsWith("--")) return [...text.slice(1)].map((letter) => ({ kind: "flag", text: `-${letter}` }));
+    const [, name, attached] = /^(--.[^=]*)(?:=(.*))?$/s.exec(text)!;
+    return [{ kind: "flag", text: name, attached }];
+  });
 }
 
 /** The value that a flag has by itself. Undefined if the next word is its value. */
