@@ -74,6 +74,6 @@ function candidatesView({ folder, candidates }: Unmatched): Drawing {
   const rows = candidates.map(({ real_path, uuid, reasons }) => [pathText(real_path), uuid, reasons.join(", ")]);
   return [
     table(rows, "These backups fit best:"),
-    nextStep("Take the first", specs.restore, { path: folder, uuid: candidates[0].uuid }, { apply: true }),
+    nextStep("To take the first", specs.restore, { path: folder, uuid: candidates[0].uuid }, { apply: true }),
   ];
 }
