@@ -25,19 +25,3 @@ test("Windows loads the icon at each size, desktop.ini is hidden, and a user's g
   await home.aht("icons", "--clear");
   assert.deepEqual([attributes(home.path("code/own/desktop.ini")), attributes(home.path("code/own")) & 1], [0x21, 0]);
 });
-
-// The registry is the real one whatever the home is, so this runs only where that is a throwaway.
-Deno.test({
-  name: "install adds Explorer's menu, and uninstall takes it out",
-  ignore: Deno.build.os !== "windows" || !Deno.env.get("AHT_TEST_SANDBOX"),
-}, async () => {
-  await using home = fakeHome();
-  Object.assign(home.env, { PATH: "C:\\windows\\system32", PATHEXT: ".exe", SystemRoot: "C:\\windows" });
-  home.write(".aht/config.json", { watcher_owner: "none" });
-  const key = "HKCU\\Software\\Classes\\Directory\\shell\\aht",
-    query = () => home.exec(["reg.exe", "query", key, "/s"]);
-  await home.aht("install");
-  assert.match((await query()).out, /"folder-action" "track" "--" "%V"/);
-  await home.aht("uninstall");
-  assert.notEqual((await query()).code, 0);
-});

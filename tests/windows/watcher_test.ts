@@ -33,7 +33,7 @@ Deno.test("the watcher follows a rename by notifications, without polling", asyn
   assert.equal(home.json(".aht/run/watcher.json").polling, undefined);
 });
 
-// No temporary home replaces the registry.
+// No temporary home replaces the registry. The tests that write to it share this file, so that they run in turn.
 const sandboxed = { ignore: !Deno.env.get("AHT_TEST_SANDBOX") };
 
 Deno.test("install writes the Run key and a launcher that works, and uninstall takes them out", sandboxed, async () => {
@@ -61,4 +61,16 @@ Deno.test("install writes the Run key and a launcher that works, and uninstall t
   }
   assert.deepEqual([runKey(), home.exists(launcher), home.exists(forGitBash)], [undefined, false, false]);
   assert.equal((await home.aht("status")).watcher.running, false);
+});
+
+Deno.test("install adds Explorer's menu, and uninstall takes it out", sandboxed, async () => {
+  await using home = fakeHome();
+  Object.assign(home.env, { PATH: "C:\\windows\\system32", PATHEXT: ".exe", SystemRoot: "C:\\windows" });
+  home.write(".aht/config.json", { watcher_owner: "none" });
+  const key = "HKCU\\Software\\Classes\\Directory\\shell\\aht",
+    query = () => home.exec(["reg.exe", "query", key, "/s"]);
+  await home.aht("install");
+  assert.match((await query()).out, /"folder-action" "track" "--" "%V"/);
+  await home.aht("uninstall");
+  assert.notEqual((await query()).code, 0);
 });
