@@ -33,6 +33,21 @@ bash("the wrapper relinks first, passes everything through, and starts the agent
   assert.equal((await home.run(["shell-init", "csh"])).code, 2);
 });
 
+bash("the wrapper takes a checkpoint when the agent exits, in silence and with the agent's exit code", async () => {
+  await using home = fakeHome();
+  home.write("code/a/f", "0");
+  await home.aht("tag", "code/a", "--apply");
+  home.write("../bin/claude", "#!/bin/sh\nexit 7\n", { mode: 0o755 });
+  const script = (await home.run(["shell-init", "bash"])).out;
+  const { out, err } = await home.exec(["/bin/bash", "-uc", `${script}\nclaude; echo $?; _aht_run false; echo $?`], {
+    cwd: "code/a",
+    env: { AHT_NO_BACKUP: "1" },
+  });
+  assert.deepEqual([out, err], ["7\n1\n", ""]);
+  const { checkpoints } = await home.aht("undo", "code/a", "--list");
+  assert.deepEqual(checkpoints.map(({ cause }) => cause), ["end", "session", "end", "session"]);
+});
+
 bash("completion offers commands, flags and their values", async () => {
   await using home = fakeHome();
   const script = (await home.run(["completions", "bash"])).out;

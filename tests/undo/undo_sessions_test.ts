@@ -273,6 +273,56 @@ Deno.test("a file that is only in the cloud is not read, and is named and left a
   assert.deepEqual(read(home, "a", "evicted"), ["0", "1"]);
 });
 
+const exit = (home) => home.run(["hook", "--ended"], { cwd: "code/p" });
+const causes = async (home) => (await home.aht("undo", "code/p", "--list")).checkpoints.map(({ cause }) => cause);
+
+Deno.test("after an exit's checkpoint, the user's deletion stays and a file written anew is still the session's", async () => {
+  await using home = fakeHome();
+  write(home, { a: "0", b: "0", c: "0" });
+  await run(home, "a1", { a: "1", c: false });
+  await exit(home);
+  write(home, { b: false, new: "mine", a: "1" });
+  const { outcome, later } = await home.aht("undo", "code/p", "--apply");
+  assert.deepEqual(read(home, "a", "b", "c", "new"), ["0", false, "0", "mine"]);
+  assert.deepEqual([outcome, named(later)], ["done", ["deleted b", "created new"]]);
+});
+
+Deno.test("without an exit's checkpoint, bringing back what the user may have deleted is partly done", async () => {
+  await using home = fakeHome();
+  write(home, { a: "0", b: "0" });
+  await run(home, "a1", { a: "1" });
+  await sleep(30);
+  write(home, { b: false, new: "mine" });
+  const { outcome, not_restored } = await home.aht("undo", "code/p", "--apply");
+  assert.deepEqual([outcome, not_restored], ["partly done", ["b"]]);
+});
+
+Deno.test("an exit's checkpoint is no session's start, and pushes none out", async () => {
+  await using home = fakeHome();
+  write(home, { a: "0" });
+  await exit(home);
+  assert.deepEqual(await causes(home), []);
+  await home.aht("config", "--set", "checkpoint_keep=2");
+  for (const id of ["a1", "b2", "c3"]) {
+    await run(home, id, { a: id });
+    await exit(home);
+  }
+  assert.deepEqual(await causes(home), ["end", "session", "end", "session"]);
+  await run(home, "d4", { a: "d4" }, { by: "nothing" });
+  assert.match((await home.run(["undo", "code/p"])).out, /no checkpoint from the start/);
+});
+
+Deno.test("a checkpoint by hand is still returned to when an agent has exited since", async () => {
+  await using home = fakeHome();
+  write(home, { a: "0" });
+  await run(home, "a1", { a: "1" });
+  await home.aht("checkpoint", "code/p");
+  await exit(home);
+  write(home, { a: "mine" });
+  await home.aht("undo", "code/p", "--apply");
+  assert.deepEqual(read(home, "a"), ["1"]);
+});
+
 Deno.test("a hook and a shell function return only once the files are recorded, or say that they were not", async () => {
   await using home = fakeHome();
   write(home, { a: "0", b: "0" });

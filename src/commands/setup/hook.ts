@@ -21,9 +21,16 @@ const INPUT_WAIT_MS = 2000;
 type HookOutput = Record<string, Json>;
 
 export const answerHook = lightQuery(hook, async (call) => {
-  const data = call.input.shell ? await answerShell(call) : await answerAgent(call);
+  const answerStart = call.input.shell ? answerShell : answerAgent;
+  const data = await (call.input.ended ? answerExit(call) : answerStart(call));
   return { data, view: () => [], raw: Object.keys(data).length > 0 ? `${JSON.stringify(data)}\n` : "" };
 });
+
+async function answerExit({ cwd, loadContext }: LightCall<typeof hook>): Promise<HookOutput> {
+  const { takeEndCheckpoint } = await import("../../features/checkpoint/at_end.ts");
+  await takeEndCheckpoint(await loadContext(), realPath(cwd));
+  return {};
+}
 
 async function answerShell({ env, cwd, input, terminal, loadContext }: LightCall<typeof hook>): Promise<HookOutput> {
   const caller = { agent: input.agent ?? DEFAULT_AGENT.name, canAsk: terminal!.prompts !== undefined };

@@ -67,6 +67,7 @@ export const hook = spec({
   flags: {
     agent: text("NAME", "The agent in whose settings the hook is"),
     shell: flag("Called by a shell function, for the working folder, with no input"),
+    ended: flag("Called by a shell function once the agent has exited, to take a checkpoint"),
   },
   neverFails: true,
 });

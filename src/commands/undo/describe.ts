@@ -18,6 +18,7 @@ export function sessionText(id: string, agent?: string): string {
 /** Why a checkpoint was taken. */
 export function occasionOf({ cause, agent, session }: Checkpoint): string {
   if (cause === "manual") return "taken by hand";
+  if (cause === "end") return "end of a session";
   if (cause === "switch") return `switch to ${agent}`;
   return session ? `start of ${sessionText(session, agent)}` : "start of a session";
 }

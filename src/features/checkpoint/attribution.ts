@@ -6,6 +6,8 @@ import type { TimedChange, Timeline } from "./timeline.ts";
 
 /** A file's time lags the clock by a few milliseconds. */
 const LAG_MS = 10;
+/** An exit within this time of a session's last sign of life left the user no time for changes of their own. */
+const EXIT_MS = 5000;
 const ALL_THE_TIME = workThroughout({ from: -Infinity, to: Infinity });
 
 /** A session as its agent's history has it, or only as its checkpoints name it. */
@@ -40,6 +42,12 @@ function isIdleIn({ to: end, pauses }: Work, { from, to }: Span): boolean {
 /** Whether a change can have been made at a time when the session had stopped working. */
 function mayBeLater(work: Work, { when }: TimedChange): boolean {
   return isIdleIn(work, { from: when.to, to: when.to });
+}
+
+/** Whether all that dates a change is the checkpoint of an exit that came right after the session's work. */
+function isDatedByExit(timeline: Timeline, period: number, work: Work, { when }: TimedChange): boolean {
+  const exit = timeline.spanOf(period).to;
+  return timeline.isClosedByExit(period) && when.to === exit && exit - work.to < EXIT_MS;
 }
 
 /** Whether a change can be a session's, given its work in that period. */
@@ -122,7 +130,8 @@ export async function changesOf(
       superseded.delete(name);
       if (!originals.has(name)) originals.set(name, before);
       if (share.isContested(change)) shared.add(name);
-      if (mayBeLater(share.work, change) && !isNamed(name, share.work.reaches)) unsure.add(name);
+      const isCertain = isNamed(name, share.work.reaches) || isDatedByExit(timeline, period, share.work, change);
+      if (mayBeLater(share.work, change) && !isCertain) unsure.add(name);
     }
   }
   for (const name of superseded) originals.delete(name);

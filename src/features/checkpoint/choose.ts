@@ -5,10 +5,10 @@ import { HOUR, localTime } from "../../base/time.ts";
 import { type SessionRef, shareOf } from "./attribution.ts";
 import type { ProjectSession } from "./sessions.ts";
 import type { Checkpoint } from "./store.ts";
-import type { Timeline } from "./timeline.ts";
+import type { TimedChange, Timeline } from "./timeline.ts";
 
 /** How long before a session's first prompt a checkpoint that names no session can have been taken for it. */
-const LEAD_MS: Record<Checkpoint["cause"], number> = { session: 12 * HOUR, switch: 12 * HOUR, manual: HOUR };
+const LEAD_MS: Record<Checkpoint["cause"], number> = { session: 12 * HOUR, switch: 12 * HOUR, manual: HOUR, end: 0 };
 
 export interface Choice {
   /** The period whose checkpoint is returned to. */
@@ -65,9 +65,9 @@ export async function chooseLatest(candidates: Candidates): Promise<Choice | und
     if (session) return await fromStart(candidates, session);
 
     const { id, cause, session: named, folder } = timeline.checkpoints[period];
-    if (unrecorded || (cause === "manual" && isPastManual)) continue;
+    if (unrecorded || cause === "end" || (cause === "manual" && isPastManual)) continue;
     if (cause !== "manual" && await isRecorded(candidates, period)) continue;
-    const changes = await timeline.changesIn(period);
+    const changes = await (cause === "manual" ? changesPastEnds(timeline, period) : timeline.changesIn(period));
     const counts = undone.includes(named ?? id) || changes.some(({ name }) => concerns(name, folder));
     isPastManual ||= cause === "manual";
     if (!counts) continue;
@@ -77,6 +77,12 @@ export async function chooseLatest(candidates: Candidates): Promise<Choice | und
   }
   if (!unrecorded) refuseAfterFailure(timeline);
   return unrecorded;
+}
+
+/** The changes of a period, and of those after it that only an agent's exit has begun. */
+async function changesPastEnds(timeline: Timeline, period: number): Promise<TimedChange[]> {
+  const changes = await timeline.changesIn(period);
+  return timeline.isClosedByExit(period) ? changes.concat(await changesPastEnds(timeline, period + 1)) : changes;
 }
 
 async function lastToChange(candidates: Candidates, period: number, undone: string[]): Promise<SessionRef | undefined> {
@@ -119,7 +125,7 @@ async function firstPeriodOf(candidates: Candidates, { id, known }: SessionRef):
 
   const firstUse = await known.firstToolUse();
   if (own >= 0 && checkpoints[own].at <= firstUse) return own;
-  const period = checkpoints.findLastIndex(({ at }) => at <= firstUse);
+  const period = checkpoints.findLastIndex(({ at, cause }) => cause !== "end" && at <= firstUse);
   if (period < 0) return undefined;
   return checkpoints[period].at >= known.began || await isTakenFor(candidates, period, known) ? period : undefined;
 }

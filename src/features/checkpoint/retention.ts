@@ -10,12 +10,14 @@ const KEPT_FOR = 30 * DAY;
 /**
  * The checkpoints that are past their time or number. Kept are the latest ones, and the first of each of the latest
  * sessions, for as long as its latest run would be. Of starts after which nothing changed, only the latest ones count.
+ * The checkpoint of an exit does not count, and stays for as long as the one before it.
  */
 export async function expired(context: Context, store: CheckpointStore): Promise<Checkpoint[]> {
   const keep = context.settings.checkpoint_keep;
   const isRecent = (time: number) => context.now() - time <= KEPT_FOR;
   const all = store.checkpoints();
-  const distinct = all.filter((checkpoint, i) => !isDuplicateStart(checkpoint, all[i - 1]));
+  const counted = all.filter(({ cause }) => cause !== "end");
+  const distinct = counted.filter((checkpoint, i) => !isDuplicateStart(checkpoint, counted[i - 1]));
   const kept = new Set(distinct.filter(({ at }) => isRecent(at)).slice(0, keep));
   if (kept.size < distinct.length) {
     const sessions = await groupBySession(context, store, distinct);
@@ -23,6 +25,9 @@ export async function expired(context: Context, store: CheckpointStore): Promise
       isRecent(lastUse) && runs.some((run) => isFollowedByChange(run, distinct))
     );
     for (const { runs } of changing.slice(0, keep)) kept.add(runs.at(-1)!);
+  }
+  for (let i = all.length - 2; i >= 0; i--) {
+    if (all[i].cause === "end" && kept.has(all[i + 1])) kept.add(all[i]);
   }
   return all.filter((checkpoint) => !kept.has(checkpoint));
 }

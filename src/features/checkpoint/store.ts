@@ -26,7 +26,8 @@ export interface Checkpoint {
   at: number;
   /** Where the folder was. */
   project: string;
-  cause: "session" | "switch" | "manual";
+  /** `end` is an agent's exit. It closes a period, and stands for no session's start. */
+  cause: "session" | "switch" | "manual" | "end";
   agent?: string;
   session?: string;
   /** Whether the session had run before, where the agent says. */

@@ -57,6 +57,10 @@ export class Timeline {
     return from <= Math.min(to, this.context.now());
   }
 
+  isClosedByExit(period: number): boolean {
+    return this.checkpoints[period + 1]?.cause === "end";
+  }
+
   entriesAt(period: number): Entry[] {
     return readPages(this.store, this.checkpoints[period].pages);
   }

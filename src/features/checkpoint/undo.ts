@@ -157,6 +157,7 @@ async function plan(
   const overtaken = checkpoint.overtaken.filter((name) => isMeant(name) || name === "./");
   const undated = possible.map(({ name }) => name).filter((name) => unsure.has(name));
   const files = possible.filter(({ from, to }) => (from ?? to)?.kind !== "folder");
+  const revived = files.filter(({ name, from }) => !from && unsure.has(name)).map(({ name }) => name);
   const mixed = files.map(({ name }) => name).filter((name) => shared.has(name));
 
   const { blockers, warnings } = await objectionsToChanging(context, transaction, project);
@@ -186,7 +187,7 @@ async function plan(
     changes: await describe(present, contents, possible, options.diff),
     fingerprint,
     later: await describe(present, contents, later.filter(({ name }) => isMeant(name))),
-    not_restored: [...gone, ...staying, ...redacted, ...overtaken, ...mixed],
+    not_restored: [...new Set([...gone, ...staying, ...redacted, ...overtaken, ...mixed, ...revived])],
     blockers,
     warnings,
   };
@@ -230,7 +231,8 @@ function provenanceWarnings(context: Context, timeline: Timeline, checkpoint: Ch
       `${known.agent.label} got no checkpoint of its own. This one was taken by hand just before it began.`,
     );
   }
-  if (choice && !known && checkpoint.cause !== "manual" && (choice.session || !checkpoint.session)) {
+  const isOfStart = checkpoint.cause !== "manual" && checkpoint.cause !== "end";
+  if (choice && !known && isOfStart && (choice.session || !checkpoint.session)) {
     warnings.push("No agent's history tells when this session ended, so your own changes may be among these.");
   }
   return warnings;

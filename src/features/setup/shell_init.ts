@@ -9,7 +9,8 @@ import type { Context } from "../../projects/context.ts";
 import { enabledAgents } from "../../projects/stores.ts";
 import { launcherOf } from "./installation.ts";
 
-const HOOK = ["hook", "--shell"];
+const BEFORE = "hook --shell";
+const AFTER = "hook --ended";
 
 /** The command of each agent that aht looks after. A broken config must not break the start of every shell. */
 function allCommands(context: Context): [agent: string, command: string][] {
@@ -35,27 +36,35 @@ export function pathWord({ home, platform }: Context, shell: Shell, path: string
  * the agent's, and a function that the user has under an agent's name stays.
  */
 interface Dialect {
-  /** Defines `_aht_before`, which runs a command line of aht if `program` is still there. */
-  before(program: string, aht: string): string[];
+  /** Defines `_aht_before` and the silent `_aht_after`. They run the command `aht` if `program` is still there. */
+  helpers(program: string, aht: string): string[];
   wrap(command: string): string;
   /** The same, if the command exists when the shell starts. */
   wrapIfFound(command: string): string;
 }
 
 const BOURNE: Dialect = {
-  before: (program, aht) => [
+  helpers: (program, aht) => [
     "function _aht_before {",
     `  [ -x ${program} ] || return 0`,
-    `  if [ -t 0 ]; then ${aht} >&2; else ${aht} >&2 </dev/null; fi || true`,
+    `  if [ -t 0 ]; then ${aht} ${BEFORE} >&2; else ${aht} ${BEFORE} >&2 </dev/null; fi || true`,
+    "}",
+    "function _aht_after {",
+    `  [ -x ${program} ] || return 0`,
+    `  ${aht} ${AFTER} >/dev/null 2>&1 </dev/null || true`,
     "}",
     "function _aht_run {",
     "  _aht_before",
     '  "$@"',
+    '  set -- "$?"',
+    "  _aht_after",
+    '  return "$1"',
     "}",
     "function _aht_wrap {",
     // Claude Code copies a shell's functions into its own, except those whose name begins with an underscore.
     '  typeset -f "$1" >/dev/null ||',
-    '    eval "function $1 { if typeset -f _aht_before >/dev/null; then _aht_before; fi; command $1 \\"\\$@\\"; }"',
+    '    eval "function $1 { if typeset -f _aht_before >/dev/null; then _aht_before; fi; command $1 \\"\\$@\\"',
+    '      set -- \\$?; if typeset -f _aht_after >/dev/null; then _aht_after; fi; return \\$1; }"',
     // An alias that names the program by its path passes a function by.
     '  alias "$1" >/dev/null 2>&1 || return 0',
     '  set -- "$1" "$(alias "$1")"',
@@ -69,20 +78,31 @@ const BOURNE: Dialect = {
 };
 
 const FISH: Dialect = {
-  before: (program, aht) => [
+  helpers: (program, aht) => [
     "function _aht_before",
     `  test -x ${program}; or return 0`,
-    `  if isatty stdin; ${aht} >&2; else; ${aht} >&2 </dev/null; end`,
+    `  if isatty stdin; ${aht} ${BEFORE} >&2; else; ${aht} ${BEFORE} >&2 </dev/null; end`,
+    "end",
+    "function _aht_after",
+    `  test -x ${program}; or return 0`,
+    `  ${aht} ${AFTER} >/dev/null 2>&1 </dev/null`,
     "end",
   ],
-  wrap: (command) => `functions -q ${command}; or function ${command}; _aht_before; command ${command} $argv; end`,
+  wrap: (command) =>
+    `functions -q ${command}; or function ${command}; _aht_before; command ${command} $argv; ` +
+    "set -l code $status; _aht_after; return $code; end",
   wrapIfFound: (command) => `if command -q ${command}; ${FISH.wrap(command)}; end`,
 };
 
 const POWERSHELL: Dialect = {
-  before: (_, aht) => [
+  helpers: (_, aht) => [
     "function global:_aht_before($piped) {",
-    `  try { if ($piped) { $null | & ${aht} } else { & ${aht} } } catch { }`,
+    `  try { if ($piped) { $null | & ${aht} ${BEFORE} } else { & ${aht} ${BEFORE} } } catch { }`,
+    "}",
+    "function global:_aht_after {",
+    "  $code = $global:LASTEXITCODE",
+    `  try { $null | & ${aht} ${AFTER} *> $null } catch { }`,
+    "  $global:LASTEXITCODE = $code",
     "}",
     // Get-Command loads every module to look for a name that is missing.
     "function global:_aht_found($name) {",
@@ -95,7 +115,7 @@ const POWERSHELL: Dialect = {
     `if (-not (Test-Path Function:${command})) { function global:${command} { ` +
     "_aht_before ($MyInvocation.ExpectingInput -or [Console]::IsInputRedirected); " +
     `$agent = @(Get-Command ${command} -CommandType Application, ExternalScript)[0]; ` +
-    "if ($MyInvocation.ExpectingInput) { $input | & $agent @args } else { & $agent @args } } }",
+    "if ($MyInvocation.ExpectingInput) { $input | & $agent @args } else { & $agent @args }; _aht_after } }",
   wrapIfFound: (command) => `if (_aht_found ${command}) { ${POWERSHELL.wrap(command)} }`,
 };
 
@@ -103,19 +123,19 @@ const DIALECTS: Record<Shell, Dialect> = { bash: BOURNE, zsh: BOURNE, fish: FISH
 
 function launcherCall(context: Context, shell: Shell): string[] {
   const launcher = pathWord(context, shell, launcherOf(context));
-  return DIALECTS[shell].before(launcher, [launcher, ...HOOK].join(" "));
+  return DIALECTS[shell].helpers(launcher, launcher);
 }
 
 function ownCall(shell: Shell): string[] {
-  const words = selfCommand(HOOK).map((word) => wordFor(shell, word));
-  return DIALECTS[shell].before(words[0], words.join(" "));
+  const words = selfCommand([]).map((word) => wordFor(shell, word));
+  return DIALECTS[shell].helpers(words[0], words.join(" "));
 }
 
 /** A script to evaluate at a shell's start, which has aht look at the folder before an installed agent does. */
 export function shellInit(context: Context, shell: Shell): { commands: string[]; script: string[] } {
   const commands = [...new Set(agentCommands(context).values())];
-  const before = stat(launcherOf(context)) ? launcherCall(context, shell) : ownCall(shell);
-  return { commands, script: [...before, ...commands.map(DIALECTS[shell].wrap)] };
+  const helpers = stat(launcherOf(context)) ? launcherCall(context, shell) : ownCall(shell);
+  return { commands, script: [...helpers, ...commands.map(DIALECTS[shell].wrap)] };
 }
 
 /**
