@@ -12,6 +12,7 @@ Deno.test({
   Object.assign(home.env, { PATH: `${home.path(".local/bin")}:/usr/bin:/bin`, AHT_NO_BACKUP: "1" });
   const aht = async (...args) => JSON.parse((await home.exec([home.path(".local/bin/aht"), ...args, "--json"])).out);
   const copyBuild = (to) => home.exec(["cp", "-R", dirname(PROGRAM), to]);
+  home.write("code/a/file", "work");
   home.session("claude", "code/a", "otter17");
   home.write(".aht/config.json", { move_policy: "apply" });
   await copyBuild("clone");

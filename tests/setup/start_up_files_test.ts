@@ -38,6 +38,9 @@ for (const [name, [flags, line]] of Object.entries(SHELLS)) {
     const { code, out, err } = await start();
     assert.equal(code, 7, err);
     assert.match(out, /\[-c\]\[two words\]\[[^*]*-code-b\]/);
+    await home.exec([shell, ...flags, line], { cwd: "code/b", env: { AHT_NO_CHECKPOINT: "" } });
+    const { checkpoints } = await home.aht("undo", "code/b", "--list");
+    assert.deepEqual(checkpoints.map(({ cause }) => cause), ["end", "session"]);
     for (const gone of [".aht/bin", ".aht"]) {
       home.remove(gone);
       const after = await start();

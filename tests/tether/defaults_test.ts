@@ -187,6 +187,30 @@ for (const noticed of [["tag", "code/c", "--apply"], ["reconcile", "--notify"], 
   }, needsGit);
 }
 
+for (const command of [["adopt"], ["tag", "code/new"]]) {
+  test(
+    `once aht is installed, ${command[0]} leaves an empty folder empty, and a rename is followed`,
+    async (home, prompts) => {
+      await home.aht("config", "--set", "watcher_owner=none");
+      await home.aht("install");
+      home.session("claude", "code/new", "heron23");
+      await home.aht(...command, "--apply");
+      assert.deepEqual([...Deno.readDirSync(home.path("code/new"))], []);
+      await home.aht("rollback", "--apply");
+      assert.equal((await home.aht("status")).tracked_alive, 1);
+
+      await home.aht(...command, "--apply");
+      await home.rename("code/new", "code/newer");
+      await home.aht("reconcile", "--apply");
+      assert.deepEqual(prompts("code/newer"), ["heron23"]);
+      home.write("code/newer/file", "");
+      await startAgent(home, "code/newer");
+      assert.ok(home.exists("code/newer/.aht/.project-id"));
+    },
+    { ignore: Deno.build.os === "windows" },
+  );
+}
+
 test(
   "an empty folder stays empty, is followed all the same, and is marked once it has files",
   async (home, prompts) => {

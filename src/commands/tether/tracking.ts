@@ -1,5 +1,6 @@
 import { BadUsage, Exit } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
+import { isInstalled } from "../../features/setup/installation.ts";
 import * as tracking from "../../features/tether/track.ts";
 import * as untracking from "../../features/tether/untrack.ts";
 import { type Drawing, group, lines, nextStep, paragraph, pathText, t, table } from "../contract/blocks.ts";
@@ -15,6 +16,7 @@ export const adopt = rehearsedChange(specs.adopt, {
       apply,
       roots: roots.length > 0 ? roots : undefined,
       only: only.length > 0 ? only : undefined,
+      spareEmpty: isInstalled(context),
       asOperation: true,
     });
     return {
@@ -61,7 +63,10 @@ function adoptedSummary({ planned, applied, failed, already }: tracking.Adopted)
 export const tag = rehearsedChange(specs.tag, {
   verb: "track it",
   async run({ context, input }, apply) {
-    const data = await tracking.tag(context, input.path, apply, { asOperation: true });
+    const data = await tracking.tag(context, input.path, apply, {
+      asOperation: true,
+      spareEmpty: isInstalled(context),
+    });
     const path = pathText(data.real);
     const isNew = data.status === "new";
     const news = apply ? t`Now tracking ${path}.` : t`${path} is not tracked yet.`;

@@ -35,6 +35,10 @@ export function installRecordOf({ dataFolder }: Context): string {
   return join(dataFolder, "install.json");
 }
 
+export function isInstalled(context: Context): boolean {
+  return lstat(installRecordOf(context)) !== undefined;
+}
+
 /** Runs a service manager's commands. They are no plan steps: one that fails must not be retried by every later run. */
 export async function register({ env }: Context, registrations: readonly Registration[]): Promise<void> {
   for (const { command, optional, patienceMs = 0 } of registrations) {

@@ -81,9 +81,9 @@ export async function tag(
   context: Context,
   folder: string,
   apply: boolean,
-  { asOperation = false } = {},
+  { asOperation = false, spareEmpty = false } = {},
 ): Promise<Tracked & { applied: boolean }> {
-  const [tracked] = await tagFolders(context, [folder], { apply, asOperation });
+  const [tracked] = await tagFolders(context, [folder], { apply, asOperation, spareEmpty });
   return { ...tracked, applied: apply };
 }
 
@@ -91,14 +91,14 @@ export async function tag(
 export async function tagFolders(
   context: Context,
   folders: readonly string[],
-  { apply, asOperation }: { apply: boolean; asOperation: boolean },
+  { apply, asOperation, spareEmpty }: { apply: boolean; asOperation: boolean; spareEmpty?: boolean },
 ): Promise<Tracked[]> {
   for (const folder of folders) requireProject(context, folder);
   // A dry run refuses a later folder before the first gets its marker.
   if (apply && folders.length > 1) await tagFolders(context, folders, { apply: false, asOperation });
   return await transact(context, { apply }, (transaction) => {
     const records: NewlyTracked[] = [];
-    const tracked = folders.map((folder) => trackOnRecord(transaction, folder, records, true));
+    const tracked = folders.map((folder) => trackOnRecord(transaction, folder, records, !spareEmpty));
     for (const project of tracked) refuseIfElsewhere(transaction, project);
     const added = tracked.filter(({ status }) => status === "new").map(({ real }) => real);
     if (asOperation && added.length > 0) {
@@ -121,7 +121,7 @@ export interface AdoptOptions {
   roots?: readonly string[];
   /** Take only folders at or below these. */
   only?: readonly string[];
-  /** Give an empty folder no marker yet. */
+  /** Give an empty folder no marker yet. Only for where a hook or the watcher will mark it later. */
   spareEmpty?: boolean;
   /** The user has asked for just this, so `aht rollback` takes it back. */
   asOperation?: boolean;
