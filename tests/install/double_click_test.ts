@@ -3,14 +3,14 @@ import { realTest } from "../real/support/real_home.ts";
 import { PROGRAM, until } from "../support/home.ts";
 
 realTest(
-  "started as a file manager does it, aht opens its window, and from a shell it prints help",
+  "started as a file manager does it, aht opens its window, and from a shell it prints the status",
   [],
   async (home) => {
     home.write("../bin/google-chrome", '#!/bin/sh\necho "$1" >"$HOME/opening" && mv "$HOME/opening" "$HOME/opened"\n', {
       mode: 0o755,
     });
     home.env.DISPLAY = ":99";
-    assert.match(await home.must([PROGRAM]), /Set up and watch/);
+    assert.match(await home.must([PROGRAM]), /Projects +0 tracked/);
     assert.ok(!home.exists("opened"));
 
     const { TERM: _, ...env } = home.env;
