@@ -17,6 +17,8 @@ export default async function (bench: Bench): Promise<void> {
   for (let i = 0; i < PROJECTS; i++) {
     const cwd = folderOf(i), path = transcriptOf(cwd, i), message = { role: "user", content: "some words" };
     for (const folder of [cwd, join(path, "..")]) makeFolder(folder);
+    // An empty folder gets no marker, so a hook there has something to do.
+    Deno.writeTextFileSync(join(cwd, "README.md"), "");
     Deno.writeTextFileSync(path, jsonLines([{ type: "user", message, timestamp: new Date().toISOString(), cwd }]));
   }
   home.aht("adopt", "--apply");
