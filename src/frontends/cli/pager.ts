@@ -5,7 +5,7 @@ import type { Terminal } from "./terminal.ts";
 const PIECE = 1 << 16;
 
 /** Writes long text as it comes: through `$PAGER` or less where a person is at the terminal. */
-export async function page(terminal: Terminal, texts: AsyncIterable<string> | Iterable<string>): Promise<void> {
+export async function page(terminal: Terminal, texts: AsyncIterable<string>): Promise<void> {
   const { env } = terminal, typed = (env.PAGER ?? "less").trim();
   const [name = "", ...args] = typed.match(/"[^"]*"|'[^']*'|\S+/g)?.map((word) => word.replace(/^["']|["']$/g, "")) ??
     [];
@@ -27,7 +27,7 @@ export async function page(terminal: Terminal, texts: AsyncIterable<string> | It
   }
 }
 
-async function* joined(texts: AsyncIterable<string> | Iterable<string>): AsyncGenerator<string> {
+async function* joined(texts: AsyncIterable<string>): AsyncGenerator<string> {
   let piece = "";
   for await (const text of texts) {
     if ((piece += text).length < PIECE) continue;
