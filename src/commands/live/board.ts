@@ -65,12 +65,11 @@ async function redraw(terminal: TerminalAccess, view: Drawing): Promise<void> {
 
 /** Without `now`, it leaves out how long each state has lasted. */
 function boardView({ sessions, unreachable, notes }: Board, now?: number): Drawing {
-  const errors = unreachable.map(({ machine, error }) => error.includes(machine) ? error : `${machine}: ${error}`);
   return [
     sessions.length > 0 ? table(sessions.map((session) => rowOf(session, now))) : "No session is open.",
     sessions.some(({ machine }) => machine === HERE) &&
     paragraph(toned("muted", "aht goto PID brings one to the front.")),
-    lines([...errors, ...notes]),
+    lines([...unreachable.map(({ error }) => error), ...notes]),
   ];
 }
 

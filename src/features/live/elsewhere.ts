@@ -19,9 +19,15 @@ export async function sessionsElsewhere(context: Context, names: readonly string
   return {
     sessions: answers.flatMap((answer) => answer.status === "fulfilled" ? answer.value : []),
     unreachable: answers.flatMap((answer, i) =>
-      answer.status === "rejected" ? { machine: names[i], error: messageOf(answer.reason).split("\n")[0] } : []
+      answer.status === "rejected" ? outOfReach(names[i], answer.reason) : []
     ),
   };
+}
+
+/** The error is one line, which names the machine. */
+function outOfReach(machine: string, reason: unknown): Board["unreachable"][number] {
+  const [line] = messageOf(reason).split("\n");
+  return { machine, error: line.includes(machine) ? line : `${machine}: ${line}` };
 }
 
 async function sessionsOn(context: Context, machine: string): Promise<BoardRow[]> {

@@ -1,7 +1,7 @@
 import { readConfig } from "../../base/config.ts";
 import { isDeepStrictEqual } from "node:util";
-import { Refused } from "../../base/errors.ts";
 import type { SettingChange } from "../../projects/operations.ts";
+import { refuseRemovalInUse } from "../handover/remote/remotes.ts";
 import { noteStaying, type Rollback } from "./result.ts";
 
 /** Gives each setting its earlier value, unless it has been changed again. */
@@ -14,18 +14,15 @@ export async function revertSettings(rollback: Rollback): Promise<void> {
   for (const { name, before } of settings.filter((change) => !unchanged.includes(change))) {
     if (!isDeepStrictEqual(today[name], before)) noteStaying(rollback, `${name} has been changed since, and stays.`);
   }
-  refuseLosingMachine(rollback, unchanged);
+  for (const name of machinesAddedBy(unchanged)) refuseRemovalInUse(transaction.registry, name);
   for (const { name, before } of unchanged) reverted.records.push({ becomes: "setting", name, value: before });
 
   const { putSettingsBack } = await import("../settings/change.ts");
   transaction.note(...await putSettingsBack(context, unchanged, options.apply));
 }
 
-function refuseLosingMachine({ transaction }: Rollback, changes: SettingChange[]): void {
-  const machines = changes.find(({ name }) => name === "remotes");
-  const has = (value: unknown, name: string) => Object.hasOwn(value ?? {}, name);
-  for (const { real_path, away } of machines ? transaction.registry.projects.values() : []) {
-    if (!away?.remote || !has(machines!.after, away.remote) || has(machines!.before, away.remote)) continue;
-    throw new Refused(`${real_path} is on ${away.remote}. Take it back first with aht reclaim.`);
-  }
+/** The machines that would be gone without these changes. */
+function machinesAddedBy(changes: SettingChange[]): string[] {
+  const { before, after } = changes.find(({ name }) => name === "remotes") ?? {};
+  return Object.keys(after ?? {}).filter((name) => !Object.keys(before ?? {}).includes(name));
 }

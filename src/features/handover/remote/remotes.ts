@@ -69,8 +69,7 @@ export function additionOf(context: Context, name: string, ssh = name, { replace
 export function removalOf(context: Context, name: string): ConfigChange {
   const { remotes, default_remote, offsite_backup } = context.settings;
   if (!Object.hasOwn(remotes, name)) remoteNamed(context, name);
-  const away = new Registry(context).projects.values().find(({ away }) => away?.remote === name);
-  if (away) throw new Refused(`${away.real_path} is on ${name}. Take it back first with aht reclaim.`);
+  refuseRemovalInUse(new Registry(context), name);
   const rest = Object.entries(remotes).filter(([other]) => other !== name);
   return {
     set: [
@@ -79,6 +78,12 @@ export function removalOf(context: Context, name: string): ConfigChange {
       ["offsite_backup", offsite_backup === name ? null : offsite_backup],
     ],
   };
+}
+
+/** Throws Refused while a project is on the machine. */
+export function refuseRemovalInUse({ projects }: Registry, name: string): void {
+  const away = projects.values().find(({ away }) => away?.remote === name);
+  if (away) throw new Refused(`${away.real_path} is on ${name}. Take it back first with aht reclaim.`);
 }
 
 /** The setting that makes a machine the default one. */

@@ -83,13 +83,13 @@ export function stepAction(step: NextStep): Action {
   };
 }
 
-export function rollBackOf(operation: string, { title, subject }: Action): Action {
+export function rollBackOf(operation: string, subject?: string): Action {
   return {
     title: "Roll Back",
     icon: "undo",
     topic: "rollback",
     subject,
-    about: `Put things back as they were before ${title}.`,
+    about: "Put things back as they were before. Turns that were written since are kept.",
     course: () => ({ run: aht("rollback", { id: operation }) }),
   };
 }

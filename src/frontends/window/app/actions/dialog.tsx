@@ -96,7 +96,7 @@ function Ended({ action, ending, onBack }: { action: Action; ending: Ending; onB
       </Body>
       <Footer action={action}>
         {(outcome === "refused" || outcome === "failed") && <button type="button" onClick={onBack}>Back</button>}
-        {operation?.reversible && <ActionButton action={rollBackOf(operation.id, action)} />}
+        {operation?.reversible && <ActionButton action={rollBackOf(operation.id, action.subject)} />}
         <button type="button" onClick={closeAction}>Close</button>
         {next && <ActionButton action={next} kind="primary next" />}
       </Footer>

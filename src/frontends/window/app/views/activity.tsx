@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Operation } from "../../../../projects/operations.ts";
-import type { Action } from "../actions/action.ts";
+import { rollBackOf } from "../actions/action.ts";
 import { ActionButton } from "../actions/button.tsx";
 import { about, aht, changes, useData } from "../api.ts";
 import { dateOf, dayName } from "../days.ts";
@@ -17,16 +17,6 @@ function titleOf({ id, kind, title, settings }: Operation, all: Operation[]): st
   }
   const labels = PLACES.filter((place) => settings?.some(({ name }) => name === place.name)).map(({ label }) => label);
   return labels.length > 0 ? `Settings: ${labels.join("; ")}` : inPlainWords(title, about.home);
-}
-
-function rollBack(operation: Operation): Action {
-  return {
-    title: "Roll Back",
-    icon: "undo",
-    topic: "rollback",
-    about: "Put things back as they were before. Turns that were written since are kept.",
-    course: () => ({ run: aht("rollback", { id: operation.id }) }),
-  };
 }
 
 /** What aht has changed, the latest first. */
@@ -68,7 +58,7 @@ function Entry({ of: operation, title }: { of: Operation; title: string }): VNod
         ? <span class="chip">Rolled back</span>
         : irreversible !== undefined
         ? <small title={inPlainWords(irreversible, about.home)}>Cannot be rolled back</small>
-        : <ActionButton action={rollBack(operation)} />}
+        : <ActionButton action={rollBackOf(operation.id)} />}
     </div>
   );
 }
