@@ -1,5 +1,6 @@
 import { delimiter, join } from "node:path";
 import { attempt, Failure, messageOf } from "./errors.ts";
+import { failedWith } from "./program_failures.ts";
 import type { Environment } from "./typed_path.ts";
 
 export interface RunOptions {
@@ -66,7 +67,7 @@ export async function run(
 /** The output of a program. Throws Failure with its error text unless it succeeds. */
 export async function mustRun(command: readonly string[], options: RunOptions): Promise<string> {
   const { ok, stdout, stderr } = await run(command, options);
-  if (!ok) throw new Failure(`${command.join(" ")} failed: ${stderr.trim() || "it gave no reason"}`);
+  if (!ok) throw new Failure(failedWith(`${command.join(" ")} failed`, stderr));
   return stdout;
 }
 

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { attempt, Failure } from "../base/errors.ts";
 import { list } from "../base/files.ts";
+import { failedWith } from "../base/program_failures.ts";
 import { findProgram, run } from "../base/programs.ts";
 import type { Account } from "./contract/autostart.ts";
 import { sounds as linux } from "./linux/sounds.ts";
@@ -32,7 +33,7 @@ export async function playSound({ platform, env }: Desktop, file: string, volume
   for (const command of players.filter(([program]) => findProgram(program, env))) {
     const { ok, stderr } = await run(command, { env, signal });
     if (ok || signal.aborted) return;
-    reason = `${command[0]}: ${stderr.trim() || "it gave no reason"}`;
+    reason = failedWith(`${command[0]} failed`, stderr);
   }
   throw new Failure(`${file} could not be played: ${reason}`);
 }

@@ -73,7 +73,7 @@ remoteTest("trust is not invented, and a start that fails is tried again by the 
   home.session("claude", HERE, "hello");
   far.write("../bin/claude", "#!/bin/sh\nexit 1\n");
   far.write("../screen", "Please log in");
-  assert.match((await home.run(command)).err, /ended as soon as it started: Please log in/);
+  assert.match((await home.run(command)).err, /started: it needs a login. The message was: “Please log in”/);
   installClaude(far);
   assert.equal((await home.aht(...command)).started, true);
   assert.equal(machines.started()[0], far.path(HERE));

@@ -1,3 +1,4 @@
+import { failedWith } from "../../base/program_failures.ts";
 import { excerpt } from "../../base/text.ts";
 import { compareOpinions, type Comparison } from "../../features/second_opinions/opinions.ts";
 import { leftOutNotes } from "../../features/trees/left_out.ts";
@@ -15,7 +16,9 @@ import {
   pathText,
   quoted,
   t,
+  terminalPart,
   toned,
+  windowPart,
 } from "../contract/blocks.ts";
 import type { Report } from "../contract/work.ts";
 import { differencesView } from "../undo/differences.ts";
@@ -52,7 +55,8 @@ function runView(
     group(
       paragraph(t`${toned("strong", agentText(agent))}: ${state}${duration}${onTerminal(t`, in ${pathText(copy)}`)}`),
       answer && markdown(answer),
-      error && lines(error.split(/\r?\n/).map((line) => toned("bad", quoted(line)))),
+      error && terminalPart(lines(error.split(/\r?\n/).map((line) => toned("bad", quoted(line))))),
+      error && windowPart(paragraph(toned("bad", failedWith(`${label} ended with an error`, error)))),
     ),
     changes.length > 0 ? differencesView(`${label}'s changes:`, changes) : "It changed no file.",
     lines(leftOutNotes(left_out, "Not compared")),

@@ -1,8 +1,8 @@
-import { lineOf } from "../../features/terminals/launch.ts";
 import { goTo } from "../../features/workspace/goto.ts";
 import { paragraph, pathText, t } from "../contract/blocks.ts";
 import { task } from "../contract/work.ts";
 import { goto } from "./specs.ts";
+import { unseenPanes } from "./unseen.ts";
 
 export const goToPane = task(goto, async ({ context, input, env, terminal }) => {
   const data = await goTo(context, input.target);
@@ -11,10 +11,11 @@ export const goToPane = task(goto, async ({ context, input, env, terminal }) => 
     const exit = await terminal.runProgram(attach, context.home);
     return { data, exit, effects: exit === 0 ? { changes: [pane] } : notAttached(pane), view: () => [] };
   }
+  const { leftToYou, line } = unseenPanes(context, attach, "it");
   return {
     data,
-    effects: { changes: [pane], leftToYou: attach ? [`To see it: ${lineOf(context, { command: attach })}`] : [] },
-    view: () => paragraph(t`Selected ${title ? `${title}, in` : "the pane in"} ${pathText(folder)}.`),
+    effects: { changes: [pane], leftToYou },
+    view: () => [paragraph(t`Selected ${title ? `${title}, in` : "the pane in"} ${pathText(folder)}.`), line],
   };
 });
 

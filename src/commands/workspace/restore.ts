@@ -1,6 +1,5 @@
 import { BadUsage } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
-import { lineOf } from "../../features/terminals/launch.ts";
 import {
   type Restored,
   type RestoredPane,
@@ -25,6 +24,7 @@ import { type Call, type EffectReport, rehearsedChange } from "../contract/work.
 import { pick, type Selection } from "./picker.ts";
 import { agentIn, summaryLine, tabRows } from "./show.ts";
 import { workspace } from "./specs.ts";
+import { unseenPanes } from "./unseen.ts";
 
 type WorkspaceCall = Call<typeof workspace>;
 
@@ -43,6 +43,7 @@ export const restoreSnapshot = rehearsedChange(workspace, {
     if (typeof selection === "string") return blocked(selection);
     const data = await restoreWorkspace(call.context, selection.snapshot, { apply, numbers: selection.numbers });
     const { moves, tabs, blockers, warnings, failures, attach } = data;
+    const { leftToYou, line } = unseenPanes(call.context, attach, "them");
     return {
       data,
       effects: {
@@ -50,9 +51,9 @@ export const restoreSnapshot = rehearsedChange(workspace, {
         blockers,
         failures,
         warnings: warnings.filter((warning) => !failures.includes(warning)),
-        leftToYou: attach ? [`To see them: ${lineOf(call.context, { command: attach })}`] : [],
+        leftToYou,
       },
-      view: () => !call.input.quiet && blockers.length === 0 && restoredView(data, selection),
+      view: () => !call.input.quiet && blockers.length === 0 && [restoredView(data, selection), line],
     };
   },
 });

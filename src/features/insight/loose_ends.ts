@@ -2,6 +2,7 @@ import { checkoutAround } from "../../agents/shared/checkouts.ts";
 import type { Todo } from "../../agents/contract/events.ts";
 import { attempt } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
+import { failedWith } from "../../base/program_failures.ts";
 import { findProgram, run } from "../../base/programs.ts";
 import { excerpt } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
@@ -94,7 +95,7 @@ async function uncommittedIn({ env }: Context, projects: string[], notes: string
     for (let cwd; (cwd = waiting.pop());) {
       const { ok, stdout, stderr } = await run(command, { env, cwd, timeoutMs: GIT_TIMEOUT_MS });
       if (ok) counts.set(cwd, stdout.split("\n").filter((line) => line && !line.endsWith(".aht/")).length);
-      else notes.push(`git status failed in ${cwd}: ${stderr.split("\n")[0] || "it took too long"}`);
+      else notes.push(failedWith(`git status ${stderr ? "failed" : "took too long"} in ${cwd}`, stderr));
     }
   }));
   return counts;

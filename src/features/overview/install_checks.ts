@@ -1,6 +1,7 @@
 import { agentNamed } from "../../agents/mod.ts";
 import { attempt } from "../../base/errors.ts";
 import { list, stat } from "../../base/files.ts";
+import { failedWith } from "../../base/program_failures.ts";
 import { findProgram, run } from "../../base/programs.ts";
 import { count, shellWord, tilde } from "../../base/text.ts";
 import { VERSION } from "../../base/version.ts";
@@ -28,7 +29,7 @@ export const INSTALL_CHECKS: readonly Check[] = [{
     const launcher = launcherOf(context), { env, home } = context;
     if (!stat(launcher)) return failed("not installed", INSTALL);
     const { ok, stdout, stderr } = await run([launcher, "version"], { env, timeoutMs: 30_000 });
-    if (!ok) return failed(`${tilde(launcher, home)} does not run: ${stderr.trim().split("\n")[0]}`, INSTALL);
+    if (!ok) return failed(failedWith(`${tilde(launcher, home)} does not run`, stderr), INSTALL);
     return orPassed([
       !stdout.startsWith(`aht ${VERSION} `) && warned(`hooks run another version: ${stdout.trim()}`, INSTALL),
       !findProgram("aht", env) &&

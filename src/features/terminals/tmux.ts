@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import { outsideAnySession } from "../../projects/agent_environment.ts";
 import { Failure } from "../../base/errors.ts";
 import { makeFolder } from "../../base/files.ts";
+import { failedWith } from "../../base/program_failures.ts";
 import { run } from "../../base/programs.ts";
 import { printable } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
@@ -166,7 +167,7 @@ export class Tmux implements Terminal {
   }
 
   private failure(stderr: string): Failure {
-    return new Failure(`${this.label}: ${stderr.trim() || "it did not answer"}`);
+    return new Failure(failedWith(`${this.label} ${stderr.trim() ? "gave an error" : "did not answer"}`, stderr));
   }
 }
 

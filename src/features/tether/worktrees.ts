@@ -2,6 +2,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { attempt } from "../../base/errors.ts";
 import { lstat, readText, stat, writeAtomic } from "../../base/files.ts";
 import { PathMap, type PathPair } from "../../base/path_map.ts";
+import { failedWith } from "../../base/program_failures.ts";
 import { mustRun, run } from "../../base/programs.ts";
 import { mainCheckoutOf, worktreesOf } from "../../projects/git.ts";
 import { walkFolders } from "../../projects/roots.ts";
@@ -20,7 +21,7 @@ export async function repairWorktrees(transaction: Transaction, moves: readonly 
     if (broken.length === 0) continue;
     const options = { env: context.env, cwd: main, timeoutMs: 30_000 };
     const { ok, stderr } = await run(["git", "worktree", "repair", ...broken], options);
-    if (!ok) transaction.note(`Run git worktree repair in ${main}. It failed when aht tried: ${stderr.trim()}`);
+    if (!ok) transaction.note(failedWith(`Run git worktree repair in ${main}. It failed when aht tried`, stderr));
   }
 }
 

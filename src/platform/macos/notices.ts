@@ -1,4 +1,5 @@
 import { Failure } from "../../base/errors.ts";
+import { failedWith } from "../../base/program_failures.ts";
 import { findProgram, run } from "../../base/programs.ts";
 import { lineFor } from "../../base/shells.ts";
 import type { Environment } from "../../base/typed_path.ts";
@@ -16,7 +17,7 @@ const TIMEOUT_MS = 30_000;
 /** Its error does not repeat the arguments, which hold an address and a session's words. */
 async function tell(command: string[], env: Environment): Promise<void> {
   const { ok, stderr } = await run(command, { env, timeoutMs: TIMEOUT_MS });
-  if (!ok) throw new Failure(`${command[0]} failed: ${stderr.trim() || "it gave no reason"}`);
+  if (!ok) throw new Failure(failedWith(`${command[0]} failed`, stderr));
 }
 
 export const notices: Notices = {

@@ -1,4 +1,5 @@
 import { Failure } from "../../base/errors.ts";
+import { failedWith } from "../../base/program_failures.ts";
 import { run } from "../../base/programs.ts";
 import type { TrashOwner } from "../contract/trash.ts";
 
@@ -13,5 +14,5 @@ const SCRIPT = `function run([path]) {
 export async function trash({ env }: TrashOwner, path: string): Promise<void> {
   const command = ["/usr/bin/osascript", "-l", "JavaScript", "-e", SCRIPT, path];
   const { ok, stderr } = await run(command, { env, timeoutMs: 60_000 });
-  if (!ok) throw new Failure(stderr.trim() || "macOS gave no answer.");
+  if (!ok) throw new Failure(failedWith(`macOS ${stderr.trim() ? "gave an error" : "gave no answer"}`, stderr));
 }

@@ -1,4 +1,5 @@
 import { Failure } from "../../base/errors.ts";
+import { failedWith } from "../../base/program_failures.ts";
 import { run } from "../../base/programs.ts";
 import type { Notices } from "../contract/notices.ts";
 import { isOnDesktop } from "./dialogs.ts";
@@ -23,7 +24,7 @@ export const notices: Notices = {
     const values = { AHT_HEADING: heading, AHT_TEXT: text || heading, AHT_STAY: click ? "60000" : "5000" };
     const command = ["powershell.exe", "-NoProfile", "-NonInteractive", "-WindowStyle", "Hidden", "-Command", SCRIPT];
     const { ok, stdout, stderr } = await run(command, { env: { ...env, ...values } });
-    if (!ok) throw new Failure(`PowerShell could not show the notice: ${stderr.trim()}`);
+    if (!ok) throw new Failure(failedWith("PowerShell could not show the notice", stderr));
     if (click && stdout.includes("clicked")) await run(click.command, { env });
   },
 };

@@ -1,6 +1,8 @@
 import { Failure } from "../../../base/errors.ts";
+import { failedWith, withOutput } from "../../../base/program_failures.ts";
 import type { Ran } from "../../../base/programs.ts";
 import type { Progress } from "../../../base/progress.ts";
+import { excerpt } from "../../../base/text.ts";
 import type { Context } from "../../../projects/context.ts";
 
 /** No login to another machine has worked. */
@@ -52,6 +54,9 @@ export const SCRIPT_SHELL = ["sh", "-s", "aht-script"];
 
 const BEGIN = "AHT-BEGIN\n";
 const END = "\nAHT-END\n";
+/** Before a reason that a script gives itself. */
+const FAILED = "AHT-FAILED ";
+const LONGEST_REASON = 600;
 
 /**
  * `as_user` takes on the variables of the user's own shell, which is where version managers put agents. Debian's profile
@@ -59,7 +64,7 @@ const END = "\nAHT-END\n";
  */
 const PRELUDE = `
 given=$PATH; PATH=${WIDER_PATH}
-fail() { printf '%s\\n' "$*" >&2; exit 1; }
+fail() { printf '${FAILED}%s\\n' "$*" >&2; exit 1; }
 has() { command -v "$1" >/dev/null 2>&1; }
 as_user() {
   told=$("\${SHELL:-sh}" -l -i -c 'exec sh -c "echo AHT-ENV; export -p"' 2>/dev/null)
@@ -77,10 +82,8 @@ export async function ask(connection: Connection, doing: string, script: string)
   );
   const begin = stdout.indexOf(BEGIN);
   if (begin >= 0 && stdout.endsWith(END)) return stdout.slice(begin + BEGIN.length, -END.length);
-  throw new Failure(`Could not ${doing} on ${connection.remote.name}: ${reasonIn(stderr)}`);
-}
-
-/** The end of a program's error text, on one line. */
-export function reasonIn(stderr: string): string {
-  return stderr.trim().split(/\s*\n\s*/).slice(-3).join(" ").slice(-600) || "the connection was cut";
+  const what = `Could not ${doing} on ${connection.remote.name}`;
+  const [output, reason] = stderr.split(FAILED);
+  if (reason) throw new Failure(withOutput(`${what}: ${excerpt(reason, LONGEST_REASON)}.`, output));
+  throw new Failure(output.trim() ? failedWith(what, output) : `${what}: the connection was cut.`);
 }

@@ -1,12 +1,13 @@
 import { dirname, join } from "node:path";
 import { attempt, Failure } from "../../../base/errors.ts";
 import { lstat, stat } from "../../../base/files.ts";
+import { failedWith } from "../../../base/program_failures.ts";
 import { findProgram } from "../../../base/programs.ts";
 import { shellWord } from "../../../base/text.ts";
 import { expandPath } from "../../../base/typed_path.ts";
 import type { Context } from "../../../projects/context.ts";
 import { PARTIAL_FOLDER } from "../../../projects/excludes.ts";
-import { ask, type Connection, reasonIn, type Transfer, WIDER_PATH } from "./connection.ts";
+import { ask, type Connection, type Transfer, WIDER_PATH } from "./connection.ts";
 import { pipe } from "./pipe.ts";
 
 /** Where rsync writes a file there. After a cut, a half-written one must not pass for the user's. */
@@ -92,7 +93,7 @@ export class Rsync {
     // Without the dot, a name that starts with # would be a comment.
     const list = transfer.names.map((name) => `./${name}\0`).join("");
     const { ok, stderr } = await pipe(context, command, list, transfer.here, progressReader(transfer.onBytes));
-    if (!ok) throw new Failure(`Copying files with ${connection.remote.name} stopped: ${reasonIn(stderr)}`);
+    if (!ok) throw new Failure(failedWith(`Copying files with ${connection.remote.name} stopped`, stderr));
   }
 
   /** A script that takes the place of ssh, since openrsync drops the quotes in `--rsync-path`. */

@@ -1,17 +1,10 @@
 import { join } from "node:path";
 import { Failure, Refused } from "../../../base/errors.ts";
 import { discard } from "../../../base/files.ts";
+import { failedWith } from "../../../base/program_failures.ts";
 import { findProgram, type Ran } from "../../../base/programs.ts";
 import type { Context } from "../../../projects/context.ts";
-import {
-  type Connection,
-  isSupported,
-  OutOfReach,
-  type Reach,
-  reasonIn,
-  type Remote,
-  SCRIPT_SHELL,
-} from "./connection.ts";
+import { type Connection, isSupported, OutOfReach, type Reach, type Remote, SCRIPT_SHELL } from "./connection.ts";
 import { pipe } from "./pipe.ts";
 import { Rsync } from "./rsync.ts";
 
@@ -41,7 +34,7 @@ export function connect(context: Context, remote: Remote, { interactive = false 
   const shell = async (script: string): Promise<Ran> => {
     const ran = await pipe(context, [...login, ...SCRIPT_SHELL], script);
     if ((reached ||= ran.stdout !== "")) return ran;
-    throw new OutOfReach(`${remote.name} cannot be reached: ${reasonIn(ran.stderr)}\nTry: ssh ${remote.ssh}`);
+    throw new OutOfReach(`${failedWith(`${remote.name} cannot be reached`, ran.stderr)}\nTry: ssh ${remote.ssh}`);
   };
   const rsync = (): Rsync => new Rsync(context, connection, login, folder);
   const connection: Connection = {

@@ -4,7 +4,8 @@ import type { PackedSession } from "../../../agents/contract/bundle.ts";
 import type { AgentRemote, Arrival } from "../../../agents/contract/remote.ts";
 import { Failure } from "../../../base/errors.ts";
 import { mask } from "../../../base/mask.ts";
-import { excerpt, shellWord } from "../../../base/text.ts";
+import { failedWith, withOutput } from "../../../base/program_failures.ts";
+import { shellWord } from "../../../base/text.ts";
 import { openStore, rootsOf } from "../../../projects/stores.ts";
 import { nameAway } from "../../terminals/names.ts";
 import type { Briefing } from "./arrival.ts";
@@ -64,19 +65,21 @@ export async function startSession(copy: RemoteCopy, { agent, packed }: Choice, 
 
   const script = startScript(copy, ability, arrival, briefing.name);
   const [, outcome, screen = ""] = /^(\w*)\n?(.*)$/s.exec(await ask(copy.connection, `start ${agent.label}`, script))!;
-  const lastWords = excerpt(mask(screen).split("\n").filter((line) => /\w/.test(line)).slice(-8).join(" / "), 600);
   if (outcome === "ended") {
+    const what = `The project is on ${remote.name}, but ${agent.label} ended as soon as it started`;
     throw new Failure(
-      `The project is on ${remote.name}, but ${agent.label} ended as soon as it started${
-        lastWords && `: ${lastWords}`
-      }\n` +
+      `${failedWith(what, mask(screen))}\n` +
         "Run the same command again once that is put right, or take the project back with aht reclaim.",
     );
   }
   if (outcome === "told") return { notes };
-  const cause = arrival.trusted ? `Its screen shows: ${lastWords}` : "It may be asking whether to trust the folder.";
-  const leftToYou = `${agent.label} has not taken up its prompt yet, and will once you answer it with aht attach.`;
-  return { notes, leftToYou: `${leftToYou} ${cause}` };
+  const waits = `${agent.label} has not taken up its prompt yet, and will once you answer it with aht attach.`;
+  return {
+    notes,
+    leftToYou: arrival.trusted
+      ? withOutput(waits, mask(screen))
+      : `${waits} It may be asking whether to trust the folder.`,
+  };
 }
 
 /** Prints `told`, `waiting` or `ended`, and for the last two the screen. */

@@ -1,8 +1,8 @@
 import { delimiter, join } from "node:path";
 import { Failure } from "../../../base/errors.ts";
+import { failedWith } from "../../../base/program_failures.ts";
 import { findProgram, run } from "../../../base/programs.ts";
 import type { Context } from "../../../projects/context.ts";
-import { reasonIn } from "../../handover/remote/connection.ts";
 import { staged, stagingFolder } from "./staged.ts";
 import { type Target, Unreachable } from "./target.ts";
 
@@ -22,7 +22,7 @@ export function rcloneTarget({ env, home }: Context, remote: string): Target {
     const { ok, code, stdout, stderr } = await run([program!, ...args, ...FLAGS], { env, cwd: home });
     if (ok) return stdout;
     if (mayBeAbsent && code === FOLDER_NOT_FOUND) return undefined;
-    throw new Unreachable(`rclone ${args[0]} failed on ${remote}: ${reasonIn(stderr)}`);
+    throw new Unreachable(failedWith(`rclone ${args[0]} failed on ${remote}`, stderr));
   }
 
   async function withFiles(names: readonly string[], ...args: string[]): Promise<void> {

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { outsideAnySession } from "../../../projects/agent_environment.ts";
 import { attempt, Failure } from "../../../base/errors.ts";
 import { stat } from "../../../base/files.ts";
+import { failedWith } from "../../../base/program_failures.ts";
 import { run } from "../../../base/programs.ts";
 import { printable } from "../../../base/text.ts";
 import type { Context } from "../../../projects/context.ts";
@@ -103,7 +104,7 @@ export class Iterm implements Terminal {
     throw new Failure(
       stderr.includes(NOT_ALLOWED)
         ? "iTerm2: aht may not control it. Allow that in System Settings, Privacy & Security, Automation."
-        : `iTerm2: ${stderr.trim() || "it did not answer"}`,
+        : failedWith(`iTerm2 ${stderr.trim() ? "gave an error" : "did not answer"}`, stderr),
     );
   }
 }

@@ -18,6 +18,7 @@ export function ActionButton({ action, kind = "", label, disabled }: Props): VNo
       class={kind}
       disabled={disabled}
       title={action.about}
+      aria-haspopup={action.leadsTo ? undefined : "dialog"}
       onClick={() => openAction.set(action)}
     >
       <Icon name={action.icon} />

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { QUOTED_OUTPUT } from "../../../../base/program_failures.ts";
 import type { Step } from "../../../calls/protocol.ts";
 import { about, type Asked } from "../api.ts";
 import { inPlainWords } from "../wording/sentences.ts";
@@ -33,8 +34,34 @@ export function Empty({ icon, title, children }: { icon: IconName; title: string
 }
 
 export function Problem({ children }: Parent): VNode {
-  const plain = typeof children === "string" && inPlainWords(children, about.home);
-  return <p class="problem" role="alert">{plain || children}</p>;
+  return <div class="problem" role="alert">{typeof children === "string" ? <Plain text={children} /> : children}</div>;
+}
+
+export function Note({ text }: { text: string }): VNode {
+  return (
+    <div class="notice">
+      <Plain text={text} />
+    </div>
+  );
+}
+
+/** A sentence of a command in the window's words, with what another program said under Details. */
+export function Plain({ text }: { text: string }): VNode {
+  return (
+    <div>
+      {inPlainWords(text, about.home) || text}
+      <Details lines={text.match(QUOTED_OUTPUT) ?? []} />
+    </div>
+  );
+}
+
+export function Details({ lines }: { lines: string[] }): VNode | null {
+  return lines.length === 0 ? null : (
+    <details class="technical">
+      <summary>Details</summary>
+      <pre>{lines.join("\n").trim()}</pre>
+    </details>
+  );
 }
 
 export function Working({ step, what = "Looking" }: { step?: Step; what?: string }): VNode {

@@ -8,6 +8,7 @@ import { ActionButton } from "../actions/button.tsx";
 import { about } from "../api.ts";
 import { href } from "../route.ts";
 import { viewForWindow } from "../wording/view.ts";
+import { Details } from "./basics.tsx";
 import { Copy } from "./code.tsx";
 import { Diff } from "./diff.tsx";
 import { useFirst } from "./first.tsx";
@@ -21,12 +22,7 @@ export function Blocks({ blocks, origin }: { blocks: Block[]; origin?: Invocatio
   return (
     <div class="blocks">
       {view.blocks.map((block, i) => <OneBlock key={i} block={block} />)}
-      {view.details.length > 0 && (
-        <details class="technical">
-          <summary>Details</summary>
-          <pre>{view.details.join("\n")}</pre>
-        </details>
-      )}
+      <Details lines={view.details} />
     </div>
   );
 }

@@ -14,7 +14,7 @@ import {
   removeMachine,
 } from "../actions/machines.ts";
 import { aht, changes, useData } from "../api.ts";
-import { Empty, Header, Pending } from "../parts/basics.tsx";
+import { Empty, Header, Pending, Plain } from "../parts/basics.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { nameOf, shortPath } from "../words.ts";
 import { Chips } from "./project.tsx";
@@ -87,7 +87,10 @@ function Machine({ remote, projects }: { remote: Remote; projects: ProjectRow[] 
             {ok ? "Ready" : optional ? "Optional" : "Missing"}
           </span>
           <strong>{check}</strong>
-          <span class="muted grow">{detail} {fix && <code>{fix}</code>}</span>
+          <div class="muted grow words">
+            <Plain text={detail} />
+            {fix && <code>{fix}</code>}
+          </div>
         </div>
       ))}
       {projects.filter(({ away_remote, mirror }) => (away_remote ?? mirror) === name).map((project) => (

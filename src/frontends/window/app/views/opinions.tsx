@@ -1,3 +1,4 @@
+import { failedWith } from "../../../../base/program_failures.ts";
 import type { VNode } from "preact";
 import { count, excerpt } from "../../../../base/text.ts";
 import type { Comparison } from "../../../../features/second_opinions/opinions.ts";
@@ -97,7 +98,7 @@ function Answer({ id, run }: { id: string; run: Run }): VNode {
       </header>
       <div class="grow">
         {answer && <Markdown text={answer} />}
-        {error && <Problem>{error}</Problem>}
+        {error && <Problem>{failedWith(`${label} ended with an error`, error)}</Problem>}
       </div>
       <footer>
         <small class="grow">{facts.filter(Boolean).join(" · ")}</small>

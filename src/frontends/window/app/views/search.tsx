@@ -6,7 +6,7 @@ import { PARTS } from "../../../../features/ledger/roles.ts";
 import type { ProjectRow } from "../../../../features/overview/projects.ts";
 import type { Session } from "../actions/fields.ts";
 import { aht, type Asked, changes, useData } from "../api.ts";
-import { Disc, Empty, Header, keepInView, Pending, stepped, takeFocus, Working } from "../parts/basics.tsx";
+import { Disc, Empty, Header, keepInView, Note, Pending, stepped, takeFocus, Working } from "../parts/basics.tsx";
 import { FIRST_PAGE, ListEnd, nearEnd } from "../parts/paging.tsx";
 import { WhereKept } from "../parts/where_kept.tsx";
 import { href, type Route, route, setParams } from "../route.ts";
@@ -91,7 +91,7 @@ export function Search({ projects }: { projects: ProjectRow[] }): VNode {
         </div>
         <Pending of={asked} />
         {asked.answer && asked.step && <Working step={asked.step} />}
-        {notes.map((note) => <p key={note} class="notice">{note}</p>)}
+        {notes.map((note) => <Note key={note} text={note} />)}
         {asked.data && found.length === 0 && (
           <Empty icon="search" title="Nothing found">
             <p>

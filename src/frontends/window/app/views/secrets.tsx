@@ -7,7 +7,7 @@ import type { ProjectRow } from "../../../../features/overview/projects.ts";
 import { ActionButton } from "../actions/button.tsx";
 import { removeSecret } from "../actions/removal.ts";
 import { aht, changes, useData } from "../api.ts";
-import { Disc, Empty, Header, Pending } from "../parts/basics.tsx";
+import { Disc, Empty, Header, Note, Pending } from "../parts/basics.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { ProjectFilter } from "../parts/project_filter.tsx";
 import { route } from "../route.ts";
@@ -36,7 +36,7 @@ export function Secrets({ projects }: { projects: ProjectRow[] }): VNode {
       </Header>
       <div class="page">
         <Pending of={asked} />
-        {notes.map((note) => <p key={note} class="notice">{note}</p>)}
+        {notes.map((note) => <Note key={note} text={note} />)}
         {unseen > 0 && <p class="notice">Not looked through: {count(unseen, "session")} of private projects.</p>}
         {left.map(({ fingerprint, kind }) => (
           <div class="card row" key={fingerprint}>

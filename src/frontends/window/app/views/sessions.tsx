@@ -9,7 +9,7 @@ import { attachAction } from "../actions/machines.ts";
 import { checkup, closeSession, goToTab, restart, restoreWorkspace, saveWorkspace } from "../actions/sessions.ts";
 import { switchSession } from "../actions/work.ts";
 import { aht, type Asked, call, useData } from "../api.ts";
-import { Disc, Empty, Header, Pending, State } from "../parts/basics.tsx";
+import { Disc, Empty, Header, Note, Pending, State } from "../parts/basics.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { labelOf, moment, projectNamer, since } from "../words.ts";
 
@@ -71,9 +71,7 @@ export function Sessions({ local, projects }: { local: Asked<Board>; projects: P
       </Header>
       <div class="page">
         <Pending of={local} />
-        {unreachable.map(({ machine, error }) => (
-          <p class="notice" key={machine}>{error.includes(machine) ? error : `${machine}: ${error}`}</p>
-        ))}
+        {unreachable.map(({ machine, error }) => <Note key={machine} text={error} />)}
         {local.data && rows.length === 0 && (
           <Empty icon="pulse" title="No session is open">
             <p>Start an agent anywhere and it shows here. After a restart, Restore Workspace brings your tabs back.</p>

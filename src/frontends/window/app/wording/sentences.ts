@@ -1,5 +1,6 @@
 // Features write their sentences for the terminal, where JSON and the log carry them too. This rewords them for the
-// window: a command becomes the name of its button, ids go, and advice that only a terminal can follow goes.
+// window: a command becomes the name of its button, and ids, other programs' output and advice for a terminal go.
+import { QUOTED_OUTPUT } from "../../../../base/program_failures.ts";
 import type { NextStep, Span } from "../../../../commands/contract/blocks.ts";
 import type { Invocation } from "../../../calls/protocol.ts";
 import { COMMAND_NAMES, type Name, OTHER_COMMANDS, SWITCH_NAMES } from "./names.ts";
@@ -74,7 +75,8 @@ export const textOf = (spans: readonly Span[]): string => spans.map(({ text }) =
 export const withoutIds = (path: string): string => path.replace(ID_IN_PATH, "…");
 
 /** Empty if all of it is for the terminal. */
-export function reword(spans: Span[], setting: Setting): Mention[] {
+export function reword(line: Span[], setting: Setting): Mention[] {
+  const spans = line.map((span) => span.look ? span : { ...span, text: span.text.replace(QUOTED_OUTPUT, "") });
   const text = spans.map(({ text, isPath, look }) => isPath || look ? OPAQUE.repeat(text.length) : text).join("");
   const edits = [...text.matchAll(SENTENCE)].flatMap(({ 0: sentence, index }) =>
     editsOf(sentence, setting).map(({ from, to, spans }) => ({ from: index + from, to: index + to, spans }))

@@ -1,3 +1,4 @@
+import { QUOTED_OUTPUT } from "../../../../base/program_failures.ts";
 import { type Block, blocksOf, type Span } from "../../../../commands/contract/blocks.ts";
 import { choiceLabel } from "../views/settings/places.ts";
 import { reword, type Setting, textOf, withoutIds, withTildes } from "./sentences.ts";
@@ -7,7 +8,7 @@ const TECHNICAL = /\baht \S+|--\S+|[\w-]*[\d/\\][\w/\\-]*/g;
 
 export interface WindowView {
   blocks: Block[];
-  /** Each line that lost an id or advice, as the terminal has it. */
+  /** Each line that lost an id, advice or a program's output, as the terminal has it. */
   details: string[];
 }
 
@@ -28,7 +29,8 @@ export function viewForWindow(blocks: Block[], setting: Setting): WindowView {
   function noteLoss(before: Span[][], after: Span[][]) {
     const whole = withTildes(before.map(terminalText).join("  "), setting.home).trim();
     const kept = after.map(terminalText).join("  ");
-    if (whole.match(TECHNICAL)?.some((words) => !kept.includes(words))) details.add(whole);
+    const sought = [...whole.match(TECHNICAL) ?? [], ...whole.match(QUOTED_OUTPUT) ?? []];
+    if (sought.some((words) => !kept.includes(words))) details.add(whole);
   }
 
   function rowOf(cells: Span[][], isProse = false): Span[][] {

@@ -7,7 +7,7 @@ import { ActionButton } from "../../actions/button.tsx";
 import { importHistory } from "../../actions/folder.ts";
 import { makeOrdinary } from "../../actions/removal.ts";
 import { about, aht, changes, useData } from "../../api.ts";
-import { Disc, Header, Pending } from "../../parts/basics.tsx";
+import { Disc, Header, Note, Pending } from "../../parts/basics.tsx";
 import { Icon } from "../../parts/icon.tsx";
 import { href } from "../../route.ts";
 import { inPlainWords } from "../../wording/sentences.ts";
@@ -42,7 +42,7 @@ export function Backups(): VNode {
 function problemsOf({ not_connected, not_backed_up, vanished, beyond_healing }: BackupStatus): string[] {
   return [
     ...not_connected.map((folder) => `The disk of ${shortPath(folder)} is not connected.`),
-    ...not_backed_up.map(plain),
+    ...not_backed_up,
     ...vanished ? ["Many sessions have left the agents' stores at once. Restore Everything puts them back."] : [],
     ...beyond_healing ? ["Some backups are damaged. Verify Backups names them."] : [],
   ];
@@ -66,7 +66,7 @@ function Local({ status }: { status: BackupStatus }): VNode {
             {enabled ? `Every ${count(interval_hours, "hour")}` : "Not automatic"}
           </a>
         </div>
-        {problemsOf(status).map((problem) => <p key={problem} class="notice">{problem}</p>)}
+        {problemsOf(status).map((problem) => <Note key={problem} text={problem} />)}
         <div class="row wraps buttons">
           {[restoreAll, verifyBackups, thinBackups].map((one) => <ActionButton key={one} action={one} kind="plain" />)}
         </div>

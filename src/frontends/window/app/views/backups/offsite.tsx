@@ -13,10 +13,9 @@ import {
   verifyStore,
 } from "../../actions/offsite.ts";
 import { deleteSession, removeSecret } from "../../actions/removal.ts";
-import { about, aht, changes, useData } from "../../api.ts";
-import { Pending, Problem } from "../../parts/basics.tsx";
+import { aht, changes, useData } from "../../api.ts";
+import { Note, Pending, Problem } from "../../parts/basics.tsx";
 import { Icon } from "../../parts/icon.tsx";
-import { inPlainWords } from "../../wording/sentences.ts";
 import { labelOf, moment, secondsOf, shortPath } from "../../words.ts";
 import { readerHref } from "../reader/reader.tsx";
 
@@ -27,7 +26,7 @@ export function Offsite(): VNode {
     <section class="stack" aria-label="Off-site">
       <h2 class="label">Off-site</h2>
       <Pending of={asked} />
-      {problem && <Problem>{inPlainWords(problem, about.home)}</Problem>}
+      {problem && <Problem>{problem}</Problem>}
       {questions.map((question) => <Deleted key={JSON.stringify(question)} question={question} />)}
       {stores.map((store) => <Store key={store.target} store={store} />)}
       <div class="card row wraps">
@@ -57,7 +56,7 @@ function Store({ store: { target, encrypted, synced_at, problem, computers } }: 
         <span class={`chip ${encrypted ? "working" : "waiting"}`}>{encrypted ? "Encrypted" : "Not encrypted"}</span>
         <ActionButton action={syncStore(target)} />
       </div>
-      {problem && <p class="notice">The last sync did not finish. {inPlainWords(problem, about.home)}</p>}
+      {problem && <Note text={`The last sync did not finish. ${problem}`} />}
       {computers.map((computer) => (
         <div class="row slim" key={computer.id}>
           <Icon name="machine" />

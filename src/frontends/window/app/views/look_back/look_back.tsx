@@ -4,7 +4,7 @@ import { ActionButton } from "../../actions/button.tsx";
 import { statementAction } from "../../actions/look_back.ts";
 import { aht, useData } from "../../api.ts";
 import { dateOf, type Days } from "../../days.ts";
-import { Header, Pending } from "../../parts/basics.tsx";
+import { Header, Note, Pending } from "../../parts/basics.tsx";
 import { lastDays, PeriodPicker } from "../../parts/period.tsx";
 import { href, route, setParams } from "../../route.ts";
 import { Breakdown } from "./breakdown.tsx";
@@ -36,7 +36,7 @@ export function LookBack(): VNode {
         <Pending of={asked} />
         {daily && (
           <>
-            {daily.notes.map((note) => <p key={note} class="notice">{note}</p>)}
+            {daily.notes.map((note) => <Note key={note} text={note} />)}
             <div class="card chart">
               <Totals totals={daily.totals} chosen={measure} />
               <Columns days={drawn} {...{ measure, daily }} />
