@@ -1,13 +1,8 @@
 import assert from "node:assert/strict";
 import { install, installStandIns, windowTest } from "../window/driver.ts";
 import { workedSession } from "../window/made_up.ts";
-import { TERMINAL_TEXT } from "../window/terminal_text.ts";
 
 const LONG = "code/a-very-long-name-for-the-quarterly-customer-analytics-dashboard-and-its-data-pipeline";
-
-async function isPlain({ dialog }) {
-  assert.doesNotMatch(await dialog.innerText(), TERMINAL_TEXT);
-}
 
 windowTest("Set Up names the hook that failed, and ends with lost history recovered", async (home, open) => {
   home.session("claude", "code/paper", "remember otter17");
@@ -23,14 +18,14 @@ windowTest("Set Up names the hook that failed, and ends with lost history recove
 
   await user.plan("Set Up", {}, "Track 1 project");
   await user.sees("Codex hook cannot be installed in ~/.codex/hooks.json", dialog);
-  await isPlain(user);
+  await user.isPlain();
   await user.isAccessible();
   await page.keyboard.press("Enter");
   await user.ends("Partly done");
   assert.match(await dialog.getByRole("alert").innerText(), /^Codex hook was not installed[^]*not valid JSON/);
   assert.match(home.read(".claude/settings.json"), /hook/);
   assert.equal(home.read(".codex/hooks.json"), "{ broken");
-  await isPlain(user);
+  await user.isPlain();
 
   await page.keyboard.press("Enter");
   await user.sees("3 sessions", dialog.locator(".totals"));
@@ -174,7 +169,7 @@ windowTest("forms, with the keyboard alone and in a small window", async (home, 
   for (const title of ["Continue", "New Session", "Switch Agent"]) {
     await user.plan(title, {}, "This project is on desk");
     assert.deepEqual(await cutOff(dialog), []);
-    await isPlain(user);
+    await user.isPlain();
     await keyboard.press("Escape");
   }
   await keyboard.press("Control+k");

@@ -4,27 +4,11 @@ import { message, transcript } from "../agents/claude/fake.ts";
 import { KEY, openClaude } from "../live/support.ts";
 import { until } from "../support/home.ts";
 import { install, windowTest } from "../window/driver.ts";
+import { controlsOutOfPlace } from "../window/in_page.ts";
 import { workedSession } from "../window/made_up.ts";
 
 const DAY = 86_400_000;
 const LONG = "code/a-folder-with-a-name-that-goes-on-and-on-and-never-seems-to-come-to-an-end";
-
-/** The controls that reach past the window's edge or lie over another, by their words. */
-function controlsOutOfPlace() {
-  const controls = [...document.querySelectorAll("main :is(button, input, select, .button, h1)")]
-    .filter((control) => control.checkVisibility())
-    .map((control) => ({
-      control,
-      box: control.getBoundingClientRect(),
-      pane: control.closest(".page, .detail, .list, .transcript"),
-    }));
-  const overlap = (a, b) =>
-    a.left + 1 < b.right && b.left + 1 < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom;
-  return controls.filter(({ control, box, pane }) =>
-    box.right > innerWidth || (control.matches("button") && control.scrollWidth > control.clientWidth + 1) ||
-    controls.some((other) => other.control !== control && other.pane === pane && overlap(box, other.box))
-  ).map(({ control }) => control.ariaLabel ?? control.textContent);
-}
 
 windowTest("links go to the open window, which has a guide and fits into 640 px", async (home, open) => {
   workedSession(home, LONG, "the oldest chore", { end: Date.now() - 3 * DAY });
@@ -88,7 +72,7 @@ windowTest("links go to the open window, which has a guide and fits into 640 px"
       await page.evaluate((place) => location.hash = place, place);
       await page.locator("main :is(.row, .hit, .turn, .bars)").first().waitFor();
       if (place.includes(id)) await page.locator(".turn").first().waitFor();
-      assert.deepEqual(await page.evaluate(controlsOutOfPlace), [], `${place} ${fontSize}`);
+      assert.deepEqual(await page.locator("main").evaluate(controlsOutOfPlace), [], `${place} ${fontSize}`);
     }
   }
 });

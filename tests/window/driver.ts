@@ -1,8 +1,13 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
+import { QUOTED_OUTPUT } from "../../src/base/program_failures.ts";
 import { startBrowser, startWindow } from "../../tasks/support/browser.ts";
 import { fakeHome } from "../support/fake_home.ts";
 import { PROGRAM, until } from "../support/home.ts";
+import { ownWords } from "./in_page.ts";
+import { TERMINAL_TEXT } from "./terminal_text.ts";
+
+const MOST_TABS = 200;
 
 /** Puts a script on the home's PATH. */
 export function install(home, name, body) {
@@ -65,8 +70,27 @@ class Driver {
     if (shown) await this.sees(shown, this.dialog.locator(".body"));
   }
 
-  confirm() {
-    return this.dialog.locator("footer").locator(".primary:not(.next), .danger").click();
+  /** Presses Tab until the control has the focus, and then Enter. */
+  async pressByKeyboard(control) {
+    for (let tabs = 0; !await control.evaluate((control) => control === document.activeElement); tabs++) {
+      assert.ok(tabs < MOST_TABS, `Tab does not reach ${control}`);
+      await this.page.keyboard.press("Tab");
+    }
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** The dialog shows no command, flag, id or other program's output. */
+  async isPlain() {
+    const text = await this.dialog.evaluate(ownWords);
+    assert.doesNotMatch(text, TERMINAL_TEXT);
+    assert.equal(text.match(QUOTED_OUTPUT), null);
+  }
+
+  async confirm() {
+    const button = this.dialog.locator("footer").locator(":is(.primary:not(.next), .danger):enabled");
+    await button.waitFor();
+    await this.isPlain();
+    await this.pressByKeyboard(button);
   }
 
   /** Waits until the dialog has ended, which has to be in this way. */
@@ -77,12 +101,13 @@ class Driver {
     })
       .waitFor();
     assert.equal(await this.dialog.locator(".outcome b").innerText(), outcome);
+    await this.isPlain();
   }
 
   async agree(outcome = "Done") {
     await this.confirm();
     await this.ends(outcome);
-    await this.click("Close");
+    await this.pressByKeyboard(this.dialog.getByRole("button", { name: "Close", exact: true }));
   }
 
   /** Takes the palette's first entry for these words. */
@@ -106,15 +131,16 @@ class Driver {
 
   async looks(title, shown) {
     await this.plan(title, {}, shown);
+    await this.isPlain();
     await this.page.keyboard.press("Escape");
   }
 
   /** No serious finding of axe-core, in light or in dark. */
-  async isAccessible() {
+  async isAccessible(part = "html") {
     if (!await this.page.evaluate("'axe' in window")) await this.page.evaluate(axe.source);
     for (const [colorScheme, options] of [["dark", { runOnly: ["color-contrast"] }], ["light", {}]]) {
       await this.page.emulateMedia({ colorScheme });
-      const { violations } = await this.page.evaluate(`axe.run(${JSON.stringify(options)})`);
+      const { violations } = await this.page.evaluate(`axe.run("${part}", ${JSON.stringify(options)})`);
       const serious = violations.filter(({ impact }) => /serious|critical/.test(impact));
       assert.deepEqual(serious.map(({ id, nodes: [first] }) => `${id}: ${first.html} ${first.failureSummary}`), []);
     }
