@@ -30,6 +30,7 @@ export interface Operation {
   extended?: Extended;
   /** It changed the files of a project. The list is with what it set aside. */
   files?: { folder: string; identity?: string; marker?: string };
+  rewritten?: Rewritten[];
   settings?: SettingChange[];
   mcp?: McpChange[];
   /** The key that it removed from the agents' records, and left in aht's own copies. */
@@ -38,6 +39,15 @@ export interface Operation {
   irreversible?: string;
   /** The rollback that took it back. */
   rolled_back_by?: string;
+}
+
+/** A single file of the user's that was made, changed or removed. A sum is a SHA-256. */
+export interface Rewritten {
+  path: string;
+  /** Of what it holds afterwards, unless it was removed. */
+  sum?: string;
+  /** The copy of what it held before, unless it was made. */
+  kept?: { path: string; sum: string };
 }
 
 export interface RedactedKey {
@@ -133,7 +143,7 @@ const REASONS = new Map([
 export function whyIrreversible(operation: Omit<Operation, "at">): string | undefined {
   const { moves, copies, fresh_starts, declines, tracked, untracked, bound, added, settings, mcp } = operation;
   const records = [moves, copies, fresh_starts, declines, tracked, untracked, bound, added, settings, mcp];
-  const hasRecord = operation.files !== undefined || operation.extended !== undefined ||
+  const hasRecord = (operation.files ?? operation.extended ?? operation.rewritten) !== undefined ||
     records.some((list) => list?.length);
   if (operation.irreversible !== undefined || hasRecord) return operation.irreversible;
   return REASONS.get(operation.kind) ?? "aht has no record of how things were before it.";

@@ -127,6 +127,9 @@ Deno.test("changes shows only that session's edits, and marks what has changed s
     /later changes.*would go too[^]*-first\s+\+one\s+two\s+-later/,
   );
   assert.match(await home.shows(...changes("--revert", "a", "--apply")), /went too[^]*changes-backups/);
+  assert.equal(home.read(path("a")), "one\ntwo\n");
+  await home.aht("rollback", "--apply");
+  assert.equal(home.read(path("a")), "first\ntwo\nlater\n");
 });
 
 Deno.test("where only passages are on record, they are the diff, and a revert leaves later work", async () => {

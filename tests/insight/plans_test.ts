@@ -11,11 +11,13 @@ const CHANGES = {
     line: ["changes", "code/paper", "--revert", "a.txt"],
     file: "code/paper/a.txt",
     interfere: (home) => home.write("code/paper/a.txt", "typed since\n"),
+    isReversible: true,
   },
   rules: {
     line: ["rules", "code/paper", "--unify"],
     file: "code/paper/CLAUDE.md",
     interfere: (home) => home.write("code/paper/CLAUDE.md", "Other rules\n"),
+    isReversible: true,
   },
   journal: {
     line: ["journal", "code/paper", "--write"],
@@ -42,7 +44,7 @@ function homeWithWork() {
   return home;
 }
 
-for (const [kind, { line, file, interfere }] of Object.entries(CHANGES)) {
+for (const [kind, { line, file, interfere, isReversible }] of Object.entries(CHANGES)) {
   Deno.test(`aht ${line.slice(0, 3).join(" ")} applies the plan that it showed, and says what takes it back`, async () => {
     await using home = homeWithWork();
     const contents = () => [file && home.exists(file) && home.read(file), home.snapshot(".claude")];
@@ -67,10 +69,11 @@ for (const [kind, { line, file, interfere }] of Object.entries(CHANGES)) {
 
     const applied = contents();
     const rollback = await home.run(["rollback", operation, "--apply"]);
+    if (isReversible) return assert.deepEqual([rollback.code, contents()], [0, planned]);
     assert.notEqual(rollback.code, 0);
     assert.match(
       home.json(`.aht/operations/${operation}.json`).irreversible,
-      /Copy (that|them) back|instead|not put back/,
+      /Copy that back|instead|not put back/,
     );
     assert.deepEqual(contents(), applied);
   });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { filesBelow } from "../../src/base/files.ts";
 import { basename } from "node:path";
 import { AGENTS } from "../../src/agents/mod.ts";
 import { fakeHome } from "../support/fake_home.ts";
@@ -85,4 +86,31 @@ Deno.test("global rules are in the agent's home, also when its sessions are kept
   for (const [name, file] of Object.entries(own)) {
     assert.deepEqual(agents.find(({ agent }) => agent === name).global, [home.path(file)]);
   }
+});
+
+Deno.test("a rollback puts all the files of rules back, or none if one has changed", async () => {
+  await using home = fakeHome();
+  home.mkdir(".gemini/tmp");
+  home.write("p/CLAUDE.md", "\uFEFFClaude's\r\n");
+  home.write("p/QWEN.md", "Qwen's\n");
+  const files = () => Object.fromEntries(filesBelow(home.path("p")).map((name) => [name, home.read(`p/${name}`)]));
+  const before = files();
+  const { backup } = await home.aht("rules", "p", "--unify", "--prefer", "claude", "--apply");
+  const unified = files();
+  async function isRefused(path, text, reason) {
+    const earlier = home.read(path);
+    home.write(path, text);
+    const { code, err } = await home.run(["rollback", "--apply"]);
+    assert.deepEqual([code, reason.test(err), home.read(path)], [3, true, text], err);
+    home.write(path, earlier);
+    assert.deepEqual(files(), unified);
+  }
+  await isRefused("p/AGENTS.md", "Newer", /AGENTS.md has changed since/);
+  await isRefused(`${backup}/QWEN.md`, "Redacted", /copy of .*QWEN.md is gone, or has been changed/);
+
+  assert.match(await home.shows("rollback"), /AGENTS.md is set aside[^]*QWEN.md goes back/);
+  assert.deepEqual(files(), unified);
+  await home.aht("rollback", "--apply");
+  assert.deepEqual(files(), before);
+  assert.deepEqual((await home.aht("operations")).operations.map(({ kind }) => kind), ["rollback", "rules"]);
 });

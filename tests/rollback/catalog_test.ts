@@ -62,6 +62,8 @@ const DECIDED_BY_FEATURE = [
   "mcp uninstall",
   "uninstall",
   "undo",
+  "changes revert",
+  "rules unify",
   "second-opinion take",
   "handover",
   "reclaim",

@@ -59,7 +59,7 @@ export const switchMirrors = rehearsedChange(mirror, {
     return {
       data: { applied: apply, mirrors },
       effects: { changes, ...syncs && problemsOf(call, mirrors) },
-      title: `Turned the mirror ${on ? "on" : "off"} for ${subject}`,
+      title: `${on ? "Began" : "Stopped"} keeping ${subject} in sync`,
       view: () =>
         view(call, syncs ? withoutStatus(mirrors) : mirrors, on ? "No project is tracked." : NOTHING_MIRRORED),
     };

@@ -8,7 +8,6 @@ import { changes } from "./specs.ts";
 
 export const revertFile = rehearsedChange(changes, {
   verb: "revert it",
-  irreversible: "The file that it replaces is kept, and you can copy that back.",
   locksItself: true,
   async run(call, apply) {
     const { context, input } = call;

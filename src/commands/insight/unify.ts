@@ -14,7 +14,6 @@ const ACTIONS = {
 
 export const unifyRules = rehearsedChange(rules, {
   verb: "unify them",
-  irreversible: "The earlier files are kept, and you can copy them back.",
   async run({ context, input: { path: folder, prefer } }, apply) {
     const unified = await unify(context, folder, { prefer: prefer?.toLowerCase(), apply });
     const { blockers, warnings, choices } = unified;

@@ -87,6 +87,10 @@ function recordText(record: RolledBack["records"][number]): Text {
       }.`;
     case "earlier MCP entry":
       return t`The MCP servers in ${pathText(record.path)} go back to what they were.`;
+    case "earlier file":
+      return t`${pathText(record.path)} goes back to what it held.`;
+    case "absent file":
+      return t`${pathText(record.path)} is set aside, since it was not there before.`;
     case "shorter session":
       return `The turns that were added to ${record.name} are taken out.`;
     case "tracked":

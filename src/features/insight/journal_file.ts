@@ -18,7 +18,7 @@ export async function writeJournal(
 ): Promise<Rewrite> {
   const path = join(folder, ".aht", "journal", "journal.md");
   const merge = (old?: string) => withDays(context, folder, old, days);
-  const rewrite = await planRewrite(path, merge);
+  const rewrite = planRewrite(path, merge);
   if (!apply || !rewrite.differs) return rewrite;
   await applyToFiles(context, () => ({
     kind: "journal",

@@ -132,16 +132,15 @@ async function write(
   { text, eol }: { text: string; eol: string },
 ): Promise<string | null> {
   const contents = {
-    write: { text: `${text}\n`.replaceAll("\n", eol) },
-    import: { text: `@${SHARED_NAME}${eol}` },
+    write: Buffer.from(`${text}\n`.replaceAll("\n", eol)),
+    import: Buffer.from(`@${SHARED_NAME}${eol}`),
     remove: undefined,
   };
   const backups = (id: string) => join(context.dataFolder, "rules-backups", `${id}-${basename(folder)}`);
   const id = await applyToFiles(context, (id) => ({
     kind: "rules",
     title: `One set of rules in ${folder}`,
-    irreversible: `The files that it replaced are in ${backups(id)}. Copy them back.`,
-    steps: changes.flatMap(({ path, action }) => keepAndChange(path, contents[action], backups(id))),
+    ...keepAndChange(new Map(changes.map(({ path, action }) => [path, contents[action]])), backups(id)),
   }));
   return lstat(backups(id)) ? backups(id) : null;
 }

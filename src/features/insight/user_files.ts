@@ -1,18 +1,17 @@
 // Changes to the user's own files.
 import { basename, join, relative } from "node:path";
+import { nodeCrypto } from "../../base/builtins.ts";
 import { attempt, BadInput, Failure } from "../../base/errors.ts";
 import { stampOf, stat } from "../../base/files.ts";
+import { chunks, type Source } from "../../base/source.ts";
 import { tilde } from "../../base/text.ts";
-import type { Content, Step } from "../../plan/steps.ts";
+import type { Step } from "../../plan/steps.ts";
 import type { Context } from "../../projects/context.ts";
+import type { Operation, Rewritten } from "../../projects/operations.ts";
 import { savedText } from "../setup/file_steps.ts";
 
 /** Steps on the user's files, and what the list of operations says about them. */
-export interface FileOperation {
-  kind: string;
-  title: string;
-  /** What takes it back, since `aht rollback` does not. */
-  irreversible: string;
+export interface FileOperation extends Pick<Operation, "kind" | "title" | "irreversible" | "rewritten"> {
   steps: Step[];
 }
 
@@ -52,26 +51,47 @@ export async function applyToFiles(context: Context, plan: (id: string) => FileO
   });
 }
 
-/** The steps that copy a file into `backups` for good, and then give it other content, or with none remove it. */
-export function keepAndChange(path: string, content: Content | undefined, backups: string): Step[] {
-  const info = stat(path);
-  if (!info) return content ? [{ do: "create", path, content, mode: 0o644 }] : [];
-  return [
-    { do: "create", path: join(backups, basename(path)), content: { file: path }, mode: info.mode ?? undefined },
-    content
-      ? { do: "replace", path, stamp: stampOf(info), content, mtime: Date.now() }
-      : { do: "set-aside", path, redundant: true },
-  ];
+/** Copies each file into `backups` for good, and then gives it these bytes, or with none removes it. */
+export function keepAndChange(
+  contents: ReadonlyMap<string, Buffer | undefined>,
+  backups: string,
+): Pick<FileOperation, "steps" | "rewritten"> {
+  const steps: Step[] = [];
+  const rewritten: Rewritten[] = [];
+  for (const [path, bytes] of contents) {
+    const info = stat(path);
+    const content = bytes && { base64: bytes.toString("base64") };
+    const sum = bytes && sumOf({ bytes });
+    if (info) {
+      const kept = { path: join(backups, basename(path)), sum: sumOf({ path }) };
+      steps.push(
+        { do: "create", path: kept.path, content: { file: path }, mode: info.mode ?? undefined },
+        content
+          ? { do: "replace", path, stamp: stampOf(info), content, mtime: Date.now() }
+          : { do: "set-aside", path, redundant: true },
+      );
+      rewritten.push({ path, sum, kept });
+    } else if (content) {
+      steps.push({ do: "create", path, content, mode: 0o644 });
+      rewritten.push({ path, sum });
+    }
+  }
+  return { steps, rewritten };
+}
+
+export function sumOf(source: Source): string {
+  const hash = nodeCrypto().createHash("sha256");
+  for (const piece of chunks(source)) hash.update(piece);
+  return hash.digest("hex");
 }
 
 /** Works out what `change` makes of a text file, and writes nothing. Throws BadInput for another kind of file. */
-export async function planRewrite(path: string, change: (text: string | undefined) => string): Promise<Rewrite> {
+export function planRewrite(path: string, change: (text: string | undefined) => string): Rewrite {
   const info = stat(path);
   const present = info?.isFile ? attempt(() => savedText(path)) : undefined;
   if (info && present === undefined) {
     throw new BadInput(`${path} is not a file of UTF-8 text that aht can read, so it was left alone.`);
   }
   const text = change(present);
-  const hash = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text));
-  return { path, differs: text !== present, before: info && stampOf(info), after: new Uint8Array(hash).toHex() };
+  return { path, differs: text !== present, before: info && stampOf(info), after: sumOf({ bytes: Buffer.from(text) }) };
 }

@@ -1,7 +1,7 @@
 import { markRolledBack } from "./record.ts";
 import type { Rollback } from "./result.ts";
 
-/** Takes back an undo, a reclaim or a revert. That is a change of files too, and is recorded as one. */
+/** Takes back an undo or a reclaim. That is a change of files too, and is recorded as one. */
 export async function revertFiles(rollback: Rollback): Promise<void> {
   const { takeBack } = await import("../trees/take_back.ts");
   const { paths, staying } = await takeBack(rollback.transaction, rollback.operation);

@@ -3,10 +3,10 @@ import type { Operation } from "../../projects/operations.ts";
 import type { Remarks, Transaction } from "../../projects/transaction.ts";
 import type { AgentOutcome } from "../tether/outcome.ts";
 
-/** A setting, or something that aht has on record about a folder, that goes back. */
+/** A setting, a single file, or something that aht has on record about a folder, that goes back. */
 export type RecordChange =
   | { becomes: "setting"; name: string; value?: Json }
-  | { becomes: "earlier MCP entry"; path: string }
+  | { becomes: "earlier MCP entry" | "earlier file" | "absent file"; path: string }
   | { becomes: "shorter session"; name: string }
   | { becomes: "tracked" | "untracked" | "undecided copy" | "undecided move" | "declined move"; path: string };
 

@@ -10,6 +10,7 @@ import { revertHistory, touchesHistory } from "./history.ts";
 import { revertMcpEntries } from "./mcp.ts";
 import { recordRollback } from "./record.ts";
 import type { Reverted, Rollback, RolledBack } from "./result.ts";
+import { revertRewritten } from "./rewritten.ts";
 import { revertSettings } from "./settings.ts";
 import { revertTracking, revertUntracking } from "./tracking.ts";
 
@@ -34,6 +35,7 @@ function nothingReverted(): Reverted {
 async function revert(rollback: Rollback): Promise<void> {
   const { operation, transaction } = rollback;
   if (operation.files) return await revertFiles(rollback);
+  if (operation.rewritten) return await revertRewritten(rollback, operation.rewritten);
   // This can still refuse, so it comes before all else.
   if (touchesHistory(operation)) await revertHistory(rollback);
   await revertSettings(rollback);

@@ -175,7 +175,7 @@ function operationOf(decisions: Decisions, choices: Choices): Omit<Operation, "i
   ];
   return {
     kind,
-    title: parts.filter(Boolean).join(", ").replace(/^./, (letter) => letter.toUpperCase()),
+    title: parts.filter(Boolean).join("; ").replace(/^./, (letter) => letter.toUpperCase()),
     moves: moves.map(({ uuid, from, to, sameDirectory }) => (
       { uuid, from, to, sameDirectory, folder: uuid === movedFolder || undefined }
     )),
@@ -186,10 +186,10 @@ function operationOf(decisions: Decisions, choices: Choices): Omit<Operation, "i
   };
 }
 
-/** Names one thing, and counts several. */
+/** Of several things, it names the first. */
 function titlePart(one: string, several: string, things: string[]): string | undefined {
   if (things.length === 0) return undefined;
-  return things.length === 1 ? `${one} ${things[0]}` : `${things.length} ${several}`;
+  return things.length === 1 ? `${one} ${things[0]}` : `${things.length} ${several}, the first ${things[0]}`;
 }
 
 function updateStoreNames(

@@ -53,14 +53,12 @@ export async function revert(
   if (!apply || isSame) return planned;
 
   const backups = (id: string) => join(context.dataFolder, "changes-backups", id);
-  const keptAt = (id: string) => now && join(backups(id), basename(path));
   const id = await applyToFiles(context, (id) => ({
     kind: "changes",
-    title: `Revert of ${path}`,
-    irreversible: now ? `The file as it was until then is ${keptAt(id)}. Copy that back.` : `Delete ${path} instead.`,
-    steps: keepAndChange(path, content ? { base64: content.toString("base64") } : undefined, backups(id)),
+    title: `Put back ${path}`,
+    ...keepAndChange(new Map([[path, content ?? undefined]]), backups(id)),
   }));
-  return { ...planned, applied: true, kept_at: keptAt(id) };
+  return { ...planned, applied: true, kept_at: now && join(backups(id), basename(path)) };
 }
 
 function fileMeant(context: Context, { files, project }: Changes, typed: string): FileChange {

@@ -19,7 +19,7 @@ export async function writePage(
   page: string,
   { apply }: { apply: boolean },
 ): Promise<WrittenPage> {
-  const rewrite = await planRewrite(path, () => page);
+  const rewrite = planRewrite(path, () => page);
   const replaces = rewrite.differs && Boolean(stat(path)?.size);
   if (!apply || !rewrite.differs) return { ...rewrite, replaces, keptAt: null };
 
