@@ -43,20 +43,18 @@ set DENO_NO_PACKAGE_JSON=1\r
 
 const START = "src/main.ts", COMMANDS = "src/commands";
 const DRIVERS = "src/agents/drivers";
-const READERS = [
-  START,
-  "src/frontends/cli/context.ts",
-  `${DRIVERS}/claude/reader.ts`,
-  `${DRIVERS}/codex/reader.ts`,
-];
+const LISTERS = [START, "src/frontends/cli/context.ts", `${DRIVERS}/claude/history.ts`, `${DRIVERS}/codex/history.ts`];
+const READERS = [...LISTERS, `${DRIVERS}/claude/reader.ts`, `${DRIVERS}/codex/reader.ts`];
 /** What the commands load whose time is mostly start-up. */
 const EVERYDAY = [
   [START, `${COMMANDS}/overview/version.ts`],
   [START, `${COMMANDS}/setup/hook.ts`],
   [...READERS, `${COMMANDS}/overview/status.ts`, `${DRIVERS}/claude/preferences.ts`, `${DRIVERS}/claude/retention.ts`],
   [...READERS, `${COMMANDS}/overview/projects.ts`, `${DRIVERS}/claude/live.ts`, `${DRIVERS}/codex/live.ts`],
-  [...READERS, `${COMMANDS}/ledger/search.ts`, `${COMMANDS}/ledger/sessions.ts`],
-  [...READERS, `${COMMANDS}/insight/report.ts`],
+  [...LISTERS, `${COMMANDS}/ledger/search.ts`, `${COMMANDS}/ledger/sessions.ts`],
+  // A hit in a tool's output is read from its transcript, and masked.
+  [...READERS, `${COMMANDS}/ledger/search.ts`, "src/base/mask.ts"],
+  [...LISTERS, `${COMMANDS}/insight/report.ts`],
   [...READERS, `${COMMANDS}/ledger/blame.ts`],
 ];
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as v from "valibot";
 import type { FolderState, Session } from "../agents/contract/agent.ts";
-import { discard, readText, writeAtomic } from "../base/files.ts";
+import { discard, readText, stat, writeAtomic } from "../base/files.ts";
 import { readState } from "../base/state_file.ts";
 import type { Context } from "./context.ts";
 import type { Registry } from "./registry.ts";
@@ -102,7 +102,7 @@ export class Claims {
     this.path = join(dataFolder, "claims.json");
     const fix =
       "It lists relinks that are waiting. Move it away, then reattach their history with aht orphans --match.";
-    const saved = readState(this.path, { schema: schema(), version: FORMAT, fix });
+    const saved = stat(this.path) && readState(this.path, { schema: schema(), version: FORMAT, fix });
     this.claims = saved?.claims ?? [];
     this.bindings = saved?.bindings ?? [];
     this.lastSeen = new Map(saved?.sightings);

@@ -3,13 +3,14 @@ import type { PackedSession } from "../agents/contract/bundle.ts";
 import { liveSessions } from "../agents/shared/abilities.ts";
 import type { Agent, FolderState, History, LiveSession, Reader, Session, Store } from "../agents/contract/agent.ts";
 import { AGENTS } from "../agents/mod.ts";
-import { attempt, messageOf } from "../base/errors.ts";
+import { attempt } from "../base/errors.ts";
 import { FileFacts } from "../base/file_facts.ts";
 import { stat } from "../base/files.ts";
 import { Listings } from "../base/listings.ts";
 import { expandPath, realPath } from "../base/typed_path.ts";
-import { type ItemName, keyOf, nameOf } from "./claims.ts";
+import { type ItemName, keyOf } from "./claims.ts";
 import type { Context } from "./context.ts";
+import { Glance } from "./glance.ts";
 import type { Registry } from "./registry.ts";
 import { startingSessions } from "./starting.ts";
 import type { State } from "./state.ts";
@@ -31,7 +32,8 @@ function rootVariable({ name }: Agent): string {
 export function rootsOf(context: Context, agent: Agent, registry?: Registry): StoreRoot[] {
   const [usual, ...chosen] = agent.roots(context);
   const from = (source: StoreRoot["source"], roots: string[], find = (root: string) => root) =>
-    roots.filter(Boolean).map((root) => find(expandPath(root, context)))
+    roots.filter(Boolean)
+      .map((root) => source === "default" && root.startsWith(context.home) ? root : find(expandPath(root, context)))
       .map((root) => ({ root: agent.storeAt?.(root) ?? root, source }));
   // People also name the folder that the store is in, such as ~/.claude.
   const storeIn = (folder: string) => {
@@ -97,31 +99,22 @@ function cacheOf<T extends FileFacts>(
   return facts.get(path) as T;
 }
 
-/** What one store holds at one moment. */
-export class Survey {
+/** What one store holds at one moment, with its reader and the sessions that are open. */
+export class Survey extends Glance {
   private open?: Promise<LiveSession[]>;
 
   private constructor(
-    readonly agent: Agent,
+    { agent, store, history, error }: Glance,
     readonly reader: Reader,
-    readonly store: Store,
-    readonly history: History,
-    /** Why the store as a whole could not be read. Its history is then unknown, not empty. */
-    readonly error: string | undefined,
     private readonly starting: () => string[],
-  ) {}
+  ) {
+    super(agent, store, history, error);
+  }
 
   /** `starting` gives the sessions that count as open although the agent may not show it yet. */
   static async of(agent: Agent, store: Store, starting: () => string[] = () => []): Promise<Survey> {
     const reader = await agent.reader();
-    try {
-      const history = await reader.history(store);
-      store.facts.save();
-      store.listings?.save();
-      return new Survey(agent, reader, store, history, undefined, starting);
-    } catch (error) {
-      return new Survey(agent, reader, store, { sessions: [], folders: [] }, messageOf(error), starting);
-    }
+    return new Survey(await Glance.at(agent, store, reader), reader, starting);
   }
 
   /** The names that a folder is filed under, current form first; none for an agent that is keyed by cwd. */
@@ -176,19 +169,9 @@ export class Survey {
     return [...this.history.sessions, ...this.history.folders];
   }
 
-  nameOf(item: Session | FolderState): ItemName {
-    return nameOf(this.agent.name, this.store.root, item);
-  }
-
   /** Whether something that names a store names this one. */
   holds({ agent, store }: { agent: string; store: string }): boolean {
     return agent === this.agent.name && store === this.store.root;
-  }
-
-  /** What the user should know was passed over. */
-  get problems(): string[] {
-    const whole = this.error ? [`its store could not be read: ${this.error}`] : [];
-    return [...whole, ...this.history.problems ?? []].map((problem) => `${this.agent.label}: ${problem}`);
   }
 }
 
@@ -199,17 +182,19 @@ export function knownFolders({ registry, claims }: State): string[] {
 
 /** Looks into every store that exists, or may exist but is out of reach. `more` adds to the folders that aht knows. */
 export function surveyStores(context: Context, state: State, more: readonly string[] = []): Promise<Survey[]> {
-  return surveyEach(context, storesOf(context, state, more));
+  const starting = () => startingSessions(context);
+  return Promise.all(storesOf(context, state, more).map(([agent, store]) => Survey.of(agent, store, starting)));
 }
 
-/** The same for a query, which changes no store and so can rely on `Listings`. `afresh` lists every folder again. */
-export function glanceAtStores(context: Context, state: State, afresh: boolean): Promise<Survey[]> {
-  const stores = storesOf(context, state, []);
-  for (const [agent, store] of stores) {
-    store.listings = cacheOf(context, agent, store.root, Listings, ".folders");
-    if (afresh) store.listings.forget();
-  }
-  return surveyEach(context, stores);
+/** For a query, which changes no store and so can rely on `Listings`. `afresh` lists every folder again. */
+export function glanceAtStores(context: Context, state: State, afresh: boolean): Promise<Glance[]> {
+  return Promise.all(
+    storesOf(context, state, []).map(async ([agent, store]) => {
+      store.listings = cacheOf(context, agent, store.root, Listings, ".folders");
+      if (afresh) store.listings.forget();
+      return Glance.at(agent, store, await (agent.lister?.() ?? agent.reader()));
+    }),
+  );
 }
 
 function storesOf(context: Context, state: State, more: readonly string[]): [Agent, Store][] {
@@ -218,10 +203,6 @@ function storesOf(context: Context, state: State, more: readonly string[]): [Age
     rootsOf(context, agent, state.registry).filter(({ root }) => mayExist(root))
       .map(({ root }): [Agent, Store] => [agent, openStore(context, agent, root, known)])
   );
-}
-
-function surveyEach(context: Context, stores: [Agent, Store][]): Promise<Survey[]> {
-  return Promise.all(stores.map(([agent, store]) => Survey.of(agent, store, () => startingSessions(context))));
 }
 
 /** Sessions and folder state as a History. */

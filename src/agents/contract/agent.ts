@@ -8,7 +8,7 @@ import type { Mismatch } from "./mismatches.ts";
 import type { Mover } from "./mover.ts";
 import type { Naming } from "./naming.ts";
 import type { Preferences } from "./preferences.ts";
-import type { Reader } from "./reader.ts";
+import type { Lister, Reader } from "./reader.ts";
 import type { Records } from "./records.ts";
 import type { AgentRemote } from "./remote.ts";
 import type { Retention } from "./retention.ts";
@@ -57,6 +57,8 @@ export interface Agent {
   hooks?: Hooks;
 
   reader(): Promise<Reader>;
+  /** The reader's `history` alone, which spares a query the loading of a large reader. */
+  lister?(): Promise<Lister>;
   /** Without it aht never writes to the agent's stores, so its sessions stay behind in a move or a copy. */
   mover?(): Promise<Mover>;
   /**

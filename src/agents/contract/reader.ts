@@ -33,3 +33,5 @@ export interface Reader<S extends Session = Session, F extends FolderState = Fol
   /** For an agent that is keyed by path: the names that a folder is filed under, current form first. */
   keys?(store: Store, folder: string): string[];
 }
+
+export type Lister = Pick<Reader, "history">;

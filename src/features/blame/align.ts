@@ -1,5 +1,5 @@
 // Pairs the lines of two versions of a file.
-import { diffArrays } from "diff";
+import { diffArrays } from "diff/lib/diff/array.js";
 import { countsOf, isTrivial } from "./lines.ts";
 
 /** The index of a line in the earlier version, and of the same line in the later one. */

@@ -2,11 +2,12 @@ import type { Agent, Reader, Session } from "../../agents/contract/agent.ts";
 import type { PackedSession } from "../../agents/contract/bundle.ts";
 import { compareText } from "../../base/text.ts";
 import type { Context } from "../../projects/context.ts";
+import type { Glance } from "../../projects/glance.ts";
 import { Lineage, lineageFile, readLineage } from "../../projects/lineage.ts";
 import { Owners } from "../../projects/owners.ts";
 import { Privacy } from "../../projects/privacy.ts";
 import { loadState, type State } from "../../projects/state.ts";
-import { glanceAtStores, type Survey } from "../../projects/stores.ts";
+import { glanceAtStores } from "../../projects/stores.ts";
 
 /** A place that has sessions of one agent: a store, the archive, or another computer's archive. */
 export interface SessionSource {
@@ -51,15 +52,15 @@ export class Catalog {
   readonly unreachable: Set<string>;
   private knownLineage?: Lineage;
 
-  private constructor(private readonly context: Context, readonly state: State, private readonly surveys: Survey[]) {
+  private constructor(private readonly context: Context, readonly state: State, private readonly glances: Glance[]) {
     this.owners = new Owners(state, context.platform.spelling);
     this.privacy = new Privacy(state, context.platform.spelling);
-    this.notes = surveys.flatMap(({ problems }) => problems);
-    this.unreachable = new Set(surveys.filter(({ error }) => error).map(({ agent }) => agent.name));
-    for (const survey of surveys.toSorted((a, b) => compareText(a.store.root, b.store.root))) {
-      const source = this.storeSource(survey);
-      for (const session of survey.history.sessions) {
-        let key = sessionKey(survey.agent.name, session.id);
+    this.notes = glances.flatMap(({ problems }) => problems);
+    this.unreachable = new Set(glances.filter(({ error }) => error).map(({ agent }) => agent.name));
+    for (const glance of glances.toSorted((a, b) => compareText(a.store.root, b.store.root))) {
+      const source = this.storeSource(glance);
+      for (const session of glance.history.sessions) {
+        let key = sessionKey(glance.agent.name, session.id);
         // Another tool's copy can leave one id in two places, each with turns of its own.
         while (this.listings.has(key)) key += "'";
         this.add({ key, source, session });
@@ -81,7 +82,7 @@ export class Catalog {
 
   /** As it was taken, without what has been added. */
   copy(): Catalog {
-    return new Catalog(this.context, this.state, this.surveys);
+    return new Catalog(this.context, this.state, this.glances);
   }
 
   /** Whether an archived session has something that no listed one has. */
@@ -95,17 +96,19 @@ export class Catalog {
     return this.knownLineage ??= new Lineage(readLineage(lineageFile(dataFolder)), platform.spelling);
   }
 
-  private storeSource(survey: Survey): SessionSource {
-    const { agent, reader, store, history } = survey;
+  private storeSource(glance: Glance): SessionSource {
+    const { agent, store, history } = glance;
+    let loaded: Promise<Reader> | undefined;
+    const reader = () => loaded ??= agent.reader();
     return {
       agent,
       archived: false,
       store: store.root,
-      reader: () => reader,
+      reader,
       pack: async (sessions) =>
-        (await reader.pack(store, history, { sessions, folders: [], forReading: true })).sessions,
+        (await (await reader()).pack(store, history, { sessions, folders: [], forReading: true })).sessions,
       locate: (session) => {
-        const name = survey.nameOf(session);
+        const name = glance.nameOf(session);
         return { projectId: this.owners.of(name)?.project, folder: this.owners.folderToday(name) };
       },
     };

@@ -15,6 +15,7 @@ export const claude: Agent = {
     [join(home, ".claude"), env.CLAUDE_CONFIG_DIR].flatMap((folder) => folder ? [join(folder, "projects")] : []),
   hooks,
   reader: async () => (await import("./reader.ts")).reader,
+  lister: () => import("./history.ts"),
   mcp: async () => (await import("./mcp.ts")).mcp,
   mover: async () => (await import("./mover.ts")).mover,
   listedBy: async (store) => (await import("./desktop_app.ts")).runningApp(store),

@@ -13,6 +13,7 @@ export const codex: Agent = {
     [join(home, ".codex"), env.CODEX_HOME].flatMap((folder) => folder ? [join(folder, "sessions")] : []),
   hooks,
   reader: async () => (await import("./reader.ts")).reader,
+  lister: () => import("./history.ts"),
   mcp: async () => (await import("./mcp.ts")).mcp,
   mover: async () => (await import("./mover.ts")).mover,
   movesOnRequest: "the desktop app's sidebar",
