@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import type { Spelling } from "../../base/spelling.ts";
 import { isFolder, type Orphan } from "./find.ts";
-import { leafOf } from "./ranking.ts";
+import { leafOf } from "./folder_survey.ts";
 
 /** One renamed folder that accounts for several orphans. */
 export interface Fix {

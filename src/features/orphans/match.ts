@@ -10,8 +10,9 @@ import { asHistory, knownFolders, type Survey } from "../../projects/stores.ts";
 import { commonAncestors, type Fix } from "./ancestors.ts";
 import { type Evidence, gatherEvidence, type SessionToRead } from "./evidence.ts";
 import { findNamed, findOrphans, type Found, isFolder, type Orphan, surveyClosely } from "./find.ts";
+import { leafOf } from "./folder_survey.ts";
 import { hintsFor } from "./hints.ts";
-import { FolderRanking, leafOf } from "./ranking.ts";
+import { FolderRanking } from "./ranking.ts";
 
 export interface MatchOptions {
   /** Searched instead of the watch roots, the home folder and the orphans' surroundings. */

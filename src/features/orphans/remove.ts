@@ -10,7 +10,7 @@ import { OpenSessions } from "../../projects/open_sessions.ts";
 import { asHistory } from "../../projects/stores.ts";
 import { transact, type Transaction } from "../../projects/transaction.ts";
 import { findNamed, findOrphans, type Found, type Orphan, surveyClosely } from "./find.ts";
-import { leafOf } from "./ranking.ts";
+import { leafOf } from "./folder_survey.ts";
 
 export interface Removed {
   applied: boolean;
