@@ -174,9 +174,23 @@ remoteTest("a shift leaves a later handover alone, and fails if its agent never 
   await home.run(plan);
   await takeBack();
   await send();
-  assert.deepEqual([await advanced(), (await home.aht("projects")).projects[0].away_remote], [["back"], "box"]);
+  assert.deepEqual([await advanced(), (await home.aht("projects")).projects[0].away_remote], [[], "box"]);
   await home.aht("mv", HERE, "code/thesis");
   assert.equal((await home.aht("night-shift", "--list")).shifts[0].project, home.path("code/thesis"));
+});
+
+remoteTest("a shift whose agent did not start does not leave again once it has been taken back", async (machines) => {
+  const { home, far, takeBack } = machines;
+  home.session("claude", HERE, "one");
+  await home.aht("config", "--set", "night_shift=true");
+  far.write("../bin/claude", "#!/bin/sh\nexit 1\n");
+  await home.run(["night-shift", HERE, "--task", "tidy up", "--back", "2099-01-01 07:00", "--apply"]);
+  assert.match(await home.shows("reclaim", HERE), /ends its night shift/);
+  await takeBack();
+  installClaude(far);
+  assert.deepEqual(await advanceShifts(later(home, HOUR / 6)), []);
+  assert.equal((await home.aht("projects")).projects[0].away_remote, null);
+  assert.equal((await home.aht("night-shift", "--list")).shifts[0].state, "back");
 });
 
 remoteTest("work in the mirror of an empty folder is told as work done there", async ({ home, far }) => {

@@ -102,7 +102,7 @@ function hasFailed({ state }: Shift): boolean {
 function problemsOf(shift: Shift): Pick<Effects, "failures" | "waiting" | "leftToYou"> {
   if (shift.held_up) return { leftToYou: ["The agent has not taken up its task. Answer it with aht attach."] };
   if (hasFailed(shift)) return { failures: ["The project has not left."] };
-  return shift.state === "starting" ? { waiting: ["The project has not left yet. The watcher tries again."] } : {};
+  return shift.state === "starting" ? { waiting: ["The shift has not begun yet. The watcher tries again."] } : {};
 }
 
 function listView(shifts: Shift[], ifNone: string): Drawing {

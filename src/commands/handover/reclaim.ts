@@ -1,5 +1,6 @@
 import { count } from "../../base/text.ts";
 import type { Conflict } from "../../features/handover/files/merge.ts";
+import { endShift, shiftUnderWay } from "../../features/handover/night_shift.ts";
 import { reclaim as takeBack } from "../../features/handover/reclaim.ts";
 import type { Reclaimed } from "../../features/handover/reclaim_result.ts";
 import { some } from "../../features/trees/warnings.ts";
@@ -23,13 +24,16 @@ async function run(call: Call<typeof reclaim>, apply: boolean, plan?: Reclaimed)
   const { from, stop, prefer, release, allowProcesses, ignoreVersion } = call.input;
   const options = { apply, from, stop, prefer, release, allowProcesses, ignoreVersion, agreed: plan?.fingerprint };
   const folder = projectFolderOf(call);
+  const shift = shiftUnderWay(call.context, folder);
   const data = await withStatusFile(call, (reach) => takeBack(call.context, folder, { ...options, ...reach }));
+  if (shift && data.applied) await endShift(call.context, shift);
   const effects = effectsOf(data);
   return {
     data,
     effects,
     view: () => [
       release ? releaseView(data) : overview(data),
+      shift && data.blockers.length === 0 && "That ends its night shift.",
       data.applied && effects.changes.length > 0 && nextSteps(data),
     ],
   };

@@ -14,6 +14,7 @@ import { type Away, projectAround } from "./entries.ts";
 const FORMAT = 1;
 const LATEST_START = HOUR;
 const RETRY_AFTER = 5 * MINUTE;
+const TAKEN_BACK = "It was taken back by hand.";
 
 export interface Shift {
   version?: number;
@@ -142,6 +143,19 @@ export async function cancelShift(context: Context, id: string, { apply }: { app
   return apply ? await save(context, shift, { state: "cancelled" }, "Cancelled.") : shift;
 }
 
+/** The shift for which the project around a folder is away now. */
+export function shiftUnderWay(context: Context, folder: string): Shift | undefined {
+  const project = projectAround(context, folder);
+  return listShifts(context).find((shift) =>
+    isActive(shift) && shift.state !== "planned" && shift.uuid === project?.id && isAwayFor(shift, project?.entry.away)
+  );
+}
+
+/** For a shift whose project a person has taken back, so that it neither leaves again nor waits for its end. */
+export async function endShift(context: Context, shift: Shift): Promise<void> {
+  await save(context, shift, { state: "back" }, TAKEN_BACK);
+}
+
 const isToLeave = ({ state }: Shift): boolean => state === "planned" || state === "starting";
 
 export function dueShifts(context: Context): Shift[] {
@@ -204,7 +218,7 @@ async function handOverFor(context: Context, shift: Shift, folder: string): Prom
 
 async function reclaimAfter(context: Context, shift: Shift, folder: string): Promise<Shift> {
   const back = (news: string) => save(context, shift, { state: "back" }, news);
-  if (!isAwayFor(shift, projectAround(context, folder)?.entry.away)) return await back("It is back.");
+  if (!isAwayFor(shift, projectAround(context, folder)?.entry.away)) return await back(TAKEN_BACK);
   const returning = await save(context, shift, { state: "returning" });
   if (!isActive(returning)) return returning;
   const result = await (await import("./reclaim.ts")).reclaim(context, folder, { apply: true, stop: true });
