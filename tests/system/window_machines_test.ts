@@ -80,6 +80,30 @@ windowTest("what another computer has deleted is kept, and that computer is reti
   assert.deepEqual(home.prompts("claude", "code/paper"), ["remember otter17"]);
 });
 
+windowTest("another computer's session is given a folder here, and resumed", async (home, open) => {
+  await using desk = new Computer("desk");
+  const started = installStandIns(home), store = home.mkdir("../store");
+  const id = desk.session("claude", "code/paper", "remember otter17");
+  await quickStore(store);
+  await desk.add(store);
+  await desk.sync();
+  home.env.AHT_PASSWORD = PASSPHRASE;
+  await home.aht("offsite", "add", store, "--apply");
+  await home.aht("offsite", "sync");
+  home.mkdir("work/thesis");
+  const user = await open();
+
+  await user.tab("Search");
+  await user.page.getByRole("option", { name: "otter17" }).click();
+  await user.plan("Restore and Resume", { Folder: "~/work/thesis" }, "1 session");
+  await user.confirm();
+  await user.ends("Done");
+  await user.click("Resume", user.dialog);
+  await user.agree();
+  await started(new RegExp(`thesis: claude --resume ${id}`));
+  assert.deepEqual(home.prompts("claude", "work/thesis"), ["remember otter17"]);
+});
+
 windowTest("the copy of the backups on another machine is fetched", async (home, open) => {
   await linkBySsh(home, fakeHome());
   const id = home.session("claude", "code/paper", "remember otter17");

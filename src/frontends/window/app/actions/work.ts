@@ -13,10 +13,26 @@ import {
   requiredTask,
   sessionField,
 } from "./fields.ts";
-import { loadedChoice, required, shortText, toggle } from "./form.ts";
+import { folder, loadedChoice, required, shortText, toggle } from "./form.ts";
 import { pageAction } from "./page.ts";
 
-export function resumeAction({ agent, session, project, title, archived, machine }: Named): Action {
+/** For another computer's session whose project has no folder here. */
+function placeAndResume(named: Named): Action {
+  return withForm({
+    title: "Restore and Resume",
+    icon: "play",
+    topic: "restore",
+    verb: "Restore",
+    about: `It is from ${named.project}. Choose that project's folder on this computer, such as a clone of it.`,
+    fields: { path: required(folder("Folder", { hint: "~/code/project" })) },
+    course: ({ path }) => ({ run: aht("restore", { path, session: named.session }) }),
+    next: () => resumeAction({ ...named, project: null, archived: false, machine: null }),
+  });
+}
+
+export function resumeAction(named: Named): Action {
+  const { agent, session, project, title, archived, machine } = named;
+  if (machine && project?.startsWith(`${machine}:`)) return placeAndResume(named);
   const source = machine ? `brought from ${machine}` : "put back from the backup";
   const restoring = archived ? `The session is ${source}. Then ` : "";
   return {
