@@ -90,7 +90,7 @@ export async function buildBundle(folder: string, { withDoubles = false } = {}):
   await bundle([LIGHT_PATH], first);
   useLightPath(first, new Chunks(first));
   const firstChunks = new Chunks(first);
-  tieChunks(first, firstChunks, [...EVERYDAY, workerFiles()]);
+  tieChunks(first, firstChunks, [...EVERYDAY, ["src/features/ledger/reading_worker.ts"]]);
   // From within the folder, so that the bundler's comments name no folder of the machine that builds.
   await bundle(entries.map((entry) => entry.replace(/^src\/(.*)ts$/, "./$1js")), lib, first);
   for (const passing of [wrappers, first]) discard(passing);
