@@ -3,18 +3,21 @@ import { excerpt } from "./text.ts";
 
 const LONGEST_QUOTE = 600;
 
-/** What ssh, rsync, shells and agents print, and what it means. The first that fits counts. */
+/** What ssh, rsync, git, shells and agents print, and what it means. The first that fits counts. */
 const CAUSES: [RegExp, string][] = [
   [/Could not resolve hostname/, "its name is not known"],
   [/HOST IDENTIFICATION HAS CHANGED/, "its host key has changed"],
   [/Host key verification failed/, "its host key has not been accepted yet"],
   [/Permission denied \(|Too many authentication failures/, "the login was refused"],
+  [/account is currently not available/, "that account has no shell"],
   [/Connection refused/, "the connection was refused"],
   [/Connection timed out|Operation timed out|No route to host|Network is unreachable/, "there is no answer"],
   [/Connection (reset|closed)|connection unexpectedly closed|Broken pipe/, "the connection was cut"],
   [/No space left on device|quota exceeded/, "a disk is full"],
   [/Read-only file system/, "a disk is read-only"],
   [/Permission denied|Operation not permitted/, "a permission is missing"],
+  [/cannot lock ref .* exists; cannot create/, "that name clashes with another branch's"],
+  [/\(429\)|\b(usage|rate) limit/i, "a usage limit was reached"],
   [/\bplease (log ?in|sign in|run \/login)|\bnot (logged|signed) in|\b(invalid|missing) API key/i, "it needs a login"],
 ];
 

@@ -1,4 +1,4 @@
-import { delimiter, join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import { attempt, Failure, messageOf } from "./errors.ts";
 import { failedWith } from "./program_failures.ts";
 import type { Environment } from "./typed_path.ts";
@@ -64,10 +64,14 @@ export async function run(
   }
 }
 
-/** The output of a program. Throws Failure with its error text unless it succeeds. */
-export async function mustRun(command: readonly string[], options: RunOptions): Promise<string> {
+/** The output of a program. Unless it succeeds, throws a Failure that begins with `failed`. */
+export async function mustRun(
+  command: readonly string[],
+  options: RunOptions,
+  failed = `${basename(command[0])} failed`,
+): Promise<string> {
   const { ok, stdout, stderr } = await run(command, options);
-  if (!ok) throw new Failure(failedWith(`${command.join(" ")} failed`, stderr));
+  if (!ok) throw new Failure(failedWith(failed, stderr || stdout));
   return stdout;
 }
 

@@ -1,4 +1,5 @@
 import { Decompress } from "fzstd";
+import { nodeCrypto } from "./builtins.ts";
 import { Failure, messageOf } from "./errors.ts";
 import { readAt } from "./files.ts";
 
@@ -52,6 +53,13 @@ export function* passingChunks(source: Source, from = 0): Generator<Uint8Array> 
 /** All of a source that is known to be small. */
 export function bytesOf(source: Source): Buffer {
   return Buffer.concat([...chunks(source)]);
+}
+
+/** The SHA-256 of its bytes, in hex. */
+export function sumOf(source: Source): string {
+  const hash = nodeCrypto().createHash("sha256");
+  for (const piece of chunks(source)) hash.update(piece);
+  return hash.digest("hex");
 }
 
 export function isDatabase(source: Source): boolean {

@@ -54,7 +54,8 @@ const REST_MS = 15 * MINUTE;
 
 /** A job that runs an aht command in a process of its own. */
 export function inChild(...args: string[]): Job["run"] {
-  return ({ env, home }, signal) => mustRun(selfCommand(args), { env, cwd: home, signal });
+  return ({ env, home }, signal) =>
+    mustRun(selfCommand(args), { env, cwd: home, signal }, `aht ${args.join(" ")} failed`);
 }
 
 /** Nothing waits for it, because its question can stay open for minutes. */

@@ -10,7 +10,7 @@ import { fakeHome } from "../support/fake_home.ts";
 
 const SPEC = {
   name: "sweep",
-  summary: "",
+  summary: "Sweep up",
   changes: "on apply",
   flags: { name: text("NAME", ""), verbose: flag("", { onlyShows: true }) },
 };
@@ -147,7 +147,7 @@ Deno.test("input is checked and completed in the same way for every front end", 
 Deno.test("an irreversible change that breaks off is an operation too, unless it refused", async () => {
   await using home = fakeHome();
   home.write("dust/a", "");
-  for (const [error, titles] of [[new Refused("No."), []], [new Error("disk full"), ["aht sweep, which failed"]]]) {
+  for (const [error, titles] of [[new Refused("No."), []], [new Error("disk full"), ["Failed: Sweep up"]]]) {
     const failing = sweep(home, { apply: () => Promise.reject(error) });
     await assert.rejects(runCommand(frontendOf(home), failing, {}, { apply: true }), error);
     assert.deepEqual(readOperations(home.context()).map(({ title }) => title), titles);

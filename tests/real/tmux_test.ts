@@ -85,7 +85,7 @@ realTest(
     home.write(".bash_profile", "PATH=/usr/bin:/bin\n");
     assert.partialDeepStrictEqual(await start(), {
       outcome: "failed",
-      failure: "codex ended as soon as it started. What it said is in tmux.",
+      failure: "Codex ended as soon as it started. What it said is in tmux.",
     });
   },
 );

@@ -162,3 +162,13 @@ posixTest("the sessions in the copies are as private as their project, and are d
   await home.aht("delete", "--project", p, "--apply");
   assert.deepEqual(holding(home, "otter17"), []);
 });
+
+posixTest("the one line that a failing agent prints is its reason, and more is its answer", async () => {
+  await using home = fakeHome();
+  const p = await setUp(home, { claude: "echo 'API Error (429)'; exit 1", pi: "echo half; echo done; exit 1" });
+  const { out } = await home.run(["second-opinion", p, "--task", "fix", "--agents", "claude,pi", "--json"]);
+  assert.deepEqual(JSON.parse(out).runs.map(({ answer, error }) => [answer, error]), [
+    ["", "API Error (429)"],
+    ["half\ndone", "It ended with code 1."],
+  ]);
+});

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { QUOTED_OUTPUT } from "../../src/base/program_failures.ts";
+import { RAW_OUTPUT } from "../../src/frontends/window/app/wording/sentences.ts";
 import { startBrowser, startWindow } from "../../tasks/support/browser.ts";
 import { fakeHome } from "../support/fake_home.ts";
 import { PROGRAM, until } from "../support/home.ts";
@@ -83,7 +83,7 @@ class Driver {
   async isPlain() {
     const text = await this.dialog.evaluate(ownWords);
     assert.doesNotMatch(text, TERMINAL_TEXT);
-    assert.equal(text.match(QUOTED_OUTPUT), null);
+    assert.equal(text.match(RAW_OUTPUT), null);
   }
 
   async confirm() {

@@ -38,6 +38,20 @@ posix("the branch that the repository itself has checked out gets no worktree, a
   assert.deepEqual([code, /main is checked out in .* itself/.test(err)], [2, true]);
 });
 
+posix("when git fails, aht says whether the worktree was made", async () => {
+  await using home = fakeHome();
+  const git = installGit(home);
+  git("code/paper", "init");
+  git("code/paper", "commit", "--allow-empty", "-m", "one");
+  program(home, "claude", "");
+  const errorFor = async (branch) =>
+    (await home.run(["start", "code/paper", `--worktree=${branch}`, "--agent=claude"])).err;
+  assert.match(await errorFor("main/sub"), /could not make the worktree: that name clashes with another branch's/);
+  home.write("code/paper/.git/hooks/post-checkout", "#!/bin/sh\necho no licence; exit 2\n", { mode: 0o755 });
+  assert.match(await errorFor("fix"), /has made the worktree .*paper-fix on the branch fix.*no licence/);
+  assert.ok(home.exists("code/paper-fix/.git"));
+});
+
 posix("a worktree is planned without being made, and an agent that no terminal took is left to the user", async () => {
   await using home = fakeHome();
   const git = installGit(home);

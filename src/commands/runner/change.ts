@@ -80,7 +80,7 @@ async function recorded(
     // It may have done a part, so a plain rollback must not reach past it to an older operation.
     const mayHaveChanged = !(error instanceof BadInput || error instanceof Refused);
     if (mayHaveChanged && !operation && job.change.irreversible) {
-      await recordIrreversible(job, `aht ${job.spec.name}, which failed`).catch(() => {});
+      await recordIrreversible(job, `Failed: ${job.spec.summary}`).catch(() => {});
     }
     throw error;
   } finally {
@@ -88,7 +88,7 @@ async function recorded(
   }
 }
 
-async function recordIrreversible({ spec, change, call: { context } }: Job, title = `aht ${spec.name}`): Promise<void> {
+async function recordIrreversible({ spec, change, call: { context } }: Job, title = spec.summary): Promise<void> {
   const irreversible = change.irreversible ?? "aht has no record of how things were before it.";
   using _lock = await lockState(context);
   recordOperation(context, { id: newOperationId(context), kind: spec.name, title, irreversible });

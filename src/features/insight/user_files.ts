@@ -1,9 +1,8 @@
 // Changes to the user's own files.
 import { basename, join, relative } from "node:path";
-import { nodeCrypto } from "../../base/builtins.ts";
 import { attempt, BadInput, Failure } from "../../base/errors.ts";
 import { stampOf, stat } from "../../base/files.ts";
-import { chunks, type Source } from "../../base/source.ts";
+import { sumOf } from "../../base/source.ts";
 import { tilde } from "../../base/text.ts";
 import type { Step } from "../../plan/steps.ts";
 import type { Context } from "../../projects/context.ts";
@@ -77,12 +76,6 @@ export function keepAndChange(
     }
   }
   return { steps, rewritten };
-}
-
-export function sumOf(source: Source): string {
-  const hash = nodeCrypto().createHash("sha256");
-  for (const piece of chunks(source)) hash.update(piece);
-  return hash.digest("hex");
 }
 
 /** Works out what `change` makes of a text file, and writes nothing. Throws BadInput for another kind of file. */

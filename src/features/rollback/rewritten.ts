@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
 import { Failure, Refused } from "../../base/errors.ts";
 import { lstat, stampOf, stat } from "../../base/files.ts";
+import { sumOf } from "../../base/source.ts";
 import type { Step } from "../../plan/steps.ts";
 import type { Rewritten } from "../../projects/operations.ts";
-import { sumOf } from "../insight/user_files.ts";
 import { recordRollback } from "./record.ts";
 import type { Rollback } from "./result.ts";
 

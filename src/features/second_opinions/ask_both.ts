@@ -177,10 +177,14 @@ async function work(
   const { ok, code, stdout, stderr } = await runProgram(command, { env, cwd: copy, signal });
   const end = (text: string, length: number) =>
     mask(stripVTControlCharacters(text)).trim().slice(-length).toWellFormed();
+  const state = signal.aborted ? "stopped" : ok ? "done" : "failed";
+  // Claude Code prints why it has failed where its answer would stand.
+  const isReason = state === "failed" && stderr.trim() === "" && !stdout.trim().includes("\n");
+  const error = end(isReason ? stdout : stderr, LONGEST_ERROR) || `It ended with code ${code}.`;
   return {
-    state: signal.aborted ? "stopped" : ok ? "done" : "failed",
-    answer: end(stdout, LONGEST_ANSWER),
-    error: ok || signal.aborted ? undefined : end(stderr, LONGEST_ERROR) || `It ended with code ${code}.`,
+    state,
+    answer: isReason ? "" : end(stdout, LONGEST_ANSWER),
+    error: state === "failed" ? error : undefined,
     seconds: Math.round((context.now() - began) / 1000),
   };
 }

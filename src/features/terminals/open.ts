@@ -1,3 +1,4 @@
+import { AGENTS } from "../../agents/mod.ts";
 import { outsideAnySession } from "../../projects/agent_environment.ts";
 import { messageOf } from "../../base/errors.ts";
 import { shellWord } from "../../base/text.ts";
@@ -39,7 +40,9 @@ export async function openInTerminal(context: Context, opening: Opening): Promis
     const isApp = typeof terminal === "string";
     const label = isApp ? terminal : terminal.label;
     const hasEnded = await (isApp ? inWindow(context, terminal, opening) : inTab(context, terminal, opening));
-    const failure = `${opening.command[0]} ended as soon as it started. What it said is in ${label}.`;
+    const [program] = opening.command;
+    const name = AGENTS.find(({ programs }) => programs?.includes(program))?.label ?? program;
+    const failure = `${name} ended as soon as it started. What it said is in ${label}.`;
     return { opened: true, terminal: label, line, ...hasEnded && { failure } };
   } catch (error) {
     return { opened: false, terminal: null, line, problem: messageOf(error) };

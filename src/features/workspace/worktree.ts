@@ -2,7 +2,8 @@ import { basename, dirname, join, relative } from "node:path";
 import { checkoutAround } from "../../agents/shared/checkouts.ts";
 import { BadInput, Failure } from "../../base/errors.ts";
 import { lstat, stat } from "../../base/files.ts";
-import { findProgram, mustRun, run } from "../../base/programs.ts";
+import { failedWith } from "../../base/program_failures.ts";
+import { findProgram, run } from "../../base/programs.ts";
 import type { Context } from "../../projects/context.ts";
 import { mainCheckoutOf } from "../../projects/git.ts";
 import { readMarker } from "../../projects/markers.ts";
@@ -124,7 +125,13 @@ async function chooseBase(repository: Repository, wanted: string | undefined): P
 async function addWorktree({ context, checkout }: Repository, { path, branch, base }: Worktree): Promise<void> {
   // With its base as its upstream, a push of the new branch could go there.
   const source = base ? ["--no-track", "-b", branch, path, base] : [path, branch];
-  await mustRun(["git", "worktree", "add", ...source], { env: context.env, cwd: checkout });
+  const { ok, stderr } = await run(["git", "worktree", "add", ...source], { env: context.env, cwd: checkout });
+  if (ok) return;
+  // git keeps the worktree when its post-checkout hook fails.
+  const what = stat(join(path, ".git"))
+    ? `git has made the worktree ${path} on the branch ${branch}, and then gave an error`
+    : "git could not make the worktree";
+  throw new Failure(failedWith(what, stderr));
 }
 
 function trackWorktree({ context, main }: Repository, { path, created }: Worktree, base?: string): Promise<void> {

@@ -1,8 +1,7 @@
 import { join } from "node:path";
-import { nodeCrypto } from "../../../base/builtins.ts";
 import { attempt, Failure, Refused, unlessAbsent } from "../../../base/errors.ts";
 import { lstat } from "../../../base/files.ts";
-import { chunks } from "../../../base/source.ts";
+import { sumOf } from "../../../base/source.ts";
 import { shellWord } from "../../../base/text.ts";
 import type { LeftOut } from "../../trees/left_out.ts";
 import { isMisspelt, upFrom } from "../../trees/names.ts";
@@ -49,12 +48,6 @@ export function bytesIn(tree: Tree, names: Iterable<string> = tree.keys()): numb
   return [...names].reduce((sum, name) => sum + (tree.get(name)?.size ?? 0), 0);
 }
 
-export function sumOf(path: string): string {
-  const hash = nodeCrypto().createHash("sha256");
-  for (const piece of chunks({ path })) hash.update(piece);
-  return hash.digest("hex");
-}
-
 /** A file, link or folder as it is now. Anything else, such as a socket, has no entry. */
 export function entryAt(path: string): Entry | undefined {
   const info = lstat(path);
@@ -62,7 +55,7 @@ export function entryAt(path: string): Entry | undefined {
   if (info?.isDirectory) return { kind: "folder", mode, size: 0, sum: "" };
   if (info?.isSymlink) return { kind: "link", mode: 0, size: 0, sum: Deno.readLinkSync(path) };
   if (!info?.isFile) return undefined;
-  const sum = unlessAbsent(() => sumOf(path));
+  const sum = unlessAbsent(() => sumOf({ path }));
   return sum === undefined ? undefined : { kind: "file", mode, size: info.size, sum };
 }
 
@@ -73,7 +66,7 @@ export function withSums(root: string, entries: readonly ScannedEntry[], known: 
     if (kind === "skipped") continue;
     const seen = known.get(name);
     const isKnown = stamp !== undefined && seen?.here === stamp;
-    const fileSum = () => isKnown ? seen.sum : attempt(() => sumOf(join(root, name)));
+    const fileSum = () => isKnown ? seen.sum : attempt(() => sumOf({ path: join(root, name) }));
     const sum = kind === "file" ? fileSum() : target;
     if (sum === undefined) leftOut.push({ name, reason: "unreadable" });
     else tree.set(name, { kind, mode, size, sum, here: stamp });

@@ -13,6 +13,7 @@ import { Failure } from "../../../base/errors.ts";
 import { lstat, stampOf } from "../../../base/files.ts";
 import { mapStrings } from "../../../base/json.ts";
 import { PathMap } from "../../../base/path_map.ts";
+import { sumOf } from "../../../base/source.ts";
 import { shellWord } from "../../../base/text.ts";
 import { localStamp } from "../../../base/time.ts";
 import { deliver, type Delivered, type Delivery } from "../../../projects/arrivals.ts";
@@ -22,7 +23,7 @@ import { download } from "../files/download.ts";
 import { ask } from "../remote/connection.ts";
 import { remoteStoreOf } from "../remote/store.ts";
 import { Staging } from "./staging.ts";
-import { sameContent, sumOf, taking, type Tree } from "../files/tree.ts";
+import { sameContent, taking, type Tree } from "../files/tree.ts";
 import type { ProjectHistory, RemoteCopy } from "../remote_copy.ts";
 
 /** What one agent has written to the project's history there, as a bundle in a staging store. */
@@ -209,9 +210,9 @@ async function mergeNotes(
     const path = ours.find(({ name }) => name === file.name)?.path;
     if (!name || !path || !changed.has(name) || !name.includes("/memory/")) continue;
     const stamp = stampOf(lstat(path)!);
-    const sum = sumOf(path);
+    const sum = sumOf({ path });
     const content = contentOf(file);
-    if (sum === sumOf(file.path!)) continue;
+    if (sum === sumOf({ path: file.path })) continue;
     const conflict = `${path}.aht-conflict-${remote.name}-${localStamp(context.now())}`;
     const untouched = sum === staging.agreement.base.get(name)?.sum;
     const result = await transaction.apply(() =>

@@ -83,7 +83,8 @@ export async function ask(connection: Connection, doing: string, script: string)
   const begin = stdout.indexOf(BEGIN);
   if (begin >= 0 && stdout.endsWith(END)) return stdout.slice(begin + BEGIN.length, -END.length);
   const what = `Could not ${doing} on ${connection.remote.name}`;
-  const [output, reason] = stderr.split(FAILED);
+  // A login that runs no script may say why instead.
+  const [output, reason] = (begin < 0 ? stdout + stderr : stderr).split(FAILED);
   if (reason) throw new Failure(withOutput(`${what}: ${excerpt(reason, LONGEST_REASON)}.`, output));
   throw new Failure(output.trim() ? failedWith(what, output) : `${what}: the connection was cut.`);
 }

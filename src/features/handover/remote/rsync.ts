@@ -122,6 +122,6 @@ function progressReader(onBytes: Transfer["onBytes"]): (text: string) => void {
 function rsyncIn(folder: string): string {
   const octal = [...new TextEncoder().encode(`${folder}/.`)].map((byte) => `\\${byte.toString(8).padStart(3, "0")}`);
   const enter = `cd "$(printf "${octal.join("")}")" || exit; PATH=/opt/homebrew/bin:${WIDER_PATH}`;
-  const run = `mkdir ${DRAFT_FOLDER} 2>/dev/null; rsync "$@"; status=$?; rm -rf ${DRAFT_FOLDER}; exit $status`;
+  const run = `mkdir -p ${DRAFT_FOLDER}; rsync "$@"; status=$?; rm -rf ${DRAFT_FOLDER}; exit $status`;
   return `sh -c '${enter}; ${run}' rsync`;
 }

@@ -52,6 +52,6 @@ async function follow({ context, input, terminal }: Call<typeof link>): Promise<
   }
   const agreed = await context.ask(offer.question) === true;
   if (!agreed) return { data: { agreed }, effects: { changes: [] }, view: () => "Nothing was started." };
-  const output = await mustRun(selfCommand(offer.command), { env: context.env, cwd: context.home });
+  const output = await mustRun(selfCommand(offer.command), { env: context.env, cwd: context.home }, "That failed");
   return { data: { agreed }, effects: { changes: [offer.command] }, view: () => code(output) };
 }

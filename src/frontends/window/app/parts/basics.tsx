@@ -1,8 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
-import { QUOTED_OUTPUT } from "../../../../base/program_failures.ts";
 import type { Step } from "../../../calls/protocol.ts";
 import { about, type Asked } from "../api.ts";
-import { inPlainWords } from "../wording/sentences.ts";
+import { inPlainWords, RAW_OUTPUT } from "../wording/sentences.ts";
 import { asTitle, labelOf } from "../words.ts";
 import { Glyph } from "./glyph.tsx";
 import { Help } from "./guide.tsx";
@@ -49,8 +48,8 @@ export function Note({ text }: { text: string }): VNode {
 export function Plain({ text }: { text: string }): VNode {
   return (
     <div>
-      {inPlainWords(text, about.home) || text}
-      <Details lines={text.match(QUOTED_OUTPUT) ?? []} />
+      <p>{inPlainWords(text, about.home) || text}</p>
+      <Details lines={text.match(RAW_OUTPUT) ? [text] : []} />
     </div>
   );
 }

@@ -16,7 +16,7 @@ function titleOf({ id, kind, title, settings }: Operation, all: Operation[]): st
     return `Rollback of: ${undone ? titleOf(undone, []) : "an earlier change"}`;
   }
   const labels = PLACES.filter((place) => settings?.some(({ name }) => name === place.name)).map(({ label }) => label);
-  return labels.length > 0 ? `Settings: ${labels.join("; ")}` : inPlainWords(title, about.home);
+  return labels.length > 0 ? `Settings: ${labels.join("; ")}` : inPlainWords(title, about.home) || title;
 }
 
 /** What aht has changed, the latest first. */

@@ -43,6 +43,13 @@ const SWITCH = new RegExp(`(?:\\b([Aa]dd|pass) |^)--(${Object.keys(SWITCH_NAMES)
 const FOR_TERMINAL = new RegExp(`${AHT}(?:${OTHER_COMMANDS.join("|")})(?![\\w-])|(?<!\\S)--[a-z]|^Try: ssh `, "g");
 const SENTENCE = /\S.*?(?:[.!?](?: +|$)|$)/gm;
 
+/** Another program's words, or a file error's code and call. A path in the latter counts as far as it is readable. */
+export const RAW_OUTPUT = new RegExp(
+  `${QUOTED_OUTPUT.source}| \\(os error \\d+\\)(?:: \\w+ '([^']*)'(?: -> '[^']*')?)?`,
+  "g",
+);
+const FROM_MADE_UP_NAME = /[\\/][^\\/]*(?:[\da-f]{12}|\.tmp$).*/;
+
 const UUID = "[\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12}";
 const STAMP = "\\d{8}-\\d{6}(?:-\\w{1,6})?";
 // Each long look behind comes after a cheap test, or a long line would take its length squared.
@@ -76,7 +83,7 @@ export const withoutIds = (path: string): string => path.replace(ID_IN_PATH, "â€
 
 /** Empty if all of it is for the terminal. */
 export function reword(line: Span[], setting: Setting): Mention[] {
-  const spans = line.map((span) => span.look ? span : { ...span, text: span.text.replace(QUOTED_OUTPUT, "") });
+  const spans = line.map((span) => span.look ? span : { ...span, text: withoutRawOutput(span.text) });
   const text = spans.map(({ text, isPath, look }) => isPath || look ? OPAQUE.repeat(text.length) : text).join("");
   const edits = [...text.matchAll(SENTENCE)].flatMap(({ 0: sentence, index }) =>
     editsOf(sentence, setting).map(({ from, to, spans }) => ({ from: index + from, to: index + to, spans }))
@@ -89,6 +96,10 @@ export function reword(line: Span[], setting: Setting): Mention[] {
   }
   result.push(...slice(spans, done, text.length));
   return textOf(result).trim() === "" ? [] : result;
+}
+
+function withoutRawOutput(text: string): string {
+  return text.replace(RAW_OUTPUT, (_, path?: string) => path ? `: ${path.replace(FROM_MADE_UP_NAME, "")}` : "");
 }
 
 /** The edits of one sentence, in order and apart from each other. */

@@ -1,7 +1,6 @@
-import { QUOTED_OUTPUT } from "../../../../base/program_failures.ts";
 import { type Block, blocksOf, type Span } from "../../../../commands/contract/blocks.ts";
 import { choiceLabel } from "../views/settings/places.ts";
-import { reword, type Setting, textOf, withoutIds, withTildes } from "./sentences.ts";
+import { RAW_OUTPUT, reword, type Setting, textOf, withoutIds, withTildes } from "./sentences.ts";
 
 /** What someone may come looking for: a command, a flag, an id, or a path. */
 const TECHNICAL = /\baht \S+|--\S+|[\w-]*[\d/\\][\w/\\-]*/g;
@@ -29,7 +28,7 @@ export function viewForWindow(blocks: Block[], setting: Setting): WindowView {
   function noteLoss(before: Span[][], after: Span[][]) {
     const whole = withTildes(before.map(terminalText).join("  "), setting.home).trim();
     const kept = after.map(terminalText).join("  ");
-    const sought = [...whole.match(TECHNICAL) ?? [], ...whole.match(QUOTED_OUTPUT) ?? []];
+    const sought = [...whole.match(TECHNICAL) ?? [], ...whole.match(RAW_OUTPUT) ?? []];
     if (sought.some((words) => !kept.includes(words))) details.add(whole);
   }
 
