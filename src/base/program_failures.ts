@@ -6,7 +6,7 @@ const LONGEST_QUOTE = 600;
 /** What ssh, rsync, git, shells and agents print, and what it means. The first that fits counts. */
 const CAUSES: [RegExp, string][] = [
   [/Could not resolve hostname/, "its name is not known"],
-  [/HOST IDENTIFICATION HAS CHANGED/, "its host key has changed"],
+  [/Host key for .* has changed/, "its host key has changed"],
   [/Host key verification failed/, "its host key has not been accepted yet"],
   [/Permission denied \(|Too many authentication failures/, "the login was refused"],
   [/account is currently not available/, "that account has no shell"],
@@ -24,15 +24,20 @@ const CAUSES: [RegExp, string][] = [
 /** The part of such sentences that is not aht's. The window keeps it under Details. */
 export const QUOTED_OUTPUT = / ?The message was: “.*”/g;
 
-/** What has failed, why if the program's output tells, and the end of that output. All on one line. */
+/** What has failed, why if the end of the program's output tells, and that end. All on one line. */
 export function failedWith(what: string, output: string): string {
-  const cause = CAUSES.find(([sign]) => sign.test(output))?.[1];
+  const end = endOf(output);
+  const cause = CAUSES.find(([sign]) => sign.test(end))?.[1];
   return withOutput(`${what}${cause ? `: ${cause}` : ""}.`, output);
 }
 
 /** A sentence, and then the last lines of a program's output or screen. */
 export function withOutput(sentence: string, output: string): string {
-  const end = output.split("\n").filter((line) => /[\p{L}\d]/u.test(line)).slice(-8).map((line) => line.trim());
-  const quote = excerpt(end.join(" / ").slice(-LONGEST_QUOTE).toWellFormed(), LONGEST_QUOTE);
-  return quote ? `${sentence} The message was: “${quote}”` : sentence;
+  const end = endOf(output);
+  return end ? `${sentence} The message was: “${end}”` : sentence;
+}
+
+function endOf(output: string): string {
+  const last = output.split("\n").filter((line) => /[\p{L}\d]/u.test(line)).slice(-8).map((line) => line.trim());
+  return excerpt(last.join(" / ").slice(-LONGEST_QUOTE).toWellFormed(), LONGEST_QUOTE);
 }

@@ -14,7 +14,7 @@ Deno.test("a failure names its cause where the output tells it, and quotes the o
     ]
   ) assert.equal(failedWith("It failed", output), sentence);
 
-  const long = failedWith("It failed", `${"“noise” ".repeat(5000)}\nthe reason`);
+  const long = failedWith("It failed", `a rate limit\n${"“noise” ".repeat(5000)}\nthe reason`);
   assert.ok(long.length < 700 && long.endsWith("the reason”"));
   assert.equal(`${long} Try again.`.replace(QUOTED_OUTPUT, ""), "It failed. Try again.");
 });

@@ -193,6 +193,15 @@ remoteTest("a shift whose agent did not start does not leave again once it has b
   assert.equal((await home.aht("night-shift", "--list")).shifts[0].state, "back");
 });
 
+remoteTest("a damaged list of shifts keeps no project from coming back", async ({ home, send, takeBack }) => {
+  home.session("claude", HERE, "one");
+  home.write(`${HERE}/draft`, "first");
+  await send();
+  home.write(".aht/night-shift.json", "[{");
+  await takeBack();
+  assert.equal((await home.aht("projects")).projects[0].away_remote, null);
+});
+
 remoteTest("work in the mirror of an empty folder is told as work done there", async ({ home, far }) => {
   await home.aht("mirror", home.mkdir(HERE), "--on");
   writeAll(far, HERE, { a: "there" });

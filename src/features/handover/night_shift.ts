@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as v from "valibot";
-import { BadInput, messageOf, Refused } from "../../base/errors.ts";
+import { attempt, BadInput, messageOf, Refused } from "../../base/errors.ts";
 import { writeJson } from "../../base/files.ts";
 import { lockFile, retry } from "../../base/locks.ts";
 import { mask } from "../../base/mask.ts";
@@ -143,10 +143,10 @@ export async function cancelShift(context: Context, id: string, { apply }: { app
   return apply ? await save(context, shift, { state: "cancelled" }, "Cancelled.") : shift;
 }
 
-/** The shift for which the project around a folder is away now. */
+/** The shift for which the project around a folder is away now. A damaged list of shifts has none. */
 export function shiftUnderWay(context: Context, folder: string): Shift | undefined {
   const project = projectAround(context, folder);
-  return listShifts(context).find((shift) =>
+  return attempt(() => listShifts(context))?.find((shift) =>
     isActive(shift) && shift.state !== "planned" && shift.uuid === project?.id && isAwayFor(shift, project?.entry.away)
   );
 }
